@@ -1,0 +1,148 @@
+//! The properties that actions read and write, and the record of what each action first found in them.
+
+use std::collections::{HashSet, VecDeque};
+use std::rc::Rc;
+
+use glam::{DVec2, DVec3};
+
+use super::Cue;
+use crate::action::Payload;
+use crate::tree::{Node, NodeId, Tree};
+use crate::visual::Sprite;
+
+/// Whatever its type, a property's value is handled as a `DVec3`, with the components that it lacks at zero.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Property {
+    Position,
+    Rotation,
+    Scale,
+    Skew,
+    Color,
+    Opacity,
+    Visible,
+    FlipX,
+    FlipY,
+}
+
+/// What actions last meant a node's fields to be, before rounding. A value counts only while it still rounds to the
+/// field, so a write by anything else takes over by itself.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Exact {
+    position: DVec2,
+    rotation: f64,
+}
+
+#[inline(always)]
+fn unrounded(exact: f64, field: f32) -> f64 {
+    if exact as f32 == field { exact } else { field.into() }
+}
+
+impl Exact {
+    #[inline(always)]
+    pub fn shift(&mut self, node: &mut Node, distance: DVec2) {
+        let from = DVec2::new(unrounded(self.position.x, node.position.x), unrounded(self.position.y, node.position.y));
+        self.position = from + distance;
+        node.position = self.position.as_vec2();
+    }
+}
+
+/// All that playing an action can change.
+pub(super) struct Stage<'a> {
+    pub tree: &'a mut Tree,
+    /// By slot, with room for every node.
+    pub exact: &'a mut [Exact],
+    pub cues: &'a mut VecDeque<Cue>,
+}
+
+impl Stage<'_> {
+    pub fn read(&self, index: u32, property: Property) -> DVec3 {
+        let (node, exact) = (self.tree.node(index), &self.exact[index as usize]);
+        let flag = |on: bool| DVec3::X * f64::from(u8::from(on));
+        let sprite = || self.tree.parts.get::<Sprite>(index);
+        match property {
+            Property::Position => {
+                DVec3::new(unrounded(exact.position.x, node.position.x), unrounded(exact.position.y, node.position.y), 0.0)
+            }
+            Property::Rotation => DVec3::new(unrounded(exact.rotation, node.rotation), 0.0, 0.0),
+            Property::Scale => node.scale.as_dvec2().extend(0.0),
+            Property::Skew => node.skew.as_dvec2().extend(0.0),
+            Property::Color => node.color.to_vec4().truncate().as_dvec3(),
+            Property::Opacity => DVec3::new(node.opacity.into(), 0.0, 0.0),
+            Property::Visible => flag(node.visible),
+            Property::FlipX => flag(sprite().is_some_and(|sprite| sprite.flip_x)),
+            Property::FlipY => flag(sprite().is_some_and(|sprite| sprite.flip_y)),
+        }
+    }
+
+    pub fn write(&mut self, index: u32, property: Property, value: DVec3) {
+        let (node, exact) = (self.tree.node_mut(index), &mut self.exact[index as usize]);
+        let (rounded, on) = (value.as_vec3(), value.x != 0.0);
+        match property {
+            Property::Position => (exact.position, node.position) = (value.truncate(), rounded.truncate()),
+            Property::Rotation => (exact.rotation, node.rotation) = (value.x, rounded.x),
+            Property::Scale => node.scale = rounded.truncate(),
+            Property::Skew => node.skew = rounded.truncate(),
+            Property::Color => [node.color.r, node.color.g, node.color.b] = rounded.to_array().map(|c| c.clamp(0.0, 1.0)),
+            Property::Opacity => node.opacity = rounded.x.clamp(0.0, 1.0),
+            Property::Visible => node.visible = on,
+            Property::FlipX | Property::FlipY => {
+                if let Some(sprite) = self.tree.parts.store_mut::<Sprite>().get_mut(index) {
+                    *if property == Property::FlipX { &mut sprite.flip_x } else { &mut sprite.flip_y } = on;
+                }
+            }
+        }
+    }
+
+    pub fn shift(&mut self, index: u32, distance: DVec2) {
+        self.exact[index as usize].shift(self.tree.node_mut(index), distance);
+    }
+
+    /// Ends a move. Zero is the one place where rounding to `f32` does not hide the error of summing its steps.
+    pub fn land(&mut self, index: u32) {
+        let position = self.read(index, Property::Position);
+        let near_zero = position.abs().cmplt(DVec3::splat(1e-9));
+        self.write(index, Property::Position, DVec3::select(near_zero, DVec3::ZERO, position));
+    }
+}
+
+pub(super) enum Finding {
+    Value(Property, DVec3),
+    /// A tween, with the progress that it starts from.
+    Tween(Payload, f32),
+}
+
+/// What one action found in each property when it first touched it. A seek puts these back.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The properties of the action's own node that are on the list, a bit each.
+    own: u16,
+    pub list: Vec<(NodeId, Finding)>,
+    /// The rest of the list, by node and by property or address of the tween.
+    #[expect(clippy::box_collection, reason = "most actions never have one, and their size is what a step costs")]
+    others: Option<Box<HashSet<(NodeId, usize)>>>,
+}
+
+impl Findings {
+    pub fn note(&mut self, node: NodeId, is_own: bool, finding: Finding) {
+        let key = match finding {
+            Finding::Value(property, _) => property as usize,
+            Finding::Tween(ref payload, _) => Rc::as_ptr(payload).addr(),
+        };
+        let new = if is_own && matches!(finding, Finding::Value(..)) {
+            let before = self.own;
+            self.own |= 1 << key;
+            self.own != before
+        } else {
+            self.others.get_or_insert_default().insert((node, key))
+        };
+        if new {
+            self.list.push((node, finding));
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.own = 0;
+        self.list.clear();
+        self.others.iter_mut().for_each(|others| others.clear());
+    }
+}

@@ -1,0 +1,193 @@
+//! Draws the planes that repeat.
+//!
+//! The plane's contents are measured in its own space, where `f32` is enough. Its offset, which may be huge, is taken
+//! in `f64` and reduced by whole periods before anything is narrowed.
+
+use std::collections::HashMap;
+
+use glam::{Affine2, DMat2, DVec2, Vec2, Vec4};
+
+use super::painter::{Painter, Quad, Tile};
+use super::walk::{Level, Visitor, walk};
+use crate::error::Warnings;
+use crate::geometry::Rect;
+use crate::random::mix;
+use crate::tree::{Link, NONE, NodeId, Period, Plane, Tree};
+use crate::visual::Sprite;
+
+#[derive(Default)]
+pub(super) struct Endless {
+    props: Vec<Prop>,
+    stack: Vec<Level<(Affine2, Vec4)>>,
+    spreads: HashMap<NodeId, Spread>,
+}
+
+pub(super) struct View {
+    /// From distances in the world to distances in pixels.
+    pub matrix: DMat2,
+    pub eye: DVec2,
+    pub tint: Vec4,
+}
+
+/// A sprite of the plane, in the plane's space.
+struct Prop {
+    index: u32,
+    quad: Quad,
+    tint: Vec4,
+}
+
+/// A plane's default period. While the plane holds the same pictures this only grows, so that a prop which sways at
+/// the edge does not shake all the other copies.
+#[derive(Default)]
+struct Spread {
+    contents: u64,
+    size: DVec2,
+    /// Which copy was in the middle of the view, and the shift that has kept it there when the size changed.
+    copy: DVec2,
+    phase: DVec2,
+}
+
+struct Gather<'a> {
+    tree: &'a Tree,
+    top: u32,
+    props: &'a mut Vec<Prop>,
+    bounds: Rect,
+    /// A hash of which sprites there are, and of their sizes.
+    contents: u64,
+}
+
+impl Visitor for Gather<'_> {
+    type State = (Affine2, Vec4);
+
+    /// Hidden nodes are measured too, or one that blinks would change the period.
+    fn enter(&mut self, index: u32, _: Link, (transform, tint): &Self::State) -> Option<Self::State> {
+        let node = self.tree.node(index);
+        let local = Affine2 { translation: self.tree.settled_position(index).as_vec2(), ..node.transform() };
+        let transform = if index == self.top { *transform } else { *transform * local };
+        let tint = if node.visible { *tint * node.tint() } else { Vec4::ZERO };
+        (transform.is_finite() && !node.looks_nan()).then_some((transform, tint))
+    }
+
+    fn draw(&mut self, index: u32, &(transform, tint): &Self::State) {
+        let Some(sprite) = self.tree.parts.get::<Sprite>(index) else { return };
+        let anchor = self.tree.node(index).anchor;
+        self.bounds = self.bounds.union(sprite.bounds(anchor).transformed(&transform));
+        let size = u64::from(sprite.size.x.to_bits()) << 32 | u64::from(sprite.size.y.to_bits());
+        self.contents = self.contents.wrapping_add(mix(mix(size) ^ u64::from(index)));
+        if tint.w > 0.0 {
+            self.props.push(Prop { index, quad: Quad::of(sprite, anchor, transform.matrix2, transform.translation), tint });
+        }
+    }
+}
+
+impl Endless {
+    pub fn forget_removed(&mut self, tree: &Tree) {
+        self.spreads.retain(|&id, _| tree.index(id).is_some());
+    }
+
+    pub fn draw(&mut self, index: u32, plane: &Plane, tree: &Tree, view: View, painter: &mut Painter, warnings: &mut Warnings) {
+        self.props.clear();
+        let mut gather = Gather { tree, top: index, props: &mut self.props, bounds: Rect::EMPTY, contents: 0 };
+        walk(tree, index, &(Affine2::IDENTITY, view.tint), &mut self.stack, &mut gather);
+        if !gather.bounds.is_finite() {
+            return;
+        }
+        let spread = self.spreads.entry(tree.id(index)).or_default();
+        let least = if spread.contents == gather.contents { spread.size } else { DVec2::ZERO };
+        let size = gather.bounds.size().as_dvec2().max(least);
+        (spread.phase, spread.size, spread.contents) = (spread.phase + spread.copy * (spread.size - size), size, gather.contents);
+
+        let (world, parent) = (tree.precise_world(index), tree.link(index).parent);
+        let mut matrix = view.matrix * world.matrix2;
+        let outer = view.matrix * if parent == NONE { DMat2::IDENTITY } else { tree.settled_world(parent).matrix2.as_dmat2() };
+        let periods = [0, 1].map(|axis| match plane.repeat[axis] {
+            Period::Never => None,
+            Period::Fixed(period) if period > 0.0 && period.is_finite() => Some(outer.col(axis) * f64::from(period)),
+            Period::Fixed(period) => {
+                warnings.once("plane period", || format!("{period} is not above 0, so the plane's spread is used instead"));
+                Some(matrix.col(axis) * size[axis])
+            }
+            Period::Spread => Some(matrix.col(axis) * size[axis]),
+        });
+        // An axis that does not repeat still needs a vector, to make a basis.
+        let mut basis = match periods {
+            [Some(x), Some(y)] => DMat2::from_cols(x, y),
+            [Some(x), None] => DMat2::from_cols(x, x.perp()),
+            [None, y] => DMat2::from_cols(y.unwrap_or_default().perp(), y.unwrap_or_default()),
+        };
+        let (dual, repeats) = (basis.inverse(), DVec2::from(periods.map(|period| f64::from(u8::from(period.is_some())))));
+        if !dual.is_finite() {
+            return;
+        }
+
+        // From here on, positions are pixels from the middle of the view.
+        let mut origin = view.matrix * (world.translation - view.eye) + matrix * spread.phase;
+        let copy = (dual * -origin).round() * repeats;
+        origin += basis * copy;
+        spread.copy = DVec2::select(plane.repeat.map(|period| period == Period::Spread).into(), copy, DVec2::ZERO);
+
+        // Copies narrower than a pixel cannot be told apart, so a few wider ones stand in for them.
+        let widths = DVec2::new(dual.row(0).length(), dual.row(1).length()).recip();
+        let stretch = DMat2::from_diagonal((repeats / widths).ceil().max(DVec2::ONE));
+        if stretch != DMat2::IDENTITY {
+            (matrix, basis) = (basis * stretch * dual * matrix, basis * stretch);
+        }
+        let lattice = Lattice { basis, repeats: periods.map(|period| period.is_some()), half: painter.half_size().as_dvec2() };
+        for prop in &self.props {
+            let Some(sprite) = tree.parts.get::<Sprite>(prop.index) else { continue };
+            let place = |v: Vec2| matrix * v.as_dvec2();
+            let edges = [lattice.fitted(place(prop.quad.across), 0), lattice.fitted(place(prop.quad.down), 1)];
+            lattice.draw(origin + place(prop.quad.corner), edges, sprite, prop.tint, painter);
+        }
+    }
+}
+
+struct Lattice {
+    basis: DMat2,
+    repeats: [bool; 2],
+    /// Half the size of the view.
+    half: DVec2,
+}
+
+impl Lattice {
+    /// An edge that is a period long but for rounding is made exactly so, since the next copy starts at its end.
+    fn fitted(&self, edge: DVec2, axis: usize) -> DVec2 {
+        let period = self.basis.col(axis) * self.basis.col(axis).dot(edge).signum();
+        if self.repeats[axis] && edge.distance(period) < 1e-5 * period.length() { period } else { edge }
+    }
+
+    /// Draws every copy of a sprite that meets the view, row by row.
+    fn draw(&self, corner: DVec2, edges: [DVec2; 2], sprite: &Sprite, tint: Vec4, painter: &mut Painter) {
+        // A copy is in view when its middle is within this of the view's.
+        let reach = self.half + (edges[0].abs() + edges[1].abs()) / 2.0;
+        let middle = corner + (edges[0] + edges[1]) / 2.0;
+        let (across, up) = (self.basis.x_axis, self.basis.y_axis);
+        let rows = match self.repeats {
+            [_, false] => 0..=0,
+            [false, true] => steps_within(middle, up, reach),
+            [true, true] => {
+                let dual = self.basis.inverse().row(1);
+                let (row, spread) = (-dual.dot(middle), dual.abs().dot(reach));
+                (row - spread).ceil() as i64..=(row + spread).floor() as i64
+            }
+        };
+        // Copies that lie on top of each other are not bounded by the size of the view.
+        for row in rows.take(1 << 16).map(|row| up * row as f64) {
+            let columns = if self.repeats[0] { steps_within(middle + row, across, reach) } else { 0..=0 };
+            for column in columns.take(1 << 16) {
+                if painter.is_full() {
+                    return;
+                }
+                let along = [corner + painter.center().as_dvec2() + across * column as f64, row];
+                painter.tile(Tile { along, edges }, sprite, tint);
+            }
+        }
+    }
+}
+
+/// The whole numbers of `step`s that take a point to within `reach` of the origin on both axes.
+fn steps_within(point: DVec2, step: DVec2, reach: DVec2) -> std::ops::RangeInclusive<i64> {
+    // Dividing by a zero component gives infinities of the right signs.
+    let (a, b) = ((-reach - point) / step, (reach - point) / step);
+    a.min(b).max_element().ceil() as i64..=a.max(b).min_element().floor() as i64
+}

@@ -1,0 +1,161 @@
+//! Turns a scene into a draw list: in order, culled, and with endless planes repeated.
+
+mod endless;
+mod painter;
+mod viewport;
+mod walk;
+
+use glam::{DVec2, Mat2, UVec2, Vec2, Vec4};
+
+use crate::draw::DrawList;
+use crate::error::{Error, Warnings};
+use crate::resource::{Pages, Pixels};
+use crate::scene::Scene;
+use crate::tree::{HUD, Link, NONE, Plane, ROOT, Store, Tree};
+use crate::visual::Sprite;
+use endless::Endless;
+pub(crate) use painter::{Painter, Quad};
+pub(crate) use viewport::Viewport;
+use walk::{Level, Visitor, walk};
+
+/// How much drawing a frame takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawStats {
+    /// Rectangles sent to the GPU, after culling. Each copy on an endless plane counts.
+    pub quads: usize,
+    /// Draw calls. Only a change to or from `Multiply` or `Screen` blending starts a new one.
+    pub draw_calls: usize,
+}
+
+pub(crate) struct Batcher {
+    pub list: DrawList,
+    pub pages: Pages,
+    white: std::rc::Rc<Pixels>,
+    stack: Vec<Level<Inherited>>,
+    endless: Endless,
+}
+
+/// What a node hands down to its children.
+#[derive(Clone, Copy)]
+struct Inherited {
+    tint: Vec4,
+    /// The point of the world at the middle of the view, as this subtree's parallax planes see it.
+    eye: Vec2,
+}
+
+/// How the world maps to pixels, about the eye.
+#[derive(Clone, Copy)]
+struct Lens {
+    matrix: Mat2,
+    /// Where the eye is when the camera has not moved.
+    home: Vec2,
+}
+
+impl Lens {
+    /// The eye for a plane: it has moved from home by the plane's ratio of what `eye` has, along the parent's axes.
+    fn eye_for(&self, plane: &Plane, parent: u32, eye: Vec2, tree: &Tree) -> DVec2 {
+        let moved = eye.as_dvec2() - self.home.as_dvec2();
+        let axes = if parent == NONE { Mat2::IDENTITY } else { tree.settled_world(parent).matrix2 }.as_dmat2();
+        self.home.as_dvec2() + axes * (axes.inverse() * moved * plane.ratio.as_dvec2())
+    }
+}
+
+impl Batcher {
+    pub fn new() -> Self {
+        let white = Pixels::new(image::RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])), 1.0);
+        Self { list: DrawList::default(), pages: Pages::default(), white, stack: Vec::new(), endless: Endless::default() }
+    }
+
+    /// Fills the draw list for a target of some size. `overlay` may draw more on top.
+    pub fn build(&mut self, scene: &mut Scene, target: UVec2, overlay: impl FnOnce(&Scene, &Viewport, &mut Painter)) -> Result<(), Error> {
+        scene.tree.settle();
+        let viewport = Viewport::letterbox(scene.size(), target);
+        let list = &mut self.list;
+        list.instances.clear();
+        list.runs.clear();
+        (list.target, list.viewport, list.clear) = (target, viewport.region, [0.0; 3]);
+
+        // Clearing is cheaper than drawing, but it would colour the bars too.
+        let background = scene.background.to_vec4().truncate().clamp(glam::Vec3::ZERO, glam::Vec3::ONE);
+        let has_bars = viewport.region.size != target;
+        if !has_bars {
+            list.clear = background.into();
+        }
+        let mut painter = Painter::new(list, &mut self.pages, &self.white);
+        if has_bars && background != glam::Vec3::ZERO {
+            painter.fill(Quad { corner: Vec2::ZERO, across: Vec2::X * target.x as f32, down: Vec2::Y * target.y as f32 }, background.extend(1.0));
+        }
+
+        let (home, no_sprites) = (scene.size() / 2.0, Store::default());
+        let mut pass = Pass {
+            tree: &scene.tree,
+            sprites: scene.tree.parts.store().unwrap_or(&no_sprites),
+            lens: Lens { matrix: Mat2::IDENTITY, home },
+            painter,
+            endless: &mut self.endless,
+            warnings: &mut scene.warnings,
+        };
+        for (root, matrix, eye) in [(ROOT, scene.camera.matrix(), scene.camera.position), (HUD, Mat2::IDENTITY, home)] {
+            pass.lens.matrix = viewport.matrix() * matrix;
+            walk(&scene.tree, root, &Inherited { tint: Vec4::ONE, eye }, &mut self.stack, &mut pass);
+        }
+        let mut painter = pass.painter;
+        self.endless.forget_removed(&scene.tree);
+        overlay(scene, &viewport, &mut painter);
+        painter.finish(&mut scene.warnings)
+    }
+
+    pub fn stats(&self) -> DrawStats {
+        DrawStats { quads: self.list.instances.len(), draw_calls: self.list.runs.len() }
+    }
+}
+
+struct Pass<'a, 'p> {
+    tree: &'a Tree,
+    sprites: &'a Store<Sprite>,
+    lens: Lens,
+    painter: Painter<'p>,
+    endless: &'a mut Endless,
+    warnings: &'a mut Warnings,
+}
+
+impl Pass<'_, '_> {
+    /// Draws a repeating plane whole. For any other, returns its eye.
+    #[cold]
+    fn enter_plane(&mut self, index: u32, link: Link, parent: &Inherited) -> Option<Vec2> {
+        let plane = self.tree.parts.get::<Plane>(index)?;
+        let eye = self.lens.eye_for(plane, link.parent, parent.eye, self.tree);
+        if !plane.repeats() {
+            return Some(eye.as_vec2());
+        }
+        let view = endless::View { matrix: self.lens.matrix.as_dmat2(), eye, tint: parent.tint };
+        self.endless.draw(index, plane, self.tree, view, &mut self.painter, self.warnings);
+        None
+    }
+}
+
+impl Visitor for Pass<'_, '_> {
+    type State = Inherited;
+
+    #[inline(always)]
+    fn enter(&mut self, index: u32, link: Link, parent: &Inherited) -> Option<Inherited> {
+        let node = self.tree.node(index);
+        // A NaN in a leaf's anchor shows in its corners, and is culled there.
+        let tint = parent.tint * node.tint();
+        if !node.visible | (tint.w <= 0.0) | tint.is_nan() | (link.family != NONE && node.anchor.is_nan()) {
+            return None;
+        }
+        let eye = if link.flags & Link::PLANE == 0 { parent.eye } else { self.enter_plane(index, link, parent)? };
+        Some(Inherited { tint, eye })
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, index: u32, state: &Inherited) {
+        let Some(sprite) = self.sprites.get(index) else { return };
+        let world = self.tree.settled_world(index);
+        let origin = self.lens.matrix * (world.translation - state.eye) + self.painter.center();
+        let quad = Quad::of(sprite, self.tree.node(index).anchor, self.lens.matrix * world.matrix2, origin);
+        self.painter.sprite(quad, sprite, state.tint);
+    }
+}

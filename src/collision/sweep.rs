@@ -1,0 +1,140 @@
+//! Follows one pair of colliders through a frame, to find when they begin and cease to touch.
+//!
+//! Over a short enough time both move along their chords without turning, to within a known error, and that case is
+//! solved exactly. Longer stretches are ruled out whole where the error allows it, and halved where it does not.
+
+use glam::DVec2;
+
+use super::Convex;
+use super::bodies::Body;
+use super::convex::Obstacle;
+use super::motion::{Motion, Paths, Piece};
+
+/// A stretch is solved as straight once its error is below this many points. An overlap is then found if it is deeper
+/// than twice this plus `SLACK`, well within the promised 0.25.
+const TOLERANCE: f64 = 0.05;
+/// A contact begins this deep and ends this far apart, so that rounding cannot make one that rests flicker.
+const SLACK: f64 = 0.01;
+/// The most evaluations of a node's motion for one pair.
+const MOST_WORK: i64 = 200_000;
+
+/// A contact that began or ended.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub began: bool,
+    /// Share of the frame.
+    pub time: f64,
+    pub point: DVec2,
+    pub normal: DVec2,
+    pub depth: f64,
+}
+
+impl Touch {
+    /// Between two shapes as they are.
+    pub fn between(began: bool, time: f64, a: &Convex, b: &Convex) -> Self {
+        let (gap, normal) = a.separation(b);
+        Self { began, time, point: a.meeting_point(b, normal), normal, depth: if began { (-gap).max(0.0) } else { 0.0 } }
+    }
+}
+
+pub(super) struct Sweep<'a, F> {
+    pub paths: &'a Paths,
+    pub touching: bool,
+    /// Evaluations that the frame may still make. Below zero, stretches are taken as straight whatever their error.
+    pub fuel: i64,
+    pub report: F,
+}
+
+impl<F: FnMut(Touch)> Sweep<'_, F> {
+    /// Reports what happens before the very end of the frame. Returns whether the budget sufficed.
+    #[inline]
+    pub fn run(&mut self, a: &Body, b: &Body) -> bool {
+        let start = |body: &Body| match self.paths.motion(body) {
+            Motion::Still => Some(body.solid.center),
+            Motion::Straight(from) => Some(from),
+            Motion::Curved(..) => None,
+        };
+        if let (Some(from_a), Some(from_b), true) = (start(a), start(b), a.solid.is_circle() && b.solid.is_circle()) {
+            let from = from_b.as_dvec2() - from_a.as_dvec2();
+            let (to, reach) = (b.solid.center.as_dvec2() - a.solid.center.as_dvec2(), f64::from(a.solid.radius + b.solid.radius));
+            let nearest = from + (to - from) * (from.dot(from - to) / from.distance_squared(to).max(1e-200)).clamp(0.0, 1.0);
+            let farthest = if self.touching { to } else { nearest };
+            if (farthest.length_squared() < reach * reach) == self.touching {
+                return true;
+            }
+        }
+        self.follow(a, b)
+    }
+
+    fn follow(&mut self, a: &Body, b: &Body) -> bool {
+        let paths = self.paths;
+        let straight = [a, b].map(|body| {
+            let from = if let Motion::Straight(from) = paths.motion(body) { from } else { body.solid.center };
+            [Piece::straight(body.solid.convex(), from.as_dvec2())]
+        });
+        let [mut first, mut second] = [(a, &straight[0]), (b, &straight[1])].map(|(body, straight)| match paths.motion(body) {
+            Motion::Curved(first, last) => &paths.pieces[first as usize..last as usize],
+            _ => straight,
+        });
+        let reserve = (self.fuel - MOST_WORK).max(0);
+        self.fuel -= reserve;
+        while let (Some(a), Some(b)) = (first.first(), second.first()) {
+            let time = [a.time[0].max(b.time[0]), a.time[1].min(b.time[1])];
+            if time[0] < time[1] {
+                let offsets = time.map(|time| paths.shape_at(b, time).center - paths.shape_at(a, time).center);
+                self.stretch([a, b], time, offsets, 0);
+            }
+            if a.time[1] <= b.time[1] { first = &first[1..] } else { second = &second[1..] }
+        }
+        let sufficed = self.fuel >= 0;
+        self.fuel += reserve;
+        sufficed
+    }
+
+    fn stretch(&mut self, pieces: [&Piece; 2], time: [f64; 2], offsets: [DVec2; 2], depth: u32) {
+        let (middle, length) = ((time[0] + time[1]) / 2.0, time[1] - time[0]);
+        let [a, b] = pieces.map(|piece| self.paths.shape_at(piece, middle));
+        let (obstacle, error) = (Obstacle::new(&a, &b), pieces[0].error(length) + pieces[1].error(length));
+        let crossing = |margin: f64| obstacle.crossing(offsets[0], offsets[1], margin);
+        if error > TOLERANCE {
+            self.fuel -= Paths::cost(pieces[0]) + Paths::cost(pieces[1]);
+            let uneventful = match self.touching {
+                true => crossing(-error).is_some_and(|(enter, exit)| enter <= 0.0 && exit >= 1.0),
+                false => crossing(error).is_none(),
+            };
+            if uneventful {
+                return;
+            } else if self.fuel >= 0 && depth < 48 {
+                let halfway = b.center - a.center;
+                self.stretch(pieces, [time[0], middle], [offsets[0], halfway], depth + 1);
+                return self.stretch(pieces, [middle, time[1]], [halfway, offsets[1]], depth + 1);
+            }
+        }
+        let margin = error.min(TOLERANCE) + SLACK * obstacle.size().min(1.0);
+        let near = crossing(margin);
+        if self.touching && near.is_none_or(|(enter, _)| enter > 0.0) {
+            self.flip(pieces, time[0]);
+        }
+        let Some((_, exit)) = near else { return };
+        if !self.touching
+            && let Some((enter, _)) = crossing(-margin)
+        {
+            self.flip(pieces, time[0] + length * enter.max(0.0));
+        }
+        if self.touching && exit < 1.0 {
+            self.flip(pieces, time[0] + length * exit);
+        }
+    }
+
+    fn flip(&mut self, pieces: [&Piece; 2], time: f64) {
+        self.touching = !self.touching;
+        let [a, b] = pieces.map(|piece| self.paths.shape_at(piece, time));
+        let mut touch = Touch::between(self.touching, time, &a, &b);
+        if self.touching {
+            let end = pieces[0].time[1].min(pieces[1].time[1]);
+            let [a, b] = pieces.map(|piece| self.paths.shape_at(piece, end));
+            touch.depth = a.depth_along(&b, touch.normal).max(0.0);
+        }
+        (self.report)(touch);
+    }
+}

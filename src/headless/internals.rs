@@ -1,0 +1,49 @@
+//! Single stages of a frame, for benchmarks to time. **Unstable**: this may change in any release.
+
+use glam::Vec2;
+
+use super::{Headless, renderer};
+use crate::error::Error;
+use crate::render::Recorded;
+use crate::scene::Scene;
+
+/// Brings every world transform up to date.
+pub fn update_transforms(scene: &mut Scene) {
+    scene.tree.settle();
+}
+
+/// Steps the actions, and nothing else.
+pub fn step_actions(game: &mut Headless, dt: f32) {
+    game.director.step_actions(dt);
+}
+
+/// Updates transforms, finds the contacts and delivers them.
+pub fn step_contacts(game: &mut Headless, dt: f32) {
+    game.director.step_contacts(dt);
+}
+
+/// Every pair of nodes in contact.
+pub fn touching_pairs(scene: &Scene) -> impl Iterator<Item = [crate::tree::NodeId; 2]> {
+    scene.collisions.pairs()
+}
+
+/// Command buffers that are ready to submit.
+pub struct Frame(Recorded);
+
+/// Updates transforms, culls, batches, stages the instances and records the commands.
+pub fn record(game: &mut Headless) -> Result<Frame, Error> {
+    game.director.draw(game.size)?;
+    let batcher = &mut game.director.batcher;
+    renderer(&mut game.renderer)?.record_offscreen(&batcher.list, &mut batcher.pages).map(Frame)
+}
+
+/// Draws a recorded frame, or with `None` only takes its buffers back, and waits until the GPU is idle.
+pub fn complete(game: &mut Headless, frame: Option<Frame>) -> Result<(), Error> {
+    renderer(&mut game.renderer)?.complete(frame.map(|frame| frame.0))
+}
+
+/// The top-left corner, top edge and left edge of each quad of the last draw list, in pixels with y down.
+pub fn quads(game: &Headless) -> impl Iterator<Item = [Vec2; 3]> {
+    let instances = game.director.batcher.list.instances.iter();
+    instances.map(|quad| [quad.corner, Vec2::from_slice(&quad.edges), Vec2::from_slice(&quad.edges[2..])])
+}

@@ -1,0 +1,69 @@
+//! A 2D game engine: build a tree of nodes, and tell them what to do.
+//!
+//! ```no_run
+//! use multiplane::prelude::*;
+//!
+//! fn main() -> GameResult {
+//!     App::new("Hello").size((320.0, 480.0)).flags().run(|cx| {
+//!         let bee = cx.scene.add(cx.assets.sprite("bee.png")?.at((60.0, 240.0)));
+//!         cx.scene.run(bee, MoveBy::new(1.0, (200.0, 0.0)).ease(Curve::SineInOut).ping_pong().forever());
+//!         Ok(())
+//!     })
+//! }
+//! ```
+//!
+//! [`App`] starts a game, [`Scene`] holds its nodes, [`Screen`] holds its rules, and [`Headless`] tests it.
+//!
+//! # Conventions
+//!
+//! - Y is up, and the origin is the bottom-left corner of the design size.
+//! - Lengths are design points, times are seconds, and rotation is **degrees clockwise**.
+//! - Colours and opacity run from 0 to 1, and are inherited.
+//! - A child is placed from its parent's anchor.
+//! - Siblings draw by `z` and then by arrival. A negative `z` draws behind the parent.
+
+mod action;
+mod app;
+mod assets;
+mod batch;
+mod collision;
+mod color;
+mod director;
+mod draw;
+mod error;
+mod formats;
+mod game;
+mod geometry;
+mod headless;
+mod input;
+pub mod prelude;
+mod random;
+mod render;
+mod resource;
+mod scene;
+mod tree;
+mod visual;
+
+pub use glam;
+
+pub use action::vocabulary::*;
+pub use action::{Action, ActionId, Curve, CustomCurve, Route};
+pub use app::App;
+pub use assets::Assets;
+pub use batch::DrawStats;
+pub use collision::{Collider, Contact, Group, Hit, Hitbox};
+pub use color::Color;
+pub use draw::Blend;
+pub use error::{Error, GameError, GameResult};
+pub use game::{CallBlock, Context, Lerp, Outcome, Screen, Tween, WaitUntil};
+pub use geometry::Rect;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub use headless::internals;
+pub use headless::{Headless, Screenshot};
+pub use input::{Button, Input, Key, Pointer};
+pub use random::Random;
+pub use resource::Image;
+pub use scene::{Build, Camera, NodeBuilder, Scene, Timed};
+pub use tree::{Node, NodeId, Parallax, Part, Plane};
+pub use visual::{Filter, Sprite};

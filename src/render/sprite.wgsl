@@ -1,0 +1,40 @@
+// One instance is one parallelogram, drawn as a strip of four vertices. Its fields are those of `draw::Instance`.
+
+// Takes pixels, y down, to clip space: a scale in xy and an offset in zw.
+@group(0) @binding(0) var<uniform> to_clip: vec4<f32>;
+@group(0) @binding(1) var pages: texture_2d_array<f32>;
+@group(0) @binding(2) var smoothly: sampler;
+
+const PAGE_SIDE: f32 = 2048.0;
+
+struct Varyings {
+    @builtin(position) position: vec4<f32>,
+    // In the page's pixels.
+    @location(0) texel: vec2<f32>,
+    @location(1) @interpolate(flat, either) color: vec4<f32>,
+    // The page, and 1 for nearest filtering.
+    @location(2) @interpolate(flat, either) page: vec2<u32>,
+}
+
+@vertex
+fn vertex(
+    @builtin(vertex_index) index: u32,
+    @location(0) edges: vec4<f32>,
+    @location(1) corner: vec2<f32>,
+    @location(2) area: vec4<u32>,
+    @location(3) color: vec4<f32>,
+    @location(4) page: vec2<u32>,
+) -> Varyings {
+    let share = vec2<f32>(f32(index & 1u), f32(index >> 1u));
+    let pixel = corner + edges.xy * share.x + edges.zw * share.y;
+    let texel = mix(vec2<f32>(area.xy), vec2<f32>(area.zw), share);
+    return Varyings(vec4<f32>(pixel * to_clip.xy + to_clip.zw, 0.0, 1.0), texel, color, page);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    // Sampling at the middle of a texel is nearest filtering, so both filters share one draw call. The nudge settles
+    // a pixel that falls exactly between two texels the same way all along an edge.
+    let texel = select(in.texel, floor(in.texel + 0.002) + 0.5, in.page.y != 0u);
+    return textureSampleLevel(pages, smoothly, texel / PAGE_SIDE, in.page.x, 0.0) * in.color;
+}

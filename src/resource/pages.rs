@@ -1,0 +1,206 @@
+//! Packs images into the layers of one texture array, so that any mix of them is one draw call.
+
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use glam::{IVec2, UVec2, Vec2};
+
+use super::Pixels;
+use crate::error::Error;
+
+/// The largest texture, and the most layers, that WebGL2 promises.
+pub(crate) const PAGE_SIDE: u32 = 2048;
+const MAX_PAGES: usize = 256;
+/// Every patch has a border of one pixel, which is as far as linear filtering reaches.
+const MAX_PATCH: u32 = PAGE_SIDE - 2;
+
+/// A rectangle of an image, and where it lies in the atlas.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Patch {
+    /// Left, top, right and bottom in the page's pixels, without the border.
+    pub area: [u16; 4],
+    pub page: u16,
+    /// The top-left pixel of the image that the patch shows.
+    pub source: UVec2,
+}
+
+impl Patch {
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(u32::from(self.area[2] - self.area[0]), u32::from(self.area[3] - self.area[1]))
+    }
+
+    /// The patch's pixels with their border: the image's own neighbours where it goes on, else its edge repeated.
+    fn bordered(&self, image: &Pixels, bytes: &mut Vec<u8>) {
+        let (size, last) = (self.size().as_ivec2(), image.size().as_ivec2() - 1);
+        let offset = |x: i32, y: i32| {
+            let at = (self.source.as_ivec2() + IVec2::new(x, y)).clamp(IVec2::ZERO, last);
+            4 * (at.y as usize * image.rgba.width() as usize + at.x as usize)
+        };
+        bytes.clear();
+        for y in -1..=size.y {
+            for (x, length) in [(-1, 1), (0, size.x as usize), (size.x, 1)] {
+                bytes.extend_from_slice(&image.rgba.as_raw()[offset(x, y)..][..4 * length]);
+            }
+        }
+    }
+}
+
+/// Where one image is.
+#[derive(Default)]
+pub(crate) struct Placement {
+    /// Keeps the address from being reused, without keeping the pixels.
+    image: Weak<Pixels>,
+    /// The image's size in pixels.
+    pub size: Vec2,
+    /// The whole image, unless it is larger than a page.
+    pub whole: Option<Patch>,
+    pub patches: Vec<(Patch, AllocId)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Pages {
+    pages: Vec<AtlasAllocator>,
+    placements: Vec<Placement>,
+    free: Vec<u32>,
+    by_address: HashMap<*const Pixels, u32>,
+    /// Placements that the GPU has not been sent.
+    fresh: Vec<u32>,
+}
+
+impl Pages {
+    pub fn count(&self) -> u32 {
+        self.pages.len() as u32
+    }
+
+    /// The patch and size of an image, if it is in one piece and was last drawn from this atlas.
+    #[inline(always)]
+    pub fn whole(&self, image: &Rc<Pixels>) -> Option<(Patch, Vec2)> {
+        let placement = self.placements.get(image.entry.get() as usize)?;
+        placement.whole.filter(|_| placement.image.as_ptr() == Rc::as_ptr(image)).map(|patch| (patch, placement.size))
+    }
+
+    /// Finds the image, packing it first if it is new.
+    pub fn place(&mut self, image: &Rc<Pixels>) -> Result<&Placement, Error> {
+        let hinted = self.placements.get(image.entry.get() as usize);
+        if hinted.is_none_or(|placement| placement.image.as_ptr() != Rc::as_ptr(image)) {
+            image.entry.set(self.find_or_pack(image)?);
+        }
+        Ok(&self.placements[image.entry.get() as usize])
+    }
+
+    #[cold]
+    fn find_or_pack(&mut self, image: &Rc<Pixels>) -> Result<u32, Error> {
+        if let Some(&at) = self.by_address.get(&Rc::as_ptr(image)) {
+            return Ok(at);
+        }
+        let size = image.size();
+        let mut patches = Vec::new();
+        for y in (0..size.y).step_by(MAX_PATCH as usize) {
+            for x in (0..size.x).step_by(MAX_PATCH as usize) {
+                let source = UVec2::new(x, y);
+                let Some(patch) = self.allocate(source, (size - source).min(UVec2::splat(MAX_PATCH))) else {
+                    self.release(&patches);
+                    return Err(Error::graphics(format!(
+                        "no room for an image of {}x{}: all {MAX_PAGES} atlas pages of {PAGE_SIDE}x{PAGE_SIDE} are in use",
+                        size.x, size.y
+                    )));
+                };
+                patches.push(patch);
+            }
+        }
+        let at = self.free.pop().unwrap_or_else(|| {
+            self.placements.push(Placement::default());
+            self.placements.len() as u32 - 1
+        });
+        let whole = (patches.len() == 1).then(|| patches[0].0);
+        self.placements[at as usize] = Placement { image: Rc::downgrade(image), size: size.as_vec2(), whole, patches };
+        self.by_address.insert(Rc::as_ptr(image), at);
+        self.fresh.push(at);
+        Ok(at)
+    }
+
+    fn allocate(&mut self, source: UVec2, size: UVec2) -> Option<(Patch, AllocId)> {
+        let bordered = size2(size.x as i32 + 2, size.y as i32 + 2);
+        let search = |pages: &mut [AtlasAllocator]| {
+            pages.iter_mut().enumerate().find_map(|(at, page)| Some((at, page.allocate(bordered)?)))
+        };
+        let mut found = search(&mut self.pages);
+        if found.is_none() {
+            self.reclaim();
+            found = search(&mut self.pages);
+        }
+        if found.is_none() && self.pages.len() < MAX_PAGES {
+            self.pages.push(AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32)));
+            found = search(&mut self.pages);
+        }
+        let (page, allocation) = found?;
+        let (left, top) = (allocation.rectangle.min.x as u16 + 1, allocation.rectangle.min.y as u16 + 1);
+        let area = [left, top, left + size.x as u16, top + size.y as u16];
+        Some((Patch { area, page: page as u16, source }, allocation.id))
+    }
+
+    /// Takes back the room of images that nothing holds any more.
+    fn reclaim(&mut self) {
+        for at in 0..self.placements.len() {
+            if self.placements[at].image.strong_count() == 0 && !self.placements[at].patches.is_empty() {
+                let dead = std::mem::take(&mut self.placements[at]);
+                self.by_address.remove(&dead.image.as_ptr());
+                self.release(&dead.patches);
+                self.free.push(at as u32);
+            }
+        }
+    }
+
+    fn release(&mut self, patches: &[(Patch, AllocId)]) {
+        patches.iter().for_each(|(patch, id)| self.pages[usize::from(patch.page)].deallocate(*id));
+    }
+
+    /// Makes the next [`upload`](Self::upload) send everything, as a new texture needs.
+    pub fn resend_all(&mut self) {
+        self.fresh.clear();
+        self.fresh.extend(0..self.placements.len() as u32);
+    }
+
+    /// Hands `write` each patch that the GPU lacks, with its pixels and their border.
+    pub fn upload(&mut self, mut write: impl FnMut(&Patch, &[u8])) {
+        let mut bytes = Vec::new();
+        for at in self.fresh.drain(..) {
+            let placement = &self.placements[at as usize];
+            let Some(image) = placement.image.upgrade() else { continue };
+            for (patch, _) in &placement.patches {
+                patch.bordered(&image, &mut bytes);
+                write(patch, &bytes);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn image(width: u32, height: u32) -> Rc<Pixels> {
+        Pixels::new(image::RgbaImage::new(width, height), 1.0)
+    }
+
+    #[test]
+    fn the_room_of_a_dropped_image_is_used_again() {
+        let mut pages = Pages::default();
+        for _ in 0..20 {
+            pages.place(&image(1500, 1500)).unwrap();
+        }
+        assert_eq!(pages.count(), 1);
+    }
+
+    #[test]
+    fn an_image_shared_by_two_atlases_is_packed_once_in_each() {
+        let (mut first, mut second, shared, other) = (Pages::default(), Pages::default(), image(9, 9), image(5, 5));
+        second.place(&other).unwrap();
+        for _ in 0..3 {
+            assert_eq!(first.place(&shared).unwrap().size, Vec2::splat(9.0));
+            assert_eq!(second.place(&shared).unwrap().size, Vec2::splat(9.0));
+        }
+        assert_eq!((first.placements.len(), second.placements.len()), (1, 2));
+    }
+}

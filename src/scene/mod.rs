@@ -1,0 +1,273 @@
+//! What a game holds: the tree of nodes, their running actions, their colliders and the camera.
+
+mod actions;
+mod build;
+mod camera;
+mod colliders;
+mod parts;
+mod spaces;
+
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+
+use glam::Vec2;
+
+pub use actions::Timed;
+pub use build::{Build, NodeBuilder};
+pub use camera::Camera;
+
+use crate::action::Runner;
+use crate::collision::Collisions;
+use crate::color::Color;
+use crate::error::{Error, Warnings};
+use crate::tree::{HUD, NONE, Node, NodeId, ROOT, Tree};
+
+/// A tree of nodes, and all that they are doing.
+///
+/// `scene[id]` is a [`Node`], to read or to write. A command on a node that has been removed does nothing.
+/// Indexing one panics, and [`get`](Self::get) gives `None`.
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// let mut scene = Scene::new((320.0, 480.0));
+/// let arm = scene.add(Node::new().at((100.0, 300.0)));
+/// let palm = scene.add_child(arm, Collider::circle(30.0).at((0.0, -260.0)));
+/// scene[arm].rotation = -90.0;
+/// assert_eq!(scene.world_position(palm), vec2(360.0, 300.0));
+/// ```
+pub struct Scene {
+    /// What part of the world is in view.
+    pub camera: Camera,
+    /// What shows where nothing is drawn. Its alpha is ignored. Default black.
+    pub background: Color,
+    size: Vec2,
+    pub(crate) tree: Tree,
+    pub(crate) actions: Runner,
+    pub(crate) collisions: Collisions,
+    pub(crate) warnings: Warnings,
+    /// The first command of this frame that could not be carried out. The frame returns it.
+    pub(crate) fault: Option<Error>,
+    names_given: u64,
+    /// The buffer of `retain`.
+    doomed: Vec<NodeId>,
+}
+
+struct Name {
+    text: Rc<str>,
+    /// Decides among nodes of the same name.
+    serial: u64,
+}
+
+impl Scene {
+    /// An empty scene of a design size. A running game's scene is [`Context::scene`](crate::Context::scene).
+    pub fn new(size: impl Into<Vec2>) -> Self {
+        let size = size.into();
+        Self {
+            camera: Camera::new(size),
+            background: Color::BLACK,
+            size,
+            tree: Tree::new(),
+            actions: Runner::default(),
+            collisions: Collisions::default(),
+            warnings: Warnings::default(),
+            fault: None,
+            names_given: 0,
+            doomed: Vec::new(),
+        }
+    }
+
+    /// The design size, in points.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// The node that [`add`](Self::add) adds to. Run timers on it, or pause it to pause the game.
+    pub fn root(&self) -> NodeId {
+        self.tree.id(ROOT)
+    }
+
+    /// A second root, whose children are drawn over everything, ignore the camera, and go on while the
+    /// [`root`](Self::root) is paused.
+    pub fn hud(&self) -> NodeId {
+        self.tree.id(HUD)
+    }
+
+    /// How many nodes there are, the two roots aside.
+    pub fn len(&self) -> usize {
+        self.tree.len() - 2
+    }
+
+    /// Whether there are no nodes but the two roots.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the node is in this scene and has not been removed.
+    pub fn contains(&self, id: NodeId) -> bool {
+        self.tree.index(id).is_some()
+    }
+
+    /// The node, unless it has been removed.
+    #[inline]
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        Some(self.tree.node(self.tree.index(id)?))
+    }
+
+    /// The node, unless it has been removed.
+    #[inline]
+    pub fn get_mut(&mut self, id: NodeId) -> Option<&mut Node> {
+        Some(self.tree.node_mut(self.tree.index(id)?))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn live(&self, id: NodeId) -> u32 {
+        #[cold]
+        #[track_caller]
+        fn missing(id: NodeId, ours: bool) -> ! {
+            panic!("{id:?} {}", if ours { "has been removed from the scene" } else { "belongs to another scene" })
+        }
+        match self.tree.index(id) {
+            Some(index) => index,
+            None => missing(id, id.scene == self.root().scene),
+        }
+    }
+
+    /// Adds a node at the top level. It may be a part, a [`Node`], or either with more said of it; see [`Build`].
+    pub fn add(&mut self, node: impl Into<NodeBuilder>) -> NodeId {
+        node.into().add_to(self, ROOT)
+    }
+
+    /// Adds a node under another. If that one has been removed, so has the node that is returned.
+    pub fn add_child(&mut self, parent: NodeId, node: impl Into<NodeBuilder>) -> NodeId {
+        match self.tree.index(parent) {
+            Some(parent) => node.into().add_to(self, parent),
+            None => parent,
+        }
+    }
+
+    /// Removes a node with its descendants, their parts and their actions. Returns whether it was there.
+    /// A root stays, and loses its children and actions.
+    pub fn remove(&mut self, id: NodeId) -> bool {
+        let Some(index) = self.tree.index(id) else { return false };
+        if index <= HUD {
+            self.remove_children(id);
+            self.stop_all(id);
+        } else {
+            self.tree.remove(index, |gone| self.actions.note_removed(gone));
+            self.actions.stop_removed(&mut self.tree);
+        }
+        true
+    }
+
+    /// Removes a node's descendants.
+    pub fn remove_children(&mut self, id: NodeId) {
+        for child in self.children(id).collect::<Vec<_>>() {
+            self.remove(child);
+        }
+    }
+
+    /// Makes the scene as new: no nodes, no actions, nothing paused, and the camera and background reset.
+    /// Every old [`NodeId`] is dead afterwards, those of the roots included.
+    pub fn clear(&mut self) {
+        *self = Self { warnings: std::mem::take(&mut self.warnings), fault: self.fault.take(), ..Self::new(self.size) };
+    }
+
+    /// Moves a node under another parent. Its fields are kept, so its place in the world changes.
+    ///
+    /// # Errors
+    /// [`Error::Cycle`] if `parent` is the node or a descendant of it; and an error if the node is a root.
+    pub fn reparent(&mut self, id: NodeId, parent: NodeId) -> Result<(), Error> {
+        if let (Some(index), Some(parent)) = (self.tree.index(id), self.tree.index(parent)) {
+            self.tree.reparent(index, parent)?;
+            self.actions.refresh_rates(index, &self.tree);
+        }
+        Ok(())
+    }
+
+    /// The node's parent, unless it is a root or has been removed.
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        let parent = self.tree.link(self.tree.index(id)?).parent;
+        (parent != NONE).then(|| self.tree.id(parent))
+    }
+
+    /// The node's children, from back to front.
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.tree.index(id).into_iter().flat_map(|index| self.tree.children(index)).map(|child| self.tree.id(child))
+    }
+
+    /// The node's place in the draw order of its siblings.
+    ///
+    /// # Panics
+    /// If the node has been removed.
+    #[track_caller]
+    pub fn z(&self, id: NodeId) -> i32 {
+        self.tree.z(self.live(id))
+    }
+
+    /// Siblings draw in order of `z`, and those below 0 draw behind their parent. A node whose `z` changes goes in
+    /// front of the others that have the new one.
+    pub fn set_z(&mut self, id: NodeId, z: i32) {
+        if let Some(index) = self.tree.index(id) {
+            self.tree.set_z(index, z);
+        }
+    }
+
+    /// The node's name, if it has one.
+    pub fn name(&self, id: NodeId) -> Option<&str> {
+        Some(&self.tree.parts.get::<Name>(self.tree.index(id)?)?.text)
+    }
+
+    /// Names a node. Names need not be unique.
+    pub fn set_name(&mut self, id: NodeId, name: &str) {
+        if let Some(index) = self.tree.index(id) {
+            self.give_name(index, name.into());
+        }
+    }
+
+    fn give_name(&mut self, index: u32, text: Rc<str>) {
+        self.names_given += 1;
+        self.tree.parts.store_mut().insert(index, Name { text, serial: self.names_given });
+    }
+
+    /// The node that has had a name longest. This looks through all the named nodes, so keep the result.
+    pub fn find(&self, name: &str) -> Option<NodeId> {
+        self.find_where(name, |_| true)
+    }
+
+    /// Like [`find`](Self::find), among the descendants of one node.
+    pub fn find_in(&self, ancestor: NodeId, name: &str) -> Option<NodeId> {
+        let ancestor = self.tree.index(ancestor)?;
+        self.find_where(name, |index| self.tree.lineage(index).skip(1).any(|above| above == ancestor))
+    }
+
+    fn find_where(&self, wanted: &str, allowed: impl Fn(u32) -> bool) -> Option<NodeId> {
+        let named = self.tree.parts.store::<Name>()?.iter().filter(|&(index, name)| *name.text == *wanted && allowed(index));
+        named.min_by_key(|(_, name)| name.serial).map(|(index, _)| self.tree.id(index))
+    }
+
+    /// Keeps the first failure of a command that has no way to return it.
+    fn fail(&mut self, error: Error) {
+        self.fault.get_or_insert(error);
+    }
+}
+
+/// # Panics
+/// If the node has been removed, or belongs to another scene.
+impl Index<NodeId> for Scene {
+    type Output = Node;
+
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, id: NodeId) -> &Node {
+        self.tree.node(self.live(id))
+    }
+}
+
+impl IndexMut<NodeId> for Scene {
+    #[inline(always)]
+    #[track_caller]
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        self.tree.node_mut(self.live(id))
+    }
+}

@@ -1,0 +1,70 @@
+//! Reaching the parts of nodes.
+
+use std::any::TypeId;
+
+use super::Scene;
+use crate::collision::Collider;
+use crate::tree::{Node, NodeId, Part, Store};
+
+/// # Parts
+///
+/// Loops over parts go in an order that is not the order of adding, but is the same on every run.
+impl Scene {
+    /// Gives a node a part, and returns the one of that type that it had.
+    pub fn insert_part<T: Part>(&mut self, id: NodeId, part: T) -> Option<T> {
+        self.attach(self.tree.index(id)?, part)
+    }
+
+    pub(super) fn attach<T: Part>(&mut self, index: u32, part: T) -> Option<T> {
+        let old = self.tree.insert_part(index, part);
+        if TypeId::of::<T>() == TypeId::of::<Collider>() {
+            self.tree.watch(index);
+        }
+        old
+    }
+
+    /// Takes a part off a node.
+    pub fn remove_part<T: Part>(&mut self, id: NodeId) -> Option<T> {
+        self.tree.remove_part(self.tree.index(id)?)
+    }
+
+    /// A node's part of one type.
+    pub fn part<T: Part>(&self, id: NodeId) -> Option<&T> {
+        self.tree.parts.get(self.tree.index(id)?)
+    }
+
+    /// A node's part of one type.
+    pub fn part_mut<T: Part>(&mut self, id: NodeId) -> Option<&mut T> {
+        Some(self.node_and_part_mut(id)?.1)
+    }
+
+    /// A node and its part, in one borrow.
+    pub fn node_and_part_mut<T: Part>(&mut self, id: NodeId) -> Option<(&mut Node, &mut T)> {
+        self.tree.node_and_part_mut(self.tree.index(id)?)
+    }
+
+    /// Every node that has a part of one type.
+    pub fn each<T: Part>(&self) -> impl Iterator<Item = (NodeId, &Node, &T)> {
+        let parts = self.tree.parts.store::<T>().into_iter().flat_map(Store::iter);
+        parts.map(|(index, part)| (self.tree.id(index), self.tree.node(index), part))
+    }
+
+    /// Every node that has a part of one type, to change. To remove some as well, use [`retain`](Self::retain), and
+    /// to do anything else to the scene, [`ids`](Self::ids).
+    pub fn each_mut<T: Part>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut T)> {
+        self.tree.each_mut()
+    }
+
+    /// The nodes that have a part of one type now. The list is a copy, so a loop over it may add and remove nodes.
+    pub fn ids<T: Part>(&self) -> Vec<NodeId> {
+        self.each::<T>().map(|(id, ..)| id).collect()
+    }
+
+    /// Goes through the nodes that have a part of one type, and removes those for which `keep` returns false.
+    pub fn retain<T: Part>(&mut self, mut keep: impl FnMut(NodeId, &mut Node, &mut T) -> bool) {
+        let mut doomed = std::mem::take(&mut self.doomed);
+        doomed.extend(self.each_mut().filter_map(|(id, node, part)| (!keep(id, node, part)).then_some(id)));
+        doomed.drain(..).for_each(|id| _ = self.remove(id));
+        self.doomed = doomed;
+    }
+}

@@ -1,0 +1,42 @@
+//! A set of node slots, one bit each.
+
+#[derive(Default)]
+pub(crate) struct Bits {
+    pub words: Vec<u64>,
+}
+
+impl Bits {
+    /// Makes room for `index`.
+    pub fn reach(&mut self, index: u32) {
+        if self.words.len() <= index as usize / 64 {
+            self.words.resize(index as usize / 64 + 1, 0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, index: u32) -> bool {
+        self.words[index as usize / 64] >> (index % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, index: u32) {
+        self.words[index as usize / 64] |= 1 << (index % 64);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, index: u32) {
+        self.words[index as usize / 64] &= !(1 << (index % 64));
+    }
+}
+
+/// The slots whose bits are set in word number `at` of a set, in ascending order.
+#[inline(always)]
+pub(crate) fn ones(at: usize, mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        (word != 0).then(|| {
+            let index = at as u32 * 64 + word.trailing_zeros();
+            word &= word - 1;
+            index
+        })
+    })
+}

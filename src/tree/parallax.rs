@@ -1,0 +1,143 @@
+//! Planes that move at different speeds.
+
+use glam::{DVec2, Vec2};
+
+use super::{Part, Tree};
+
+/// Makes a node a parallax container: as it moves or scrolls, each child follows at its own [`Plane`] ratio.
+///
+/// A child is placed at `position + (ratio - 1) * S + ratio * scroll`, where `S` is the sum of the positions of the
+/// container and its ancestors. The child's own `position` is never overwritten, so actions work on it.
+/// The `title-screen` example moves a container, and `endless-runner` scrolls one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Parallax {
+    /// Points a second that are added to the scroll. A plane of ratio 1 moves at this velocity.
+    pub velocity: Vec2,
+    scroll: DVec2,
+}
+
+impl Part for Parallax {}
+
+impl Parallax {
+    /// A container at rest.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the velocity to start with.
+    #[must_use]
+    pub fn velocity(self, velocity: impl Into<Vec2>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Moves the planes, but not the container. Unlike a position, the scroll stays smooth however far it goes.
+    /// A distance that is not finite is ignored.
+    pub fn scroll_by(&mut self, distance: impl Into<Vec2>) {
+        self.add_scroll(distance.into().as_dvec2());
+    }
+
+    /// How far the container has scrolled in all.
+    pub fn scroll(&self) -> DVec2 {
+        self.scroll
+    }
+
+    pub(crate) fn add_scroll(&mut self, distance: DVec2) {
+        if distance.is_finite() {
+            self.scroll += distance;
+        }
+    }
+}
+
+/// How a node follows its [`Parallax`] parent and the camera, and whether it repeats without end.
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// let ground = Plane::ratio(1.0, 1.0).repeat_x();     // on a sprite: tiles edge to edge
+/// let trees = Plane::ratio(0.5, 1.0).period_x(900.0); // on a group: its props come round every 900 points
+/// ```
+///
+/// The copies of a repeating plane are only pictures: world positions and colliders belong to the original.
+/// Planes inside a repeating plane do not repeat on their own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plane {
+    /// Share of the motion on each axis: 0 is pinned, 1 moves along, and 2 moves twice as far.
+    pub ratio: Vec2,
+    pub(crate) repeat: [Period; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Period {
+    Never,
+    /// The spread of the plane's pictures, along the plane's own axis.
+    Spread,
+    /// Points along the parent's axis.
+    Fixed(f32),
+}
+
+impl Part for Plane {}
+
+impl Plane {
+    /// A plane that does not repeat.
+    pub const fn ratio(x: f32, y: f32) -> Self {
+        Self { ratio: Vec2::new(x, y), repeat: [Period::Never; 2] }
+    }
+
+    /// Repeats the node and its descendants to the left and right, each copy starting where the last one ends.
+    #[must_use]
+    pub const fn repeat_x(self) -> Self {
+        Self { repeat: [Period::Spread, self.repeat[1]], ..self }
+    }
+
+    /// Like [`repeat_x`](Self::repeat_x), upwards and downwards.
+    #[must_use]
+    pub const fn repeat_y(self) -> Self {
+        Self { repeat: [self.repeat[0], Period::Spread], ..self }
+    }
+
+    /// Repeats to the left and right, every `period` points of the parent's space.
+    #[must_use]
+    pub const fn period_x(self, period: f32) -> Self {
+        Self { repeat: [Period::Fixed(period), self.repeat[1]], ..self }
+    }
+
+    /// Like [`period_x`](Self::period_x), upwards and downwards.
+    #[must_use]
+    pub const fn period_y(self, period: f32) -> Self {
+        Self { repeat: [self.repeat[0], Period::Fixed(period)], ..self }
+    }
+
+    pub(crate) fn repeats(&self) -> bool {
+        self.repeat != [Period::Never; 2]
+    }
+}
+
+impl Tree {
+    /// What parallax adds to the position of a container's child, given the container's `S` and scroll.
+    pub fn shift_at(&self, index: u32, sum: DVec2, scroll: DVec2) -> DVec2 {
+        let ratio = self.parts.get::<Plane>(index).map_or(DVec2::ONE, |plane| plane.ratio.as_dvec2());
+        (ratio - 1.0) * sum + ratio * scroll
+    }
+
+    /// A node's position with its parallax shift, given its parent's `S`.
+    pub fn shifted_position(&self, index: u32, parent_sum: DVec2) -> DVec2 {
+        let position = self.node(index).position.as_dvec2();
+        match self.parts.get::<Parallax>(self.link(index).parent) {
+            Some(container) => position + self.shift_at(index, parent_sum, container.scroll),
+            None => position,
+        }
+    }
+
+    /// `S` for a node. The `sums` of the containers above it must be current.
+    pub(super) fn position_sum(&self, index: u32) -> DVec2 {
+        let mut sum = DVec2::ZERO;
+        for index in self.lineage(index) {
+            if let Some(&above) = self.sums.get(self.link(index).parent) {
+                return sum + self.shifted_position(index, above) + above;
+            }
+            sum += self.node(index).position.as_dvec2();
+        }
+        sum
+    }
+}

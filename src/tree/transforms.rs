@@ -1,0 +1,195 @@
+//! World transforms: brought up to date for dirty subtrees in bulk, or worked out for one node on demand.
+
+use glam::{Affine2, DAffine2, DVec2};
+
+use super::{Bits, Link, NONE, Tree, ones};
+use crate::geometry::sin_cos_each;
+
+/// Nodes are computed this many at a time, which keeps the working set in the first-level cache.
+const BATCH: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub stack: Vec<u32>,
+    work: Vec<u32>,
+    late: Vec<(i32, u32, u32)>,
+    /// Clean nodes whose ancestors have been looked at in this pass, and those of them that lie under a dirty node.
+    seen: Bits,
+    covered: Bits,
+}
+
+impl Tree {
+    /// The world transform as of the last [`settle`](Self::settle).
+    #[inline(always)]
+    pub fn settled_world(&self, index: u32) -> &Affine2 {
+        &self.world[index as usize]
+    }
+
+    /// The world transform, whatever has changed since the last [`settle`](Self::settle).
+    pub fn world(&self, index: u32) -> Affine2 {
+        if !self.any_dirty || !self.lineage(index).any(|index| self.dirty.has(index)) {
+            return self.world[index as usize];
+        }
+        let mut world = Affine2::IDENTITY;
+        self.descend_to(index, |index, position| {
+            world *= Affine2 { translation: position.as_vec2(), ..self.node(index).transform() };
+        });
+        world
+    }
+
+    /// The world transform in double precision, for offsets that `f32` cannot hold.
+    pub fn precise_world(&self, index: u32) -> DAffine2 {
+        let mut world = DAffine2::IDENTITY;
+        self.descend_to(index, |index, translation| {
+            world *= DAffine2 { matrix2: self.node(index).transform().matrix2.as_dmat2(), translation };
+        });
+        world
+    }
+
+    /// What parallax adds to a node's position, whatever has changed.
+    pub fn shift(&self, index: u32) -> DVec2 {
+        let mut last = DVec2::ZERO;
+        self.descend_to(index, |_, position| last = position);
+        last - self.node(index).position.as_dvec2()
+    }
+
+    /// Visits the root, and so on down to the node, each with its position after parallax.
+    fn descend_to(&self, index: u32, mut visit: impl FnMut(u32, DVec2)) {
+        let (mut near, mut count, mut far) = ([NONE; 32], 0, Vec::new());
+        for index in self.lineage(index) {
+            if count < near.len() {
+                near[count] = index;
+                count += 1;
+            } else {
+                far.push(index);
+            }
+        }
+        let mut sum = DVec2::ZERO;
+        for &index in near[..count].iter().chain(&far).rev() {
+            let position = if self.link(index).flags & Link::SHIFTED == 0 {
+                self.node(index).position.as_dvec2()
+            } else {
+                self.shifted_position(index, sum)
+            };
+            sum += position;
+            visit(index, position);
+        }
+    }
+
+    /// Puts every family in order and makes every world transform current.
+    pub fn settle(&mut self) {
+        while let Some(at) = self.untidy.pop() {
+            let family = &mut self.families[at as usize];
+            family.queued = false;
+            family.tidy(&mut self.ranks, &mut self.scratch.late);
+        }
+        if !std::mem::take(&mut self.any_dirty) {
+            return;
+        }
+        self.journal.unread = true;
+        let mut work = std::mem::take(&mut self.scratch.work);
+        self.settle_branches(&mut work);
+
+        // What is still dirty has no children and a current parent, so it can go in the order of memory.
+        for at in 0..self.dirty.words.len() {
+            let word = self.dirty.words[at];
+            if word == 0 {
+                continue;
+            }
+            self.dirty.words[at] = 0;
+            self.journal.changed.words[at] |= word & self.journal.watched.words[at];
+            if word == u64::MAX {
+                work.extend(at as u32 * 64..at as u32 * 64 + 64);
+            } else {
+                work.extend(ones(at, word));
+            }
+            if work.len() > BATCH - 64 {
+                self.compute(&work);
+                work.clear();
+            }
+        }
+        self.compute(&work);
+        work.clear();
+        self.scratch.work = work;
+    }
+
+    /// Computes the branches that lie in dirty subtrees, parents first, and leaves their childless children dirty.
+    fn settle_branches(&mut self, work: &mut Vec<u32>) {
+        let mut searched = false;
+        for at in 0..self.dirty.words.len() {
+            for index in ones(at, self.dirty.words[at] & self.branches.words[at]) {
+                if !std::mem::replace(&mut searched, true) {
+                    for bits in [&mut self.scratch.seen, &mut self.scratch.covered] {
+                        bits.words.clear();
+                        bits.words.resize(self.dirty.words.len(), 0);
+                    }
+                }
+                if !self.has_dirty_ancestor(index) {
+                    work.push(index);
+                }
+            }
+        }
+        let mut next = 0;
+        while let Some(&index) = work.get(next) {
+            next += 1;
+            self.dirty.remove(index);
+            if self.journal.watched.has(index) {
+                self.journal.changed.insert(index);
+            }
+            for child in self.families[self.links[index as usize].family as usize].living() {
+                if self.branches.has(child) { work.push(child) } else { self.dirty.insert(child) }
+            }
+        }
+        work.chunks(BATCH).for_each(|batch| self.compute(batch));
+        work.clear();
+    }
+
+    /// Remembers the answer for the nodes on the way, so that a deep tree is climbed only once.
+    fn has_dirty_ancestor(&mut self, index: u32) -> bool {
+        let first = self.link(index).parent;
+        let mut top = first;
+        while top != NONE && !self.dirty.has(top) && !self.scratch.seen.has(top) {
+            top = self.link(top).parent;
+        }
+        let covered = top != NONE && (self.dirty.has(top) || self.scratch.covered.has(top));
+        let mut index = first;
+        while index != top {
+            self.scratch.seen.insert(index);
+            if covered {
+                self.scratch.covered.insert(index);
+            }
+            index = self.link(index).parent;
+        }
+        covered
+    }
+
+    /// Computes at most [`BATCH`] nodes, in order. Each one's parent is current by the time its turn comes.
+    fn compute(&mut self, batch: &[u32]) {
+        let (mut angles, mut sin, mut cos) = ([0.0; BATCH], [0.0; BATCH], [0.0; BATCH]);
+        for (angle, &index) in angles.iter_mut().zip(batch) {
+            *angle = self.node(index).rotation;
+        }
+        sin_cos_each(&angles[..batch.len()], &mut sin, &mut cos);
+        for ((&index, &sin), &cos) in batch.iter().zip(&sin).zip(&cos) {
+            let (node, link) = (self.node(index), self.link(index));
+            let mut local = Affine2 { matrix2: node.matrix((sin, cos)), translation: node.position };
+            if link.flags & (Link::CONTAINER | Link::SHIFTED) != 0 {
+                local.translation = self.settle_parallax(index, link).as_vec2();
+            }
+            self.world[index as usize] = *self.world.get(link.parent as usize).unwrap_or(&Affine2::IDENTITY) * local;
+        }
+    }
+
+    #[cold]
+    fn settle_parallax(&mut self, index: u32, link: Link) -> DVec2 {
+        if link.flags & Link::CONTAINER != 0 {
+            self.sums.insert(index, self.position_sum(index));
+        }
+        self.settled_position(index)
+    }
+
+    /// A node's position with its parallax shift, as of the last [`settle`](Self::settle).
+    pub fn settled_position(&self, index: u32) -> DVec2 {
+        self.shifted_position(index, self.sums.get(self.link(index).parent).copied().unwrap_or_default())
+    }
+}
