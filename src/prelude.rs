@@ -4,9 +4,10 @@ pub use glam::{Vec2, vec2};
 
 pub use crate::{
     Action, ActionId, App, BezierBy, BezierTo, Blend, Blink, Build, CallBlock, CardinalSplineBy, CardinalSplineTo,
-    CatmullRomBy, CatmullRomTo, Collider, Color, Compose, Contact, Context, Curve, Delay, Ease, EaseIn, EaseInOut, EaseOut,
-    FadeIn, FadeOut, FadeTo, Filter, FlipX, FlipY, FollowBy, FollowTo, GameError, GameResult, Group, Hide, Hitbox, JumpBy, JumpTo,
-    Key, MoveBy, MoveTo, Node, NodeBuilder, NodeId, Parallax, Part, PingPong, Place, Plane, Pointer, Rect, RemoveSelf,
-    Repeat, RepeatForever, RotateBy, RotateTo, Route, ScaleBy, ScaleTo, Scene, Screen, Sequence, Shake, Show, SkewBy, SkewTo,
-    Spawn, Speed, Sprite, Stagger, Target, TintBy, TintTo, ToggleVisibility, Tween, WaitUntil,
+    CatmullRomBy, CatmullRomTo, Collider, Color, Compose, Contact, Context, Curve, Delay, Ease, EaseIn, EaseInOut,
+    EaseOut, FadeIn, FadeOut, FadeTo, Filter, FlipX, FlipY, FollowBy, FollowTo, GameError, GameResult, Group, Hide,
+    Hitbox, JumpBy, JumpTo, Key, MoveBy, MoveTo, Node, NodeBuilder, NodeId, Parallax, Part, PingPong, Place, Plane,
+    Pointer, Rect, RemoveSelf, Repeat, RepeatForever, RotateBy, RotateTo, Route, ScaleBy, ScaleTo, Scene, Screen,
+    Sequence, Shake, Show, SkewBy, SkewTo, Spawn, Speed, Sprite, Stagger, Target, TintBy, TintTo, ToggleVisibility,
+    Tween, WaitUntil,
 };

@@ -27,13 +27,20 @@ pub fn run(args: &Args, name: &str) -> GameResult {
     let movers = if still { Vec::new() } else { sprite_scene(args.n) };
     let poses = if still { static_scene(args.n) } else { movers.iter().map(|mover| mover.start).collect() };
     let scene = &mut game.context().scene;
-    let nodes: Vec<_> = poses.iter().zip(sprites.iter().cycle()).map(|(&pose, sprite)| scene.add(posed(sprite.clone(), pose))).collect();
+    let nodes: Vec<_> = poses
+        .iter()
+        .zip(sprites.iter().cycle())
+        .map(|(&pose, sprite)| scene.add(posed(sprite.clone(), pose)))
+        .collect();
 
     let (warmup, frames) = if whole { (2, args.raster_frames) } else { (args.warmup, args.frames) };
     let mut samples = Samples::new(warmup);
     for frame in 1..=warmup + frames {
         let (before, scene) = (Stamp::now(), &mut game.context().scene);
-        nodes.iter().zip(&movers).for_each(|(&node, mover)| set_pose(&mut scene[node], mover.on_screen_at(time_at(frame))));
+        nodes
+            .iter()
+            .zip(&movers)
+            .for_each(|(&node, mover)| set_pose(&mut scene[node], mover.on_screen_at(time_at(frame))));
         let posed = Stamp::now();
         let commands = internals::record(&mut game)?;
         let recorded = Stamp::now();
@@ -42,7 +49,8 @@ pub fn run(args: &Args, name: &str) -> GameResult {
     }
 
     let (sum, stats) = (drawn_checksum(&game), game.draw_stats()?);
-    let mut extra = format!(r#","visible":{},"draw_calls":{},"adapter":{:?}"#, stats.quads, stats.draw_calls, game.adapter()?);
+    let mut extra =
+        format!(r#","visible":{},"draw_calls":{},"adapter":{:?}"#, stats.quads, stats.draw_calls, game.adapter()?);
     if whole {
         let lit = game.screenshot()?.rgba().chunks(4).filter(|pixel| pixel[..3] != [0; 3]).count();
         extra += &format!(r#","lit_pixels":{lit}"#);
@@ -55,7 +63,9 @@ pub fn churn(args: &Args, name: &str) -> GameResult {
     let ((mut game, sprites), movers) = (start(name)?, sprite_scene(args.n));
     let scene = &mut game.context().scene;
     let groups: Vec<_> = (0..args.n.div_ceil(GROUP)).map(|_| scene.add(Node::new())).collect();
-    let spawn = |scene: &mut Scene, i: usize, time| scene.add_child(groups[i / GROUP], posed(sprites[0].clone(), movers[i].on_screen_at(time)));
+    let spawn = |scene: &mut Scene, i: usize, time| {
+        scene.add_child(groups[i / GROUP], posed(sprites[0].clone(), movers[i].on_screen_at(time)))
+    };
     let mut nodes: Vec<_> = (0..args.n).map(|i| spawn(scene, i, 0.0)).collect();
 
     let mut samples = Samples::new(args.warmup);

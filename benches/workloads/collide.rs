@@ -36,7 +36,11 @@ pub fn scenes(args: &Args, _: &str) -> GameResult {
     const OTHER: Group = Group::new(1);
     let mut random = Random::new(7);
     let area = Rect::new(Vec2::ZERO, Vec2::splat((209.44 * args.n as f32).sqrt()));
-    let mut add = |game: &mut Headless, count: usize, area: Rect, speed: f32, collider: &dyn Fn(&mut Random) -> Collider| {
+    let mut add = |game: &mut Headless,
+                   count: usize,
+                   area: Rect,
+                   speed: f32,
+                   collider: &dyn Fn(&mut Random) -> Collider| {
         for _ in 0..count {
             let node = collider(&mut random).at(random.point(area)).rotation(random.range(0.0..360.0));
             game.context().scene.add(if speed > 0.0 { node.with(Velocity(random.direction() * speed)) } else { node });
@@ -64,7 +68,10 @@ pub fn scenes(args: &Args, _: &str) -> GameResult {
         let (mut samples, mut pairs) = (Samples::new(args.warmup), 0);
         for _ in args.all_frames() {
             samples.time(|| {
-                game.context().scene.each_mut::<Velocity>().for_each(|(_, node, velocity)| node.position += velocity.0 * DT);
+                game.context()
+                    .scene
+                    .each_mut::<Velocity>()
+                    .for_each(|(_, node, velocity)| node.position += velocity.0 * DT);
                 step_contacts(&mut game, DT);
             });
             pairs += touching_pairs(&game.context().scene).count();

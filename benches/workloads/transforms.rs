@@ -8,7 +8,8 @@ pub fn grouped(args: &Args, name: &str) -> GameResult {
     let (groups, movers) = group_scene(args.n);
     let mut scene = Scene::new(SCREEN);
     let groups: Vec<_> = groups.into_iter().map(|pose| scene.add(posed(Node::new(), pose))).collect();
-    let children = movers.iter().enumerate().map(|(i, mover)| scene.add_child(groups[i / GROUP], posed(Node::new(), mover.start)));
+    let children =
+        movers.iter().enumerate().map(|(i, mover)| scene.add_child(groups[i / GROUP], posed(Node::new(), mover.start)));
     let nodes: Vec<_> = children.collect();
     update_transforms(&mut scene);
     let mut samples = Samples::new(args.warmup);
@@ -16,8 +17,12 @@ pub fn grouped(args: &Args, name: &str) -> GameResult {
         let time = time_at(frame);
         samples.time(|| {
             match name {
-                "transform-all" => nodes.iter().zip(&movers).for_each(|(&node, mover)| set_pose(&mut scene[node], mover.at(time))),
-                "transform-sparse" => (frame % 100..args.n).step_by(100).for_each(|i| set_pose(&mut scene[nodes[i]], movers[i].at(time))),
+                "transform-all" => {
+                    nodes.iter().zip(&movers).for_each(|(&node, mover)| set_pose(&mut scene[node], mover.at(time)))
+                }
+                "transform-sparse" => {
+                    (frame % 100..args.n).step_by(100).for_each(|i| set_pose(&mut scene[nodes[i]], movers[i].at(time)))
+                }
                 _ => {}
             }
             update_transforms(&mut scene);

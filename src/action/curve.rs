@@ -319,7 +319,8 @@ mod tests {
     fn a_curve_goes_one_way_between_its_turns() {
         use Curve::*;
         let wavy = [BackIn, BackOut, BackInOut, BounceIn, BounceOut, BounceInOut, ElasticIn(0.3), ElasticOut(0.07)];
-        let others = [ElasticInOut(0.45), ElasticIn(5.0), Bezier(0.3, 2.0, -1.0, 1.2), CubicBezier(0.3, -0.8, 0.6, 1.9)];
+        let others =
+            [ElasticInOut(0.45), ElasticIn(5.0), Bezier(0.3, 2.0, -1.0, 1.2), CubicBezier(0.3, -0.8, 0.6, 1.9)];
         for curve in wavy.into_iter().chain(others).chain([Bezier(0.0, 1.0, 4.0 / 3.0, 1.0), ExponentialInOut]) {
             let knots: Vec<f64> = [0.0].into_iter().chain(curve.turns()).chain([1.0]).collect();
             for piece in knots.windows(2) {

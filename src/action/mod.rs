@@ -3,15 +3,15 @@
 //! Nothing here calls game code. A callback is an opaque payload, handed up as a [`Cue`] when it is due.
 
 mod curve;
-mod route;
 mod play;
 mod rewrite;
+mod route;
 mod spec;
 pub mod vocabulary;
 
 pub use curve::{Curve, CustomCurve};
-pub use route::Route;
 pub use play::ActionId;
 pub(crate) use play::{Cue, CueKind, Pace, Runner};
+pub use route::Route;
 pub use spec::Action;
 pub(crate) use spec::{Kind, Leaf, Payload};

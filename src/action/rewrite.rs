@@ -39,7 +39,9 @@ impl Action {
         remembered(done, self, |done| match &self.kind {
             Kind::Leaf(leaf) => match leaf.reversed() {
                 Some(leaf) => Self::leaf(self.duration, leaf),
-                None => Self::refuse(leaf.name(), "it has no reverse, since where it starts is not known; use PingPong"),
+                None => {
+                    Self::refuse(leaf.name(), "it has no reverse, since where it starts is not known; use PingPong")
+                }
             },
             Kind::Sequence(children) => {
                 Self::of(Kind::Sequence(children.iter().rev().map(|child| child.reversed(done)).collect()))
@@ -119,8 +121,12 @@ impl Leaf {
             Self::Move(By, travel) => Self::Move(By, -travel),
             Self::Jump { aim, travel, height, hops } => Self::Jump { aim, travel: -travel, height, hops },
             Self::Bezier(By, ref points) => Self::Bezier(By, Rc::new(reversed_bezier(**points))),
-            Self::Spline { aim, ref points, tension } => Self::Spline { aim, points: reversed_points(points, aim), tension },
-            Self::Follow { aim, ref route, facing } => Self::Follow { aim, route: Rc::new(route.reversed(aim == By)), facing },
+            Self::Spline { aim, ref points, tension } => {
+                Self::Spline { aim, points: reversed_points(points, aim), tension }
+            }
+            Self::Follow { aim, ref route, facing } => {
+                Self::Follow { aim, route: Rc::new(route.reversed(aim == By)), facing }
+            }
             Self::Shake { reach, frequency, backwards } => Self::Shake { reach, frequency, backwards: !backwards },
             Self::Rotate(By, degrees) => Self::Rotate(By, -degrees),
             Self::Scale(By, factor) => Self::Unscale(factor),
@@ -134,9 +140,12 @@ impl Leaf {
             Self::Hide => Self::Show,
             Self::FlipX(flip) => Self::FlipX(!flip),
             Self::FlipY(flip) => Self::FlipY(!flip),
-            Self::Delay | Self::Blink(_) | Self::Place(_) | Self::ToggleVisibility | Self::RemoveSelf | Self::Call(_) => {
-                self.clone()
-            }
+            Self::Delay
+            | Self::Blink(_)
+            | Self::Place(_)
+            | Self::ToggleVisibility
+            | Self::RemoveSelf
+            | Self::Call(_) => self.clone(),
         })
     }
 }

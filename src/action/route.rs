@@ -18,7 +18,8 @@ pub(super) fn cardinal(points: &[Vec2], tension: f32, progress: f64) -> DVec2 {
     let point = |offset: i64| points[(along.floor() as i64).saturating_add(offset).clamp(0, last) as usize].as_dvec2();
     // A Hermite span is the Bezier curve whose control points lie a third of the way along its tangents.
     let pull = (1.0 - f64::from(tension)) / 6.0;
-    let controls = [point(0), point(0) + (point(1) - point(-1)) * pull, point(1) - (point(2) - point(0)) * pull, point(1)];
+    let controls =
+        [point(0), point(0) + (point(1) - point(-1)) * pull, point(1) - (point(2) - point(0)) * pull, point(1)];
     bezier(controls, along - along.floor())
 }
 

@@ -57,11 +57,28 @@ pub(crate) enum Kind {
 pub(crate) enum Leaf {
     Delay,
     Move(Aim, Vec2),
-    Jump { aim: Aim, travel: Vec2, height: f32, hops: u32 },
+    Jump {
+        aim: Aim,
+        travel: Vec2,
+        height: f32,
+        hops: u32,
+    },
     Bezier(Aim, Rc<[Vec2; 3]>),
-    Spline { aim: Aim, points: Rc<[Vec2]>, tension: f32 },
-    Follow { aim: Aim, route: Rc<Route>, facing: Option<f32> },
-    Shake { reach: Vec2, frequency: f32, backwards: bool },
+    Spline {
+        aim: Aim,
+        points: Rc<[Vec2]>,
+        tension: f32,
+    },
+    Follow {
+        aim: Aim,
+        route: Rc<Route>,
+        facing: Option<f32>,
+    },
+    Shake {
+        reach: Vec2,
+        frequency: f32,
+        backwards: bool,
+    },
     Rotate(Aim, f32),
     Scale(Aim, Vec2),
     /// The reverse of a `ScaleBy`. Dividing undoes a product better than a rounded reciprocal does.
@@ -72,7 +89,10 @@ pub(crate) enum Leaf {
     FadeIn,
     FadeOut,
     Blink(u32),
-    Tween { payload: Payload, backwards: bool },
+    Tween {
+        payload: Payload,
+        backwards: bool,
+    },
     Place(Vec2),
     Show,
     Hide,
@@ -152,8 +172,12 @@ impl Leaf {
         let finite = match self {
             Self::Unscale(factor) if factor.x == 0.0 || factor.y == 0.0 => return Some("a factor of 0 has no reverse"),
             Self::Spline { points, .. } if points.is_empty() => return Some("it needs at least one point"),
-            Self::Follow { route, .. } if !route.is_sound() => return Some("its route needs points, all of them finite"),
-            Self::Move(_, v) | Self::Scale(_, v) | Self::Unscale(v) | Self::Skew(_, v) | Self::Place(v) => v.is_finite(),
+            Self::Follow { route, .. } if !route.is_sound() => {
+                return Some("its route needs points, all of them finite");
+            }
+            Self::Move(_, v) | Self::Scale(_, v) | Self::Unscale(v) | Self::Skew(_, v) | Self::Place(v) => {
+                v.is_finite()
+            }
             Self::Jump { travel: v, height: x, .. } | Self::Shake { reach: v, frequency: x, .. } => {
                 v.is_finite() && x.is_finite()
             }

@@ -31,12 +31,17 @@ pub(super) struct Flags {
 
 impl Flags {
     pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, Error> {
-        let (mut flags, mut arguments) = (Self::default(), arguments.into_iter().take_while(|argument| argument != "--"));
+        let (mut flags, mut arguments) =
+            (Self::default(), arguments.into_iter().take_while(|argument| argument != "--"));
         while let Some(argument) = arguments.next() {
             let argument = argument.to_string_lossy();
-            let (flag, mut joined) = argument.split_once('=').map_or((&*argument, None), |(flag, value)| (flag, Some(value.into())));
+            let (flag, mut joined) =
+                argument.split_once('=').map_or((&*argument, None), |(flag, value)| (flag, Some(value.into())));
             let mut value = |what: &str| {
-                joined.take().or_else(|| arguments.next()).ok_or_else(|| Error::bad_value(flag, format!("it needs {what}")))
+                joined
+                    .take()
+                    .or_else(|| arguments.next())
+                    .ok_or_else(|| Error::bad_value(flag, format!("it needs {what}")))
             };
             match flag {
                 "--help" | "-h" => flags.help = true,

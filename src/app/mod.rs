@@ -46,7 +46,14 @@ pub struct App {
 impl App {
     /// A game with a title for its window, and a design size of 960x540.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), size: Vec2::new(960.0, 540.0), window_size: None, assets: "assets".into(), seed: None, flags: false }
+        Self {
+            title: title.into(),
+            size: Vec2::new(960.0, 540.0),
+            window_size: None,
+            assets: "assets".into(),
+            seed: None,
+            flags: false,
+        }
     }
 
     /// Sets the design size: the area, in points, that is scaled to fit the window, with black bars where it must.
@@ -114,7 +121,8 @@ impl App {
         }
         let pixels = flags.size.unwrap_or(self.pixels());
         let mut capture = flags.capture.as_deref().map(|path| Capture::new(path, pixels)).transpose()?;
-        let seed = flags.seed.or(self.seed).unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) });
+        let seed =
+            flags.seed.or(self.seed).unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) });
         let director = self.start(seed, set_up)?;
         if !flags.headless {
             let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);

@@ -52,7 +52,17 @@ struct Shown {
 
 pub(super) fn run(director: Director, settings: Settings, capture: Option<Capture>) -> GameResult {
     let events = EventLoop::new().map_err(no_display)?;
-    let mut host = Host { director, settings, capture, shown: None, result: Ok(()), frames: 0, last_frame: None, next_frame: None, cursor: None };
+    let mut host = Host {
+        director,
+        settings,
+        capture,
+        shown: None,
+        result: Ok(()),
+        frames: 0,
+        last_frame: None,
+        next_frame: None,
+        cursor: None,
+    };
     events.run_app(&mut host).map_err(no_display)?;
     host.result
 }
@@ -60,7 +70,10 @@ pub(super) fn run(director: Director, settings: Settings, capture: Option<Captur
 fn no_display(error: impl ToString) -> Error {
     // winit's messages start with a place in its own source, which is no help to a player.
     let message = error.to_string();
-    let cause = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*message, |(_, cause)| cause);
+    let cause = message
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*message, |(_, cause)| cause);
     Error::NoDisplay { cause: cause.into() }
 }
 
@@ -107,9 +120,8 @@ impl Host {
 
     fn close(&mut self, events: &ActiveEventLoop, result: GameResult) {
         self.result = result.and_then(|()| match (self.capture.take(), &mut self.shown) {
-            (Some(capture), Some(shown)) => {
-                Ok(capture.finish(|| Screenshot::take(&mut self.director, &mut shown.renderer, self.settings.capture_size))?)
-            }
+            (Some(capture), Some(shown)) => Ok(capture
+                .finish(|| Screenshot::take(&mut self.director, &mut shown.renderer, self.settings.capture_size))?),
             _ => Ok(()),
         });
         // The surface has to go while the connection to the display is still open.
@@ -119,7 +131,11 @@ impl Host {
 
     fn button(&mut self, button: Option<Button>, state: ElementState) {
         if let Some(button) = button {
-            self.director.cx.input.apply(if state.is_pressed() { Event::Press(button) } else { Event::Release(button) });
+            self.director.cx.input.apply(if state.is_pressed() {
+                Event::Press(button)
+            } else {
+                Event::Release(button)
+            });
         }
     }
 }
@@ -138,16 +154,20 @@ impl ApplicationHandler for Host {
         match event {
             _ if events.exiting() => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.close(events, Ok(())),
-            WindowEvent::RedrawRequested if self.next_frame.is_none_or(|due| due <= Instant::now()) => match self.frame() {
-                Ok(true) => {}
-                result => self.close(events, result.map(drop)),
-            },
+            WindowEvent::RedrawRequested if self.next_frame.is_none_or(|due| due <= Instant::now()) => {
+                match self.frame() {
+                    Ok(true) => {}
+                    result => self.close(events, result.map(drop)),
+                }
+            }
             // A synthetic press is a key that was already down when the window got the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
                 self.button(key(event.physical_key).map(Button::Key), event.state);
             }
             WindowEvent::MouseInput { button, state, .. } => self.button(pointer(button).map(Button::Pointer), state),
-            WindowEvent::CursorMoved { position, .. } => self.cursor = Some(Vec2::new(position.x as f32, position.y as f32)),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
+            }
             WindowEvent::Focused(false) => self.director.cx.input.apply(Event::FocusLost),
             _ => {}
         }

@@ -21,7 +21,9 @@ impl Sources {
         let executable = std::env::current_exe().ok();
         let beside = executable.as_deref().and_then(Path::parent);
         let mut places: Vec<PathBuf> = beside.map(Path::to_owned).into_iter().collect();
-        places.extend(beside.filter(|folder| folder.ends_with("Contents/MacOS")).map(|folder| folder.with_file_name("Resources")));
+        places.extend(
+            beside.filter(|folder| folder.ends_with("Contents/MacOS")).map(|folder| folder.with_file_name("Resources")),
+        );
         places.extend(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from));
         // An executable that is started straight from `target`, as by a debugger, still belongs to its package.
         let package = beside.into_iter().flat_map(Path::ancestors).find(|folder| folder.join("Cargo.toml").is_file());
@@ -43,7 +45,9 @@ impl Sources {
         let plain = PathBuf::from(name.replace('\\', "/"));
         let mut forms = Vec::new();
         if let (Some(stem), Some(extension), 1.0) = (plain.file_stem(), plain.extension(), density(&plain)) {
-            forms.extend([4, 3, 2].map(|n| plain.with_file_name(format!("{}@{n}x.{}", stem.display(), extension.display()))));
+            forms.extend(
+                [4, 3, 2].map(|n| plain.with_file_name(format!("{}@{n}x.{}", stem.display(), extension.display()))),
+            );
         }
         forms.push(plain.clone());
         for path in self.folders.iter().flat_map(|folder| forms.iter().map(|form| folder.join(form))) {

@@ -75,7 +75,11 @@ impl Visitor for Gather<'_> {
         let size = u64::from(sprite.size.x.to_bits()) << 32 | u64::from(sprite.size.y.to_bits());
         self.contents = self.contents.wrapping_add(mix(mix(size) ^ u64::from(index)));
         if tint.w > 0.0 {
-            self.props.push(Prop { index, quad: Quad::of(sprite, anchor, transform.matrix2, transform.translation), tint });
+            self.props.push(Prop {
+                index,
+                quad: Quad::of(sprite, anchor, transform.matrix2, transform.translation),
+                tint,
+            });
         }
     }
 }
@@ -85,7 +89,15 @@ impl Endless {
         self.spreads.retain(|&id, _| tree.index(id).is_some());
     }
 
-    pub fn draw(&mut self, index: u32, plane: &Plane, tree: &Tree, view: View, painter: &mut Painter, warnings: &mut Warnings) {
+    pub fn draw(
+        &mut self,
+        index: u32,
+        plane: &Plane,
+        tree: &Tree,
+        view: View,
+        painter: &mut Painter,
+        warnings: &mut Warnings,
+    ) {
         self.props.clear();
         let mut gather = Gather { tree, top: index, props: &mut self.props, bounds: Rect::EMPTY, contents: 0 };
         walk(tree, index, &(Affine2::IDENTITY, view.tint), &mut self.stack, &mut gather);
@@ -95,16 +107,19 @@ impl Endless {
         let spread = self.spreads.entry(tree.id(index)).or_default();
         let least = if spread.contents == gather.contents { spread.size } else { DVec2::ZERO };
         let size = gather.bounds.size().as_dvec2().max(least);
-        (spread.phase, spread.size, spread.contents) = (spread.phase + spread.copy * (spread.size - size), size, gather.contents);
+        (spread.phase, spread.size, spread.contents) =
+            (spread.phase + spread.copy * (spread.size - size), size, gather.contents);
 
         let (world, parent) = (tree.precise_world(index), tree.link(index).parent);
         let mut matrix = view.matrix * world.matrix2;
-        let outer = view.matrix * if parent == NONE { DMat2::IDENTITY } else { tree.settled_world(parent).matrix2.as_dmat2() };
+        let outer =
+            view.matrix * if parent == NONE { DMat2::IDENTITY } else { tree.settled_world(parent).matrix2.as_dmat2() };
         let periods = [0, 1].map(|axis| match plane.repeat[axis] {
             Period::Never => None,
             Period::Fixed(period) if period > 0.0 && period.is_finite() => Some(outer.col(axis) * f64::from(period)),
             Period::Fixed(period) => {
-                warnings.once("plane period", || format!("{period} is not above 0, so the plane's spread is used instead"));
+                warnings
+                    .once("plane period", || format!("{period} is not above 0, so the plane's spread is used instead"));
                 Some(matrix.col(axis) * size[axis])
             }
             Period::Spread => Some(matrix.col(axis) * size[axis]),
@@ -115,7 +130,8 @@ impl Endless {
             [Some(x), None] => DMat2::from_cols(x, x.perp()),
             [None, y] => DMat2::from_cols(y.unwrap_or_default().perp(), y.unwrap_or_default()),
         };
-        let (dual, repeats) = (basis.inverse(), DVec2::from(periods.map(|period| f64::from(u8::from(period.is_some())))));
+        let (dual, repeats) =
+            (basis.inverse(), DVec2::from(periods.map(|period| f64::from(u8::from(period.is_some())))));
         if !dual.is_finite() {
             return;
         }
@@ -132,7 +148,8 @@ impl Endless {
         if stretch != DMat2::IDENTITY {
             (matrix, basis) = (basis * stretch * dual * matrix, basis * stretch);
         }
-        let lattice = Lattice { basis, repeats: periods.map(|period| period.is_some()), half: painter.half_size().as_dvec2() };
+        let lattice =
+            Lattice { basis, repeats: periods.map(|period| period.is_some()), half: painter.half_size().as_dvec2() };
         for prop in &self.props {
             let Some(sprite) = tree.parts.get::<Sprite>(prop.index) else { continue };
             let place = |v: Vec2| matrix * v.as_dvec2();

@@ -64,11 +64,22 @@ impl Lens {
 impl Batcher {
     pub fn new() -> Self {
         let white = Pixels::new(image::RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])), 1.0);
-        Self { list: DrawList::default(), pages: Pages::default(), white, stack: Vec::new(), endless: Endless::default() }
+        Self {
+            list: DrawList::default(),
+            pages: Pages::default(),
+            white,
+            stack: Vec::new(),
+            endless: Endless::default(),
+        }
     }
 
     /// Fills the draw list for a target of some size. `overlay` may draw more on top.
-    pub fn build(&mut self, scene: &mut Scene, target: UVec2, overlay: impl FnOnce(&Scene, &Viewport, &mut Painter)) -> Result<(), Error> {
+    pub fn build(
+        &mut self,
+        scene: &mut Scene,
+        target: UVec2,
+        overlay: impl FnOnce(&Scene, &Viewport, &mut Painter),
+    ) -> Result<(), Error> {
         scene.tree.settle();
         let viewport = Viewport::letterbox(scene.size(), target);
         let list = &mut self.list;
@@ -84,7 +95,10 @@ impl Batcher {
         }
         let mut painter = Painter::new(list, &mut self.pages, &self.white);
         if has_bars && background != glam::Vec3::ZERO {
-            painter.fill(Quad { corner: Vec2::ZERO, across: Vec2::X * target.x as f32, down: Vec2::Y * target.y as f32 }, background.extend(1.0));
+            painter.fill(
+                Quad { corner: Vec2::ZERO, across: Vec2::X * target.x as f32, down: Vec2::Y * target.y as f32 },
+                background.extend(1.0),
+            );
         }
 
         let (home, no_sprites) = (scene.size() / 2.0, Store::default());

@@ -85,7 +85,9 @@ impl<'a> Painter<'a> {
         }
         let pixels = sprite.image.as_ref().map_or(self.white, |image| &image.pixels);
         match self.pages.whole(pixels) {
-            Some((patch, size)) if !is_shrunk(size, quad.across, quad.down) => self.list_patch(quad, patch, sprite, tint),
+            Some((patch, size)) if !is_shrunk(size, quad.across, quad.down) => {
+                self.list_patch(quad, patch, sprite, tint)
+            }
             _ => self.unusual(quad, sprite, tint),
         }
     }
@@ -109,7 +111,10 @@ impl<'a> Painter<'a> {
         'a: 's,
     {
         let mut pixels = sprite.image.as_ref().map_or(self.white, |image| &image.pixels);
-        while sprite.filter == Filter::Linear && pixels.size().max_element() > 1 && is_shrunk(pixels.size().as_vec2(), across, down) {
+        while sprite.filter == Filter::Linear
+            && pixels.size().max_element() > 1
+            && is_shrunk(pixels.size().as_vec2(), across, down)
+        {
             pixels = pixels.half();
         }
         pixels
@@ -125,9 +130,11 @@ impl<'a> Painter<'a> {
         };
         let size = pixels.size().as_dvec2();
         let share = (f64::from(PAGE_SIDE) / size).min(DVec2::ONE);
-        let extent = tile.edges[0].abs() * share.x + tile.edges[1].abs() * share.y + (self.center + self.half).as_dvec2();
+        let extent =
+            tile.edges[0].abs() * share.x + tile.edges[1].abs() * share.y + (self.center + self.half).as_dvec2();
         let per_pixel = 8_388_608.0 / (extent.max_element().clamp(32_768.0, 1e18) as u64).next_power_of_two() as f64;
-        let snap = |axis: usize, share: f64| ((tile.along[axis] + tile.edges[axis] * share) * per_pixel).round() / per_pixel;
+        let snap =
+            |axis: usize, share: f64| ((tile.along[axis] + tile.edges[axis] * share) * per_pixel).round() / per_pixel;
         for at in 0..count {
             let Ok(patch) = self.pages.place(pixels).map(|placement| placement.patches[at].0) else { return };
             let shares = [patch.source, patch.source + patch.size()].map(|pixel| pixel.as_dvec2() / size);
@@ -135,7 +142,11 @@ impl<'a> Painter<'a> {
                 let (from, to) = (shares[0][axis], shares[1][axis]);
                 if flip { (snap(axis, 1.0 - to), snap(axis, 1.0 - from)) } else { (snap(axis, from), snap(axis, to)) }
             });
-            let quad = Quad { corner: (left + top).as_vec2(), across: (right - left).as_vec2(), down: (bottom - top).as_vec2() };
+            let quad = Quad {
+                corner: (left + top).as_vec2(),
+                across: (right - left).as_vec2(),
+                down: (bottom - top).as_vec2(),
+            };
             if self.sees(quad) {
                 self.list_patch(quad, patch, sprite, tint);
             }
@@ -162,7 +173,8 @@ impl<'a> Painter<'a> {
 
     pub(super) fn finish(self, warnings: &mut Warnings) -> Result<(), Error> {
         if self.is_full() {
-            warnings.once("draw budget", || format!("more than {MOST_QUADS} pictures are in view; the rest are not drawn"));
+            warnings
+                .once("draw budget", || format!("more than {MOST_QUADS} pictures are in view; the rest are not drawn"));
             self.list.instances.truncate(MOST_QUADS);
             self.list.runs.retain(|run| (run.start as usize) < MOST_QUADS);
         }

@@ -23,10 +23,22 @@ pub(super) struct Level<S> {
 
 /// The tree must be settled.
 #[inline(never)]
-pub(super) fn walk<V: Visitor>(tree: &Tree, top: u32, parent: &V::State, stack: &mut Vec<Level<V::State>>, visitor: &mut V) {
-    stack.extend(visitor.enter(top, tree.link(top), parent).map(|state| Level { index: top, next: 0, drawn: false, state }));
+pub(super) fn walk<V: Visitor>(
+    tree: &Tree,
+    top: u32,
+    parent: &V::State,
+    stack: &mut Vec<Level<V::State>>,
+    visitor: &mut V,
+) {
+    stack.extend(visitor.enter(top, tree.link(top), parent).map(|state| Level {
+        index: top,
+        next: 0,
+        drawn: false,
+        state,
+    }));
     'levels: while let Some(level) = stack.last_mut() {
-        let (children, behind) = tree.family(tree.link(level.index)).map_or((&[][..], 0), |f| (&f.children[..], f.behind));
+        let (children, behind) =
+            tree.family(tree.link(level.index)).map_or((&[][..], 0), |f| (&f.children[..], f.behind));
         let (state, end) = (level.state, if level.drawn { children.len() } else { behind as usize });
         for (&child, next) in children[level.next as usize..end].iter().zip(level.next + 1..) {
             if child == NONE {

@@ -27,7 +27,11 @@ impl Solid {
         let [a, b, c, d] = world.matrix2.to_cols_array();
         match hitbox {
             Hitbox::Circle(radius) => {
-                let stretch = if (a == d) & (b == -c) { (a * a + b * b).sqrt() } else { stretch(world.matrix2.as_dmat2()) as f32 };
+                let stretch = if (a == d) & (b == -c) {
+                    (a * a + b * b).sqrt()
+                } else {
+                    stretch(world.matrix2.as_dmat2()) as f32
+                };
                 Self { center: world.translation, axes: [Vec2::ZERO; 2], radius: radius.abs() * stretch }
             }
             _ => {
@@ -38,7 +42,11 @@ impl Solid {
     }
 
     pub fn convex(&self) -> Convex {
-        Convex { center: self.center.as_dvec2(), axes: self.axes.map(|axis| axis.as_dvec2()), radius: self.radius.into() }
+        Convex {
+            center: self.center.as_dvec2(),
+            axes: self.axes.map(|axis| axis.as_dvec2()),
+            radius: self.radius.into(),
+        }
     }
 
     #[inline(always)]
@@ -121,7 +129,9 @@ impl Bodies {
         tree.settle();
         tree.journal.unread = false;
         let words = tree.journal.changed.words.len();
-        for bits in [&mut self.stirred, &mut self.untraced, &mut self.wakeful] { bits.words.resize(words, 0); }
+        for bits in [&mut self.stirred, &mut self.untraced, &mut self.wakeful] {
+            bits.words.resize(words, 0);
+        }
         let Some(colliders) = tree.parts.store::<Collider>() else { return };
         let changed = || tree.journal.changed.words.iter().enumerate().flat_map(|(at, &word)| ones(at, word));
 
@@ -158,7 +168,10 @@ impl Bodies {
         let (id, solid) = (tree.id(index), Solid::new(collider.hitbox, tree.settled_world(index)));
         let filter = Filter { group: collider.group, hits: collider.hits };
         // The sum is finite only if every term is.
-        if !(solid.center.abs() + solid.axes[0].abs() + solid.axes[1].abs() + solid.radius).cmplt(Vec2::splat(1e36)).all() {
+        if !(solid.center.abs() + solid.axes[0].abs() + solid.axes[1].abs() + solid.radius)
+            .cmplt(Vec2::splat(1e36))
+            .all()
+        {
             return self.remove(index);
         }
         let body = match self.all.get_mut(index) {
@@ -167,7 +180,8 @@ impl Bodies {
                 self.remove(index);
                 self.wakeful.insert(index);
                 let class = classify(&mut self.classes, filter);
-                let body = Body { id, solid, filter, rest: None, motion: Motion::Still, changed: 0, class, loose: false };
+                let body =
+                    Body { id, solid, filter, rest: None, motion: Motion::Still, changed: 0, class, loose: false };
                 self.all.insert(index, body);
                 self.all.get_mut(index).expect("just inserted")
             }

@@ -109,10 +109,13 @@ impl Collisions {
         self.candidates.reset(limit);
         bodies.awake.pair(&mut bodies.asleep, &mut self.candidates);
         if self.candidates.is_full() {
-            warnings.once("contact budget", || format!("more than {limit} pairs of colliders overlap; the rest are ignored"));
+            warnings.once("contact budget", || {
+                format!("more than {limit} pairs of colliders overlap; the rest are ignored")
+            });
         }
         if !self.compare(dt) {
-            warnings.once("sweep budget", || "colliders turn too fast to follow; their paths are taken as straight".into());
+            warnings
+                .once("sweep budget", || "colliders turn too fast to follow; their paths are taken as straight".into());
         }
         self.bodies.frame = self.bodies.frame.wrapping_add(1);
 
@@ -139,7 +142,10 @@ impl Collisions {
             while let Some(pair) = old.next_if(|pair| key(pair.nodes) < candidate) {
                 carry_or_end(pair, bodies, dt, now, events);
             }
-            let (Some(a), Some(b)) = (bodies.all.get((candidate >> 32) as u32), bodies.all.get(candidate as u32)) else { continue };
+            let (Some(a), Some(b)) = (bodies.all.get((candidate >> 32) as u32), bodies.all.get(candidate as u32))
+            else {
+                continue;
+            };
             if !a.filter.meets(b.filter) {
                 continue;
             }
@@ -223,7 +229,9 @@ impl Collisions {
         let body = self.bodies.all.get(node.index).filter(|body| body.id == node)?;
         match self.paths.motion(body) {
             Motion::Still => None,
-            Motion::Straight(from) => Some(body.solid.convex().at(from.as_dvec2().lerp(body.solid.center.as_dvec2(), time))),
+            Motion::Straight(from) => {
+                Some(body.solid.convex().at(from.as_dvec2().lerp(body.solid.center.as_dvec2(), time)))
+            }
             Motion::Curved(first, last) => {
                 let pieces = &self.paths.pieces[first as usize..last as usize];
                 let piece = pieces.iter().find(|piece| (piece.time[0]..=piece.time[1]).contains(&time))?;

@@ -320,7 +320,9 @@ impl Field {
         self.jobs.clear();
         for (at, a) in mine.iter().enumerate() {
             let within = mine.iter().enumerate().skip(at).map(|(to, b)| (to, b, false));
-            for (to, b, across) in within.chain(other.layers[..other.used].iter().enumerate().map(|(to, b)| (to, b, true))) {
+            for (to, b, across) in
+                within.chain(other.layers[..other.used].iter().enumerate().map(|(to, b)| (to, b, true)))
+            {
                 if a.filter.zip(b.filter).is_some_and(|(a, b)| a.meets(b)) {
                     self.jobs.push((a.entries.len() as u64 * b.entries.len() as u64, at as u16, to as u16, across));
                 }
@@ -361,7 +363,8 @@ impl Field {
         let mut limit = 1f64;
         for layer in self.layers_of(groups) {
             let stride = (layer.largest + area.size()) * 2.0;
-            let steps = (way.abs() / stride).max_element().ceil().clamp(1.0, layer.entries.len() as f32 / 8.0 + 1.0) as u32;
+            let steps =
+                (way.abs() / stride).max_element().ceil().clamp(1.0, layer.entries.len() as f32 / 8.0 + 1.0) as u32;
             let at = |step: u32| {
                 let moved = way * (step as f32 / steps as f32);
                 Rect { min: area.min + moved, max: area.max + moved }.grow(moved.abs().max_element() * 1e-6)

@@ -156,13 +156,20 @@ impl Paths {
         let mut above = self.current(index).map_or(Change::None, |trace| trace.change);
         while let Some(index) = self.stack.pop() {
             let (id, now) = (tree.id(index), tree.pose(index));
-            let old = self.traces.get(index).filter(|trace| trace.id == id && !bodies.untraced.has(index)).map(|trace| trace.now);
+            let old = self
+                .traces
+                .get(index)
+                .filter(|trace| trace.id == id && !bodies.untraced.has(index))
+                .map(|trace| trace.now);
             let before = old.filter(is_finite).unwrap_or(now);
-            let mut trace = Trace { id, before, now, frame: self.frame, change: Change::None, above, born: None, spans: 0..0 };
+            let mut trace =
+                Trace { id, before, now, frame: self.frame, change: Change::None, above, born: None, spans: 0..0 };
             if !self.order.is_empty() {
                 self.cut_at_jumps(index, &mut trace, &tree.journal.jumps);
             }
-            let own = if !trace.spans.is_empty() || (before.rotation, before.scale, before.skew) != (now.rotation, now.scale, now.skew) {
+            let own = if !trace.spans.is_empty()
+                || (before.rotation, before.scale, before.skew) != (now.rotation, now.scale, now.skew)
+            {
                 Change::Any
             } else if before == now {
                 Change::None
@@ -219,7 +226,14 @@ impl Paths {
     }
 
     #[inline]
-    fn set_motion(&mut self, index: u32, collider: &Collider, bodies: &mut Bodies, tree: &Tree, warnings: &mut Warnings) {
+    fn set_motion(
+        &mut self,
+        index: u32,
+        collider: &Collider,
+        bodies: &mut Bodies,
+        tree: &Tree,
+        warnings: &mut Warnings,
+    ) {
         let (Some(trace), Some(body)) = (self.current(index), bodies.all.get_mut(index)) else { return };
         let rest = body.rest.replace(body.solid.center);
         if rest.is_none() && trace.born.is_none() {
@@ -240,7 +254,9 @@ impl Paths {
             time = self.add_piece(index, Convex::local(collider.hitbox), time, bodies, tree);
         }
         if time < 1.0 {
-            warnings.once("sweep budget", || format!("more than {MOST_LIMBS} moving ancestors of colliders; the rest are not swept"));
+            warnings.once("sweep budget", || {
+                format!("more than {MOST_LIMBS} moving ancestors of colliders; the rest are not swept")
+            });
         } else if let Some(body) = bodies.all.get_mut(index) {
             body.motion = Motion::Curved(first, self.pieces.len() as u32);
         }
@@ -274,7 +290,10 @@ impl Paths {
             }
             // A former parent may have been removed since, and its slot taken.
             let is_other = |trace: &Trace| trace.born.is_some() && parent != tree.link(index).parent;
-            if !tree.journal.watched.has(parent) || self.current(parent).is_some_and(is_other) || self.limbs.len() >= MOST_LIMBS {
+            if !tree.journal.watched.has(parent)
+                || self.current(parent).is_some_and(is_other)
+                || self.limbs.len() >= MOST_LIMBS
+            {
                 sound = false;
                 break DAffine2::IDENTITY;
             }

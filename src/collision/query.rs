@@ -99,8 +99,11 @@ impl Collisions {
                 _ => break,
             };
         }
-        best.map(|(gap, node, normal)| {
-            Hit { node, point: (point - normal * gap).as_vec2(), normal: normal.as_vec2(), distance: gap.max(0.0) as f32 }
+        best.map(|(gap, node, normal)| Hit {
+            node,
+            point: (point - normal * gap).as_vec2(),
+            normal: normal.as_vec2(),
+            distance: gap.max(0.0) as f32,
         })
     }
 }

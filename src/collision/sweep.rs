@@ -33,7 +33,13 @@ impl Touch {
     /// Between two shapes as they are.
     pub fn between(began: bool, time: f64, a: &Convex, b: &Convex) -> Self {
         let (gap, normal) = a.separation(b);
-        Self { began, time, point: a.meeting_point(b, normal), normal, depth: if began { (-gap).max(0.0) } else { 0.0 } }
+        Self {
+            began,
+            time,
+            point: a.meeting_point(b, normal),
+            normal,
+            depth: if began { (-gap).max(0.0) } else { 0.0 },
+        }
     }
 }
 
@@ -56,8 +62,10 @@ impl<F: FnMut(Touch)> Sweep<'_, F> {
         };
         if let (Some(from_a), Some(from_b), true) = (start(a), start(b), a.solid.is_circle() && b.solid.is_circle()) {
             let from = from_b.as_dvec2() - from_a.as_dvec2();
-            let (to, reach) = (b.solid.center.as_dvec2() - a.solid.center.as_dvec2(), f64::from(a.solid.radius + b.solid.radius));
-            let nearest = from + (to - from) * (from.dot(from - to) / from.distance_squared(to).max(1e-200)).clamp(0.0, 1.0);
+            let (to, reach) =
+                (b.solid.center.as_dvec2() - a.solid.center.as_dvec2(), f64::from(a.solid.radius + b.solid.radius));
+            let nearest =
+                from + (to - from) * (from.dot(from - to) / from.distance_squared(to).max(1e-200)).clamp(0.0, 1.0);
             let farthest = if self.touching { to } else { nearest };
             if (farthest.length_squared() < reach * reach) == self.touching {
                 return true;
@@ -72,10 +80,11 @@ impl<F: FnMut(Touch)> Sweep<'_, F> {
             let from = if let Motion::Straight(from) = paths.motion(body) { from } else { body.solid.center };
             [Piece::straight(body.solid.convex(), from.as_dvec2())]
         });
-        let [mut first, mut second] = [(a, &straight[0]), (b, &straight[1])].map(|(body, straight)| match paths.motion(body) {
-            Motion::Curved(first, last) => &paths.pieces[first as usize..last as usize],
-            _ => straight,
-        });
+        let [mut first, mut second] =
+            [(a, &straight[0]), (b, &straight[1])].map(|(body, straight)| match paths.motion(body) {
+                Motion::Curved(first, last) => &paths.pieces[first as usize..last as usize],
+                _ => straight,
+            });
         let reserve = (self.fuel - MOST_WORK).max(0);
         self.fuel -= reserve;
         while let (Some(a), Some(b)) = (first.first(), second.first()) {

@@ -14,7 +14,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
     let kind = match reader.format() {
         Some(format) if format.reading_enabled() => format!("{format:?}").to_uppercase(),
-        Some(format) => return Err(format!("it is a {} image, but only PNG is supported", format!("{format:?}").to_uppercase())),
+        Some(format) => {
+            return Err(format!("it is a {} image, but only PNG is supported", format!("{format:?}").to_uppercase()));
+        }
         None if bytes.is_empty() => return Err("the file is empty".into()),
         None if bytes.starts_with(b"version https://git-lfs") => {
             return Err("it is a Git LFS pointer, not the image; run `git lfs pull`".into());

@@ -5,8 +5,8 @@ mod tween;
 
 use std::any::Any;
 
-pub(crate) use callback::{Callback, Running};
 pub use callback::{CallBlock, Outcome, WaitUntil};
+pub(crate) use callback::{Callback, Running};
 pub use tween::{Lerp, Tween};
 
 use crate::assets::Assets;

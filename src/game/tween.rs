@@ -47,7 +47,12 @@ pub struct Tween {
 
 impl Tween {
     /// Calls `set` with the action's node and a value on its way from `from` to `to`.
-    pub fn new<T: Lerp, R: Outcome>(duration: f32, from: T, to: T, set: impl Fn(&mut Context, NodeId, T) -> R + 'static) -> Self {
+    pub fn new<T: Lerp, R: Outcome>(
+        duration: f32,
+        from: T,
+        to: T,
+        set: impl Fn(&mut Context, NodeId, T) -> R + 'static,
+    ) -> Self {
         let payload = Callback::payload(move |_, cx, node, share| done(set(cx, node, T::between(&from, &to, share))));
         Self { duration, payload, backwards: false }
     }

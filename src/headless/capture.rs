@@ -78,9 +78,16 @@ impl Capture {
                 let [Ok(width), Ok(height)] = size.to_array().map(u16::try_from) else {
                     return Err(refuse("a GIF is at most 65535 pixels a side"));
                 };
-                let mut encoder = gif::Encoder::new(Draft::new(path)?, width, height, &[]).map_err(|error| Error::io(path, error))?;
+                let mut encoder =
+                    gif::Encoder::new(Draft::new(path)?, width, height, &[]).map_err(|error| Error::io(path, error))?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| Error::io(path, error))?;
-                Ok(Self::Gif(Box::new(Animation { path: path.to_owned(), encoder, size: [width, height], frames: 0, shown: Vec::new() })))
+                Ok(Self::Gif(Box::new(Animation {
+                    path: path.to_owned(),
+                    encoder,
+                    size: [width, height],
+                    frames: 0,
+                    shown: Vec::new(),
+                })))
             }
             _ => Err(refuse("the name must end in .png or .gif")),
         }

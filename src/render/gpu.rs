@@ -35,7 +35,11 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<(), Error> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), |cause| Err(Error::graphics(cause)))
+        self.failure
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+            .map_or(Ok(()), |cause| Err(Error::graphics(cause)))
     }
 
     pub fn wait(&self) -> Result<(), Error> {
@@ -51,6 +55,11 @@ impl Gpu {
     /// A buffer that can be copied into.
     pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 }

@@ -63,11 +63,16 @@ impl Renderer {
     fn upload_pages(&mut self, pages: &mut Pages) {
         let layers = self.atlas.as_ref().map_or(0, |(texture, _)| texture.depth_or_array_layers());
         if layers < pages.count().max(1) {
-            let layers = pages.count().max(layers + layers / 2).clamp(1, self.gpu.device.limits().max_texture_array_layers);
+            let layers =
+                pages.count().max(layers + layers / 2).clamp(1, self.gpu.device.limits().max_texture_array_layers);
             let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
                 size: wgpu::Extent3d { width: PAGE_SIDE, height: PAGE_SIDE, depth_or_array_layers: layers },
                 texture_binding_view_dimension: Some(wgpu::TextureViewDimension::D2Array),
-                ..texture("atlas pages", UVec2::ONE, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST)
+                ..texture(
+                    "atlas pages",
+                    UVec2::ONE,
+                    wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+                )
             });
             let bindings = self.pipelines.bind(&self.gpu.device, &self.to_clip, &texture);
             self.atlas = Some((texture, bindings));
@@ -76,7 +81,11 @@ impl Renderer {
         let Some((texture, _)) = &self.atlas else { return };
         pages.upload(|patch, bytes| {
             let size = patch.size() + 2;
-            let origin = wgpu::Origin3d { x: u32::from(patch.area[0]) - 1, y: u32::from(patch.area[1]) - 1, z: patch.page.into() };
+            let origin = wgpu::Origin3d {
+                x: u32::from(patch.area[0]) - 1,
+                y: u32::from(patch.area[1]) - 1,
+                z: patch.page.into(),
+            };
             self.gpu.queue.write_texture(
                 wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
                 bytes,
@@ -110,11 +119,19 @@ impl Renderer {
                 view: &target.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store: wgpu::StoreOp::Store },
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                    store: wgpu::StoreOp::Store,
+                },
             })],
             ..Default::default()
         });
-        pass.set_scissor_rect(list.viewport.corner.x, list.viewport.corner.y, list.viewport.size.x, list.viewport.size.y);
+        pass.set_scissor_rect(
+            list.viewport.corner.x,
+            list.viewport.corner.y,
+            list.viewport.size.x,
+            list.viewport.size.y,
+        );
         pass.set_bind_group(0, self.atlas.as_ref().map(|(_, bindings)| bindings), &[]);
         for (run, range) in list.calls() {
             pass.set_pipeline(self.pipelines.get(&self.gpu.device, target.format(), run.blend));

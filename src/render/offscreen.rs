@@ -12,11 +12,17 @@ impl Renderer {
     fn offscreen_target(&mut self, list: &DrawList) -> Result<wgpu::Texture, Error> {
         let (size, most) = (list.target, self.gpu.max_side());
         if size.max_element() > most {
-            return Err(Error::graphics(format!("cannot draw {}x{} pixels: this GPU allows {most} a side", size.x, size.y)));
+            return Err(Error::graphics(format!(
+                "cannot draw {}x{} pixels: this GPU allows {most} a side",
+                size.x, size.y
+            )));
         }
         self.offscreen.take_if(|target| target.size() != extent(size));
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        Ok(self.offscreen.get_or_insert_with(|| self.gpu.device.create_texture(&texture("offscreen", size, usage))).clone())
+        Ok(self
+            .offscreen
+            .get_or_insert_with(|| self.gpu.device.create_texture(&texture("offscreen", size, usage)))
+            .clone())
     }
 
     /// Follow it with [`complete`](Self::complete).
@@ -37,10 +43,15 @@ impl Renderer {
         self.submit(Some(frame.0))?;
         let row = 4 * list.target.x;
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.gpu.buffer("capture", u64::from(padded) * u64::from(list.target.y), wgpu::BufferUsages::MAP_READ);
+        let buffer =
+            self.gpu.buffer("capture", u64::from(padded) * u64::from(list.target.y), wgpu::BufferUsages::MAP_READ);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(padded), rows_per_image: None };
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(target.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, target.size());
+        encoder.copy_texture_to_buffer(
+            target.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            target.size(),
+        );
         self.submit(Some(encoder.finish()))?;
         // A failure to map shows as an error from `get_mapped_range`.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});

@@ -26,15 +26,19 @@ impl Renderer {
         display: impl wgpu::rwh::HasDisplayHandle + Debug + Send + Sync + 'static,
         window: Arc<impl wgpu::DisplayAndWindowHandle + 'static>,
     ) -> Result<(Self, Surface), Error> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
         // With no driver at all, this is the call that fails.
-        let surface = instance.create_surface(window.clone()).map_err(|error| Error::NoAdapter { cause: error.to_string() })?;
+        let surface =
+            instance.create_surface(window.clone()).map_err(|error| Error::NoAdapter { cause: error.to_string() })?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
         // An sRGB format would blend in linear light, unlike the offscreen target and unlike art tools.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgb10a2Unorm];
+        let plain =
+            [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgb10a2Unorm];
         let format = plain.into_iter().find(|format| formats.contains(format));
-        let format = format.ok_or_else(|| Error::graphics(format!("the window has no plain Unorm format, only {formats:?}")))?;
+        let format =
+            format.ok_or_else(|| Error::graphics(format!("the window has no plain Unorm format, only {formats:?}")))?;
         Ok((Self::new(gpu), Surface { instance, window, surface, format, size: None }))
     }
 
@@ -44,7 +48,13 @@ impl Renderer {
     }
 
     /// Shows a frame, calling `before` just before it goes. Returns false if the window could not take one now.
-    pub fn present(&mut self, surface: &mut Surface, list: &DrawList, pages: &mut Pages, before: impl FnOnce()) -> Result<bool, Error> {
+    pub fn present(
+        &mut self,
+        surface: &mut Surface,
+        list: &DrawList,
+        pages: &mut Pages,
+        before: impl FnOnce(),
+    ) -> Result<bool, Error> {
         if surface.size.replace(list.target) != Some(list.target) {
             let configuration = wgpu::SurfaceConfiguration {
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
@@ -72,7 +82,9 @@ impl Renderer {
                 self.gpu.queue.present(frame);
                 return Ok(true);
             }
-            Acquired::Lost => surface.surface = surface.instance.create_surface(surface.window.clone()).map_err(Error::graphics)?,
+            Acquired::Lost => {
+                surface.surface = surface.instance.create_surface(surface.window.clone()).map_err(Error::graphics)?
+            }
             Acquired::Outdated | Acquired::Timeout | Acquired::Occluded | Acquired::Validation => {}
         }
         self.gpu.check().map(|()| false)

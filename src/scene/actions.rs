@@ -162,7 +162,12 @@ impl Scene {
         let mut at = 0;
         while let Some(word) = self.tree.parts.store::<Parallax>().and_then(|store| store.word(at)) {
             for index in crate::tree::ones(at, word) {
-                if self.tree.parts.get::<Parallax>(index).is_some_and(|container| container.velocity != glam::Vec2::ZERO) {
+                if self
+                    .tree
+                    .parts
+                    .get::<Parallax>(index)
+                    .is_some_and(|container| container.velocity != glam::Vec2::ZERO)
+                {
                     let time = f64::from(dt) * f64::from(self.actions.node_rate(index, &self.tree));
                     if let Some((_, container)) = self.tree.node_and_part_mut::<Parallax>(index) {
                         container.add_scroll(container.velocity.as_dvec2() * time);

@@ -148,7 +148,9 @@ pub trait Build: Into<NodeBuilder> {
         let mut part = Some(part);
         change(self, |builder| match (&mut part as &mut dyn Any).downcast_mut::<Option<Sprite>>() {
             Some(sprite) => builder.sprite = sprite.take(),
-            None => builder.parts.extend(part.map(|part| -> Attach { Box::new(|scene, index| _ = scene.attach(index, part)) })),
+            None => builder
+                .parts
+                .extend(part.map(|part| -> Attach { Box::new(|scene, index| _ = scene.attach(index, part)) })),
         })
     }
 

@@ -35,7 +35,13 @@ impl Scene {
     }
 
     /// The nodes whose colliders overlap a shape, which is at a position and turned by degrees clockwise.
-    pub fn overlapping(&mut self, hitbox: Hitbox, position: impl Into<Vec2>, rotation: f32, groups: Group) -> Vec<NodeId> {
+    pub fn overlapping(
+        &mut self,
+        hitbox: Hitbox,
+        position: impl Into<Vec2>,
+        rotation: f32,
+        groups: Group,
+    ) -> Vec<NodeId> {
         self.collisions.overlapping(&mut self.tree, placed(hitbox, position.into(), rotation), groups)
     }
 

@@ -242,7 +242,8 @@ impl Scene {
     }
 
     fn find_where(&self, wanted: &str, allowed: impl Fn(u32) -> bool) -> Option<NodeId> {
-        let named = self.tree.parts.store::<Name>()?.iter().filter(|&(index, name)| *name.text == *wanted && allowed(index));
+        let named =
+            self.tree.parts.store::<Name>()?.iter().filter(|&(index, name)| *name.text == *wanted && allowed(index));
         named.min_by_key(|(_, name)| name.serial).map(|(index, _)| self.tree.id(index))
     }
 

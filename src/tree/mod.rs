@@ -88,7 +88,9 @@ impl Tree {
         // Only ever compared for equality, so the order in which scenes are made decides nothing.
         static SCENES: AtomicU32 = AtomicU32::new(0);
         let mut tree = Self { id: SCENES.fetch_add(1, Ordering::Relaxed), ..Self::default() };
-        for _ in [ROOT, HUD] { tree.allocate(Node::new()); }
+        for _ in [ROOT, HUD] {
+            tree.allocate(Node::new());
+        }
         tree
     }
 

@@ -47,7 +47,14 @@ impl Sprite {
 
     /// A white rectangle, for the node's colour to tint.
     pub fn solid(size: impl Into<Vec2>) -> Self {
-        Self { image: None, size: size.into(), flip_x: false, flip_y: false, blend: Blend::Normal, filter: Filter::Linear }
+        Self {
+            image: None,
+            size: size.into(),
+            flip_x: false,
+            flip_y: false,
+            blend: Blend::Normal,
+            filter: Filter::Linear,
+        }
     }
 
     /// Width and height in points, before the node's scale.

@@ -48,7 +48,8 @@ pub fn read(action: &Value, origin: Vec2) -> GameResult<Action> {
         "RemoveSelf" => RemoveSelf.into(),
         "CallFunc" => {
             let (label, properties) = (parts[1].clone(), parts.get(2).cloned().unwrap_or_default());
-            CallBlock::on(move |stage: &mut Stage, cx, node| stage.call(&mut cx.scene, node, &label, &properties)).into()
+            CallBlock::on(move |stage: &mut Stage, cx, node| stage.call(&mut cx.scene, node, &label, &properties))
+                .into()
         }
         "Sequence" => Sequence::new(all()?).into(),
         "Spawn" => Spawn::new(all()?).into(),

@@ -143,7 +143,8 @@ fn agrees(got: &Value, expected: &Value, slack: f64) -> bool {
 fn draw_order(game: &mut Headless) -> GameResult<Value> {
     let scene = &mut game.context().scene;
     let nodes: Vec<_> = scene.each::<Sprite>().map(|(id, node, sprite)| (id, *node, sprite.clone())).collect();
-    let containers: Vec<_> = scene.ids::<Parallax>().into_iter().map(|id| (id, scene.remove_part::<Parallax>(id).unwrap())).collect();
+    let containers: Vec<_> =
+        scene.ids::<Parallax>().into_iter().map(|id| (id, scene.remove_part::<Parallax>(id).unwrap())).collect();
     for (side, (id, node, _)) in (1u16..).zip(&nodes) {
         scene[*id] = Node::new();
         scene[*id].visible = node.visible;

@@ -111,7 +111,9 @@ impl Runner {
 
     fn slots_of(&self, index: u32) -> impl Iterator<Item = u32> {
         let first = self.first.get(index as usize).copied().filter(|&slot| slot != NONE);
-        std::iter::successors(first, move |&slot| Some(self.runs[slot as usize].next).filter(|&next| Some(next) != first))
+        std::iter::successors(first, move |&slot| {
+            Some(self.runs[slot as usize].next).filter(|&next| Some(next) != first)
+        })
     }
 
     /// The actions of a node, in the order that they were started.
@@ -128,7 +130,10 @@ impl Runner {
         let run = &self.runs[self.slot(id, tree)? as usize];
         let at_cue = self.suspended.is_some_and(|suspended| suspended.id == id) || run.behind || run.finishing;
         let time = if at_cue { run.now } else { self.glides[run.glide as usize].time };
-        Some((&run.action, (time - run.start).clamp(0.0, if run.action.is_open() { f64::MAX } else { run.action.duration })))
+        Some((
+            &run.action,
+            (time - run.start).clamp(0.0, if run.action.is_open() { f64::MAX } else { run.action.duration }),
+        ))
     }
 
     pub fn stop(&mut self, id: ActionId, tree: &mut Tree) {

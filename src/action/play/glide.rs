@@ -141,7 +141,8 @@ impl Timeline<'_, '_> {
                         (from, per_second, Some(eased))
                     }
                 };
-                let key = |(from, per_second, ease): (f64, f64, Option<&Rc<Eased>>)| (from, per_second, ease.map(Rc::as_ptr));
+                let key =
+                    |(from, per_second, ease): (f64, f64, Option<&Rc<Eased>>)| (from, per_second, ease.map(Rc::as_ptr));
                 let in_step = key(*plan.timing.get_or_insert(timing)) == key(timing);
                 plan.possible = in_step && !clock.tangled && at.node == self.owner && self.add_leaf(at, leaf, plan);
                 return;

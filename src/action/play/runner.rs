@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::num::NonZeroU32;
 
+use super::Cue;
 use super::glide::{Extra, Glide};
 use super::stage::{Exact, Findings, Stage};
 use super::timeline::{Body, Halt, Mode, Place, State, Timeline, Way};
-use super::Cue;
 use crate::action::Action;
 use crate::error::Warnings;
 use crate::tree::{NONE, NodeId, ROOT, Tree};

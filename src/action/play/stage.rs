@@ -60,9 +60,11 @@ impl Stage<'_> {
         let flag = |on: bool| DVec3::X * f64::from(u8::from(on));
         let sprite = || self.tree.parts.get::<Sprite>(index);
         match property {
-            Property::Position => {
-                DVec3::new(unrounded(exact.position.x, node.position.x), unrounded(exact.position.y, node.position.y), 0.0)
-            }
+            Property::Position => DVec3::new(
+                unrounded(exact.position.x, node.position.x),
+                unrounded(exact.position.y, node.position.y),
+                0.0,
+            ),
             Property::Rotation => DVec3::new(unrounded(exact.rotation, node.rotation), 0.0, 0.0),
             Property::Scale => node.scale.as_dvec2().extend(0.0),
             Property::Skew => node.skew.as_dvec2().extend(0.0),
@@ -82,7 +84,9 @@ impl Stage<'_> {
             Property::Rotation => (exact.rotation, node.rotation) = (value.x, rounded.x),
             Property::Scale => node.scale = rounded.truncate(),
             Property::Skew => node.skew = rounded.truncate(),
-            Property::Color => [node.color.r, node.color.g, node.color.b] = rounded.to_array().map(|c| c.clamp(0.0, 1.0)),
+            Property::Color => {
+                [node.color.r, node.color.g, node.color.b] = rounded.to_array().map(|c| c.clamp(0.0, 1.0))
+            }
             Property::Opacity => node.opacity = rounded.x.clamp(0.0, 1.0),
             Property::Visible => node.visible = on,
             Property::FlipX | Property::FlipY => {

@@ -244,7 +244,8 @@ impl Timeline<'_, '_> {
         self.fuel -= 1;
         let begin = self.states[at.slot].begin;
         let mut soonest: Option<f64> = None;
-        let mut consider = |next: Option<f64>| soonest = soonest.into_iter().chain(next).reduce(|a, b| way.sooner(a, b));
+        let mut consider =
+            |next: Option<f64>| soonest = soonest.into_iter().chain(next).reduce(|a, b| way.sooner(a, b));
         match &at.action.kind {
             Kind::Leaf(_) => {
                 let goal = if way == Way::Forward { begin + at.action.duration } else { begin };
@@ -302,7 +303,10 @@ impl Timeline<'_, '_> {
             Leaf::Call(_) | Leaf::RemoveSelf => {
                 let due = !std::mem::replace(&mut state.fired, true) && self.mode != Mode::Seeking;
                 if due && self.stage.tree.index(at.node).is_some() {
-                    self.cue(at, if let Leaf::Call(payload) = leaf { CueKind::Call(payload.clone()) } else { CueKind::Remove });
+                    self.cue(
+                        at,
+                        if let Leaf::Call(payload) = leaf { CueKind::Call(payload.clone()) } else { CueKind::Remove },
+                    );
                 }
             }
             _ if matches!(state.body, Body::Leaf(LeafState { applied: false, .. })) => {

@@ -50,7 +50,8 @@ impl Eased {
 
     fn knot(&self, piece: u32, way: Way, begin: f64, duration: f64) -> Knot {
         let share = |knot: u32| if knot == 0 { 0.0 } else { self.turns.get(knot as usize - 1).copied().unwrap_or(1.0) };
-        let (near, far) = if way == Way::Forward { (share(piece - 1), share(piece)) } else { (share(piece), share(piece - 1)) };
+        let (near, far) =
+            if way == Way::Forward { (share(piece - 1), share(piece)) } else { (share(piece), share(piece - 1)) };
         let value = self.shape.value(far);
         let heading = if value >= self.shape.value(near) { Way::Forward } else { Way::Backward };
         Knot { outer: begin + far * duration, value, heading }
@@ -123,7 +124,8 @@ impl Timeline<'_, '_> {
                 }
             }
             Kind::Speed(_, factor) => {
-                let next = self.horizon(at.warped(), warp.inner, way).filter(|&next| *factor > 0.0 || next == warp.inner);
+                let next =
+                    self.horizon(at.warped(), warp.inner, way).filter(|&next| *factor > 0.0 || next == warp.inner);
                 (warp.heading, warp.bounded, warp.next_inner) = (way, next.is_some(), next.unwrap_or(0.0));
                 next.map_or(never, |next| if next == warp.inner { time } else { begin + next / f64::from(*factor) })
             }
@@ -141,7 +143,9 @@ impl Timeline<'_, '_> {
             if warp.is_inside(eased) {
                 let knot = eased.knot(warp.piece, way, begin, duration);
                 let done = self.settle(child, warp.inner, knot.heading)? && knot.heading == Way::Forward;
-                if !way.reached(time, knot.outer) || !knot.heading.reached(warp.inner, knot.value * eased.child.duration) {
+                if !way.reached(time, knot.outer)
+                    || !knot.heading.reached(warp.inner, knot.value * eased.child.duration)
+                {
                     return Ok(false);
                 }
                 if knot.value > 1.0 - 1e-9 && !done {
