@@ -20,7 +20,7 @@ pub enum Blend {
     Screen,
 }
 
-/// One textured parallelogram.
+/// One textured parallelogram, or half of one.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
@@ -28,7 +28,7 @@ pub(crate) struct Instance {
     pub edges: [f32; 4],
     /// The picture's top-left corner.
     pub corner: Vec2,
-    /// Left, top, right and bottom in the page's pixels.
+    /// Left, top, right and bottom in 32nds of the page's pixels.
     pub area: [u16; 4],
     /// Premultiplied. Additive blending is an alpha of zero.
     pub color: [u8; 4],
@@ -38,6 +38,8 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub const NEAREST: u32 = 1 << 16;
+    /// Only the half at the top-left corner is drawn.
+    pub const TRIANGLE: u32 = 2 << 16;
 }
 
 /// A run of instances that is one draw call. It lasts until the next one starts.

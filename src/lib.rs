@@ -22,6 +22,8 @@
 //! - A child is placed from its parent's anchor.
 //! - Siblings draw by `z` and then by arrival. A negative `z` draws behind the parent.
 
+#![warn(missing_docs)]
+
 mod action;
 mod app;
 mod assets;
@@ -55,7 +57,7 @@ pub use collision::{Collider, Contact, Group, Hit, Hitbox};
 pub use color::Color;
 pub use draw::Blend;
 pub use error::{Error, GameError, GameResult};
-pub use game::{CallBlock, Context, Lerp, Outcome, Screen, Tween, WaitUntil};
+pub use game::{CallBlock, Context, Debugger, Lerp, Outcome, Screen, Tween, WaitUntil};
 pub use geometry::Rect;
 #[cfg(feature = "internals")]
 #[doc(hidden)]

@@ -5,24 +5,18 @@ use peers_common::{Args, DT, Samples};
 
 use crate::ENGINE;
 
-/// A circle's place in the workload's array.
-struct Number(u32);
-impl Part for Number {}
-
 /// Timed: setting every position, the contacts with their began and ended events, and listing the pairs.
 pub fn run(args: &Args, name: &str) -> GameResult {
     let (mut game, mut nodes) = (App::new(name).headless(|_| Ok(()))?, Vec::new());
     peers_common::collide(args, ENGINE, name, |circles, _, pairs| {
         let scene = &mut game.context().scene;
-        for (circle, number) in circles.iter().zip(0..).skip(nodes.len()) {
+        for circle in &circles[nodes.len()..] {
             let collider = Collider::circle(circle.r).swept(name == "collide-swept");
-            nodes.push(scene.add(collider.at((circle.x, circle.y)).with(Number(number))));
+            nodes.push(scene.add(collider.at((circle.x, circle.y))));
         }
         nodes.iter().zip(circles).for_each(|(&node, circle)| scene[node].position = vec2(circle.x, circle.y));
         step_contacts(&mut game, DT);
-        let scene = &game.context().scene;
-        let number = |node| scene.part::<Number>(node).map_or(u32::MAX, |number| number.0);
-        pairs.extend(touching_pairs(scene).map(|[a, b]| (number(a), number(b))));
+        pairs.extend(touching_pairs(&game.context().scene).map(|[a, b]| (a, b)));
     });
     Ok(())
 }

@@ -16,6 +16,7 @@ Flags:
   --capture FILE   Save the last frame as FILE.png, or the whole run as FILE.gif
   --size WxH       The size of the window and of captures, in place of the design size
   --seed N         The seed of the game's random numbers
+  --debug          Show colliders and contacts. F5 pauses, F6 steps, F7 slows, F8 pauses on contact, F9 prints the tree
   --help           Show this and stop
 ";
 
@@ -23,6 +24,7 @@ Flags:
 pub(super) struct Flags {
     pub help: bool,
     pub headless: bool,
+    pub debug: bool,
     pub frames: Option<u32>,
     pub capture: Option<PathBuf>,
     pub size: Option<UVec2>,
@@ -46,6 +48,7 @@ impl Flags {
             match flag {
                 "--help" | "-h" => flags.help = true,
                 "--headless" => flags.headless = true,
+                "--debug" => flags.debug = true,
                 "--capture" => flags.capture = Some(value("the name of a .png or .gif file")?.into()),
                 "--frames" => flags.frames = Some(read(flag, "a whole number", value, |text| text.parse().ok())?),
                 "--seed" => flags.seed = Some(read(flag, "a whole number", value, |text| text.parse().ok())?),

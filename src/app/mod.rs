@@ -123,7 +123,8 @@ impl App {
         let mut capture = flags.capture.as_deref().map(|path| Capture::new(path, pixels)).transpose()?;
         let seed =
             flags.seed.or(self.seed).unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) });
-        let director = self.start(seed, set_up)?;
+        let mut director = self.start(seed, set_up)?;
+        director.cx.debugger.enabled |= flags.debug;
         if !flags.headless {
             let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);
             let settings = window::Settings { title: self.title, size, frames: flags.frames, capture_size: pixels };

@@ -77,7 +77,7 @@ impl Visitor for Gather<'_> {
         if tint.w > 0.0 {
             self.props.push(Prop {
                 index,
-                quad: Quad::of(sprite, anchor, transform.matrix2, transform.translation),
+                quad: Quad::of(sprite.size, anchor, transform.matrix2, transform.translation),
                 tint,
             });
         }
@@ -148,8 +148,11 @@ impl Endless {
         if stretch != DMat2::IDENTITY {
             (matrix, basis) = (basis * stretch * dual * matrix, basis * stretch);
         }
-        let lattice =
-            Lattice { basis, repeats: periods.map(|period| period.is_some()), half: painter.half_size().as_dvec2() };
+        let lattice = Lattice {
+            basis,
+            repeats: periods.map(|period| period.is_some()),
+            half: painter.view().size().as_dvec2() / 2.0,
+        };
         for prop in &self.props {
             let Some(sprite) = tree.parts.get::<Sprite>(prop.index) else { continue };
             let place = |v: Vec2| matrix * v.as_dvec2();
@@ -175,6 +178,7 @@ impl Lattice {
 
     /// Draws every copy of a sprite that meets the view, row by row.
     fn draw(&self, corner: DVec2, edges: [DVec2; 2], sprite: &Sprite, tint: Vec4, painter: &mut Painter) {
+        let (pixels, ink) = painter.look(sprite, tint);
         // A copy is in view when its middle is within this of the view's.
         let reach = self.half + (edges[0].abs() + edges[1].abs()) / 2.0;
         let middle = corner + (edges[0] + edges[1]) / 2.0;
@@ -196,7 +200,7 @@ impl Lattice {
                     return;
                 }
                 let along = [corner + painter.center().as_dvec2() + across * column as f64, row];
-                painter.tile(Tile { along, edges }, sprite, tint);
+                painter.tile(Tile { along, edges }.flipped([sprite.flip_x, sprite.flip_y]), pixels, ink);
             }
         }
     }

@@ -1,19 +1,24 @@
 //! Turns a scene into a draw list: in order, culled, and with endless planes repeated.
 
 mod endless;
+mod lens;
+mod outline;
 mod painter;
 mod viewport;
 mod walk;
 
-use glam::{DVec2, Mat2, UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 use crate::draw::DrawList;
 use crate::error::{Error, Warnings};
-use crate::resource::{Pages, Pixels};
+use crate::resource::Pages;
 use crate::scene::Scene;
-use crate::tree::{HUD, Link, NONE, Plane, ROOT, Store, Tree};
+use crate::tree::{Link, NONE, Plane, Store, Tree};
 use crate::visual::Sprite;
 use endless::Endless;
+pub(crate) use lens::Lens;
+pub(crate) use outline::Outline;
+use painter::Stock;
 pub(crate) use painter::{Painter, Quad};
 pub(crate) use viewport::Viewport;
 use walk::{Level, Visitor, walk};
@@ -31,7 +36,7 @@ pub struct DrawStats {
 pub(crate) struct Batcher {
     pub list: DrawList,
     pub pages: Pages,
-    white: std::rc::Rc<Pixels>,
+    stock: Stock,
     stack: Vec<Level<Inherited>>,
     endless: Endless,
 }
@@ -44,30 +49,12 @@ struct Inherited {
     eye: Vec2,
 }
 
-/// How the world maps to pixels, about the eye.
-#[derive(Clone, Copy)]
-struct Lens {
-    matrix: Mat2,
-    /// Where the eye is when the camera has not moved.
-    home: Vec2,
-}
-
-impl Lens {
-    /// The eye for a plane: it has moved from home by the plane's ratio of what `eye` has, along the parent's axes.
-    fn eye_for(&self, plane: &Plane, parent: u32, eye: Vec2, tree: &Tree) -> DVec2 {
-        let moved = eye.as_dvec2() - self.home.as_dvec2();
-        let axes = if parent == NONE { Mat2::IDENTITY } else { tree.settled_world(parent).matrix2 }.as_dmat2();
-        self.home.as_dvec2() + axes * (axes.inverse() * moved * plane.ratio.as_dvec2())
-    }
-}
-
 impl Batcher {
     pub fn new() -> Self {
-        let white = Pixels::new(image::RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])), 1.0);
         Self {
             list: DrawList::default(),
             pages: Pages::default(),
-            white,
+            stock: Stock::new(),
             stack: Vec::new(),
             endless: Endless::default(),
         }
@@ -93,7 +80,7 @@ impl Batcher {
         if !has_bars {
             list.clear = background.into();
         }
-        let mut painter = Painter::new(list, &mut self.pages, &self.white);
+        let mut painter = Painter::new(list, &mut self.pages, &self.stock);
         if has_bars && background != glam::Vec3::ZERO {
             painter.fill(
                 Quad { corner: Vec2::ZERO, across: Vec2::X * target.x as f32, down: Vec2::Y * target.y as f32 },
@@ -101,18 +88,18 @@ impl Batcher {
             );
         }
 
-        let (home, no_sprites) = (scene.size() / 2.0, Store::default());
+        let (lenses, no_sprites) = (Lens::both(scene, &viewport), Store::default());
         let mut pass = Pass {
             tree: &scene.tree,
             sprites: scene.tree.parts.store().unwrap_or(&no_sprites),
-            lens: Lens { matrix: Mat2::IDENTITY, home },
+            lens: lenses[0],
             painter,
             endless: &mut self.endless,
             warnings: &mut scene.warnings,
         };
-        for (root, matrix, eye) in [(ROOT, scene.camera.matrix(), scene.camera.position), (HUD, Mat2::IDENTITY, home)] {
-            pass.lens.matrix = viewport.matrix() * matrix;
-            walk(&scene.tree, root, &Inherited { tint: Vec4::ONE, eye }, &mut self.stack, &mut pass);
+        for lens in lenses {
+            pass.lens = lens;
+            walk(&scene.tree, lens.root, &Inherited { tint: Vec4::ONE, eye: lens.eye }, &mut self.stack, &mut pass);
         }
         let mut painter = pass.painter;
         self.endless.forget_removed(&scene.tree);
@@ -167,9 +154,8 @@ impl Visitor for Pass<'_, '_> {
     #[inline(always)]
     fn draw(&mut self, index: u32, state: &Inherited) {
         let Some(sprite) = self.sprites.get(index) else { return };
-        let world = self.tree.settled_world(index);
-        let origin = self.lens.matrix * (world.translation - state.eye) + self.painter.center();
-        let quad = Quad::of(sprite, self.tree.node(index).anchor, self.lens.matrix * world.matrix2, origin);
+        let place = self.lens.place(self.tree.settled_world(index), state.eye);
+        let quad = Quad::of(sprite.size, self.tree.node(index).anchor, place.matrix2, place.translation);
         self.painter.sprite(quad, sprite, state.tint);
     }
 }

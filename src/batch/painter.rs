@@ -6,7 +6,8 @@ use glam::{DVec2, Mat2, Vec2, Vec4};
 
 use crate::draw::{Blend, DrawList, Instance};
 use crate::error::{Error, Warnings};
-use crate::resource::{PAGE_SIDE, Pages, Patch, Pixels};
+use crate::geometry::Rect;
+use crate::resource::{PAGE_SIDE, Pages, Pixels, Whole};
 use crate::visual::{Filter, Sprite};
 
 /// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
@@ -21,11 +22,24 @@ pub(crate) struct Quad {
 }
 
 impl Quad {
-    /// A sprite whose node's space maps to pixels by `matrix`, with its anchor at `origin`.
+    /// A picture of some size whose node's space maps to pixels by `matrix`, with its anchor at `origin`.
     #[inline(always)]
-    pub fn of(sprite: &Sprite, anchor: Vec2, matrix: Mat2, origin: Vec2) -> Self {
-        let (across, down) = (matrix.x_axis * sprite.size.x, matrix.y_axis * -sprite.size.y);
+    pub fn of(size: Vec2, anchor: Vec2, matrix: Mat2, origin: Vec2) -> Self {
+        let (across, down) = (matrix.x_axis * size.x, matrix.y_axis * -size.y);
         Self { corner: origin - across * anchor.x - down * (1.0 - anchor.y), across, down }
+    }
+
+    /// The part that starts at some shares of the edges, and spans others.
+    #[inline(always)]
+    pub fn part(self, start: Vec2, span: Vec2) -> Self {
+        let corner = self.corner + self.across * start.x + self.down * start.y;
+        Self { corner, across: self.across * span.x, down: self.down * span.y }
+    }
+
+    #[inline(always)]
+    pub fn flipped(self, [x, y]: [bool; 2]) -> Self {
+        let flip = Vec2::new(u8::from(x).into(), u8::from(y).into());
+        self.part(flip, 1.0 - 2.0 * flip)
     }
 }
 
@@ -37,10 +51,74 @@ pub(super) struct Tile {
     pub edges: [DVec2; 2],
 }
 
+impl Tile {
+    pub fn of(quad: Quad) -> Self {
+        Self { along: [quad.corner.as_dvec2(), DVec2::ZERO], edges: [quad.across.as_dvec2(), quad.down.as_dvec2()] }
+    }
+
+    /// The part between two corners, given as shares of the edges. It meets the other parts without a crack.
+    pub fn between(self, from: DVec2, to: DVec2) -> Self {
+        Self {
+            along: [0, 1].map(|axis| self.along[axis] + self.edges[axis] * from[axis]),
+            edges: [0, 1].map(|axis| self.edges[axis] * (to[axis] - from[axis])),
+        }
+    }
+
+    pub fn flipped(self, flip: [bool; 2]) -> Self {
+        let flip = DVec2::from(flip.map(|flip| u8::from(flip).into()));
+        self.between(flip, 1.0 - flip)
+    }
+}
+
+/// All about how a picture is drawn but where.
+#[derive(Clone, Copy)]
+pub(crate) struct Ink {
+    pub color: [u8; 4],
+    blend: Blend,
+    filter: Filter,
+}
+
+impl Ink {
+    /// `tint` has straight alpha, and is within 0 to 1.
+    #[inline(always)]
+    pub fn new(tint: Vec4, blend: Blend) -> Self {
+        let additive = blend == Blend::Additive;
+        let premultiplied = tint * Vec4::new(tint.w, tint.w, tint.w, if additive { 0.0 } else { 1.0 });
+        // Adding 2^23 rounds to a whole number, and leaves it in the low bits.
+        let color = (premultiplied * 255.0 + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8);
+        Self { color, blend: if additive { Blend::Normal } else { blend }, filter: Filter::Linear }
+    }
+
+    #[inline(always)]
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    #[inline(always)]
+    fn flags(self) -> u32 {
+        if self.filter == Filter::Nearest { Instance::NEAREST } else { 0 }
+    }
+}
+
+/// The pictures that the engine itself draws with.
+pub(super) struct Stock {
+    white: Rc<Pixels>,
+    /// A white pixel above a clear one.
+    ramp: Rc<Pixels>,
+}
+
+impl Stock {
+    pub fn new() -> Self {
+        let column =
+            |height| image::RgbaImage::from_fn(1, height, |_, y| image::Rgba([if y == 0 { 255 } else { 0 }; 4]));
+        Self { white: Rc::new(Pixels::new(column(1), 1.0)), ramp: Rc::new(Pixels::new(column(2), 1.0)) }
+    }
+}
+
 pub(crate) struct Painter<'a> {
     list: &'a mut DrawList,
     pages: &'a mut Pages,
-    white: &'a Rc<Pixels>,
+    stock: &'a Stock,
     /// The middle of the viewport, and half its size.
     center: Vec2,
     half: Vec2,
@@ -48,9 +126,9 @@ pub(crate) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(list: &'a mut DrawList, pages: &'a mut Pages, white: &'a Rc<Pixels>) -> Self {
+    pub(super) fn new(list: &'a mut DrawList, pages: &'a mut Pages, stock: &'a Stock) -> Self {
         let (center, half) = (list.viewport.center(), list.viewport.size.as_vec2() / 2.0);
-        Self { list, pages, white, center, half, error: None }
+        Self { list, pages, stock, center, half, error: None }
     }
 
     #[inline(always)]
@@ -58,8 +136,9 @@ impl<'a> Painter<'a> {
         self.center
     }
 
-    pub fn half_size(&self) -> Vec2 {
-        self.half
+    /// The pixels that can be drawn on.
+    pub fn view(&self) -> Rect {
+        Rect { min: self.center - self.half, max: self.center + self.half }
     }
 
     pub fn is_full(&self) -> bool {
@@ -68,68 +147,90 @@ impl<'a> Painter<'a> {
 
     /// False for NaN.
     #[inline(always)]
-    fn sees(&self, quad: Quad) -> bool {
+    pub(super) fn sees(&self, quad: Quad) -> bool {
         let offset = (quad.corner - self.center) * 2.0 + quad.across + quad.down;
         offset.abs().cmplt(quad.across.abs() + quad.down.abs() + self.half * 2.0).all()
     }
 
-    /// A plain quad, in a straight-alpha colour.
+    /// A plain quad with hard edges, in a straight-alpha colour.
     pub fn fill(&mut self, quad: Quad, color: Vec4) {
         self.sprite(quad, &Sprite::solid(Vec2::ONE), color);
     }
 
+    /// What a sprite shows, and how.
     #[inline(always)]
-    pub(super) fn sprite(&mut self, quad: Quad, sprite: &Sprite, tint: Vec4) {
-        if !self.sees(quad) {
-            return;
-        }
-        let pixels = sprite.image.as_ref().map_or(self.white, |image| &image.pixels);
-        match self.pages.whole(pixels) {
-            Some((patch, size)) if !is_shrunk(size, quad.across, quad.down) => {
-                self.list_patch(quad, patch, sprite, tint)
+    pub(super) fn look<'s>(&self, sprite: &'s Sprite, tint: Vec4) -> (&'s Rc<Pixels>, Ink)
+    where
+        'a: 's,
+    {
+        let pixels = sprite.image.as_ref().map_or(&self.stock.white, |image| &image.pixels);
+        (pixels, Ink::new(tint, sprite.blend).filter(sprite.filter))
+    }
+
+    #[inline(always)]
+    pub(super) fn sprite(&mut self, mut quad: Quad, sprite: &Sprite, tint: Vec4) {
+        if self.sees(quad) {
+            if sprite.flip_x | sprite.flip_y {
+                quad = quad.flipped([sprite.flip_x, sprite.flip_y]);
             }
-            _ => self.unusual(quad, sprite, tint),
+            let (pixels, ink) = self.look(sprite, tint);
+            self.picture(quad, pixels, ink);
+        }
+    }
+
+    /// Draws a picture, in view or not.
+    #[inline(always)]
+    pub(super) fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
+        match self.pages.whole(pixels) {
+            Some(whole) if !is_shrunk(whole.size, quad.across, quad.down) => {
+                self.list.push(instance(quad, whole, ink), ink.blend);
+            }
+            _ => self.unusual(quad, pixels, ink),
         }
     }
 
     /// A picture that is new to the atlas, larger than a page, or drawn small.
     #[inline(never)]
-    fn unusual(&mut self, quad: Quad, sprite: &Sprite, tint: Vec4) {
-        let pixels = self.source(sprite, quad.across, quad.down);
+    fn unusual(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
+        let pixels = reduced(pixels, ink, quad.across, quad.down);
         match self.pages.place(pixels).map(|placement| placement.whole) {
-            Ok(Some(patch)) => self.list_patch(quad, patch, sprite, tint),
-            _ => {
-                let edges = [quad.across, quad.down].map(|edge| edge.as_dvec2());
-                self.tile(Tile { along: [quad.corner.as_dvec2(), DVec2::ZERO], edges }, sprite, tint);
-            }
+            Ok(Some(whole)) => self.push(instance(quad, &whole, ink), ink),
+            _ => self.tile(Tile::of(quad), pixels, ink),
         }
     }
 
-    /// The sprite's image, at the lowest resolution that still has a pixel for each of the target's.
-    fn source<'s>(&self, sprite: &'s Sprite, across: Vec2, down: Vec2) -> &'s Rc<Pixels>
-    where
-        'a: 's,
-    {
-        let mut pixels = sprite.image.as_ref().map_or(self.white, |image| &image.pixels);
-        while sprite.filter == Filter::Linear
-            && pixels.size().max_element() > 1
-            && is_shrunk(pixels.size().as_vec2(), across, down)
-        {
-            pixels = pixels.half();
-        }
-        pixels
+    /// An instance to draw triangles with, whose area runs from full coverage at the top to none at the bottom.
+    pub(super) fn ramp(&mut self) -> Option<Instance> {
+        let placed = self.pages.place(&self.stock.ramp).map(|placement| placement.patches[0].0);
+        let patch = placed.map_err(|error| self.error = Some(error)).ok()?;
+        let area = patch.fine_area(Vec2::splat(0.5), Vec2::new(0.5, 1.5));
+        let page = u32::from(patch.page) | Instance::TRIANGLE;
+        Some(Instance { edges: [0.0; 4], corner: Vec2::ZERO, area, color: [0; 4], page })
     }
 
-    /// Draws a picture patch by patch, with every corner rounded to a grid on which `f32` sums are exact. Corners that
-    /// are shared then come out of the vertex shader identical, and the rasteriser leaves no gap and no overlap.
-    pub(super) fn tile(&mut self, tile: Tile, sprite: &Sprite, tint: Vec4) {
-        let pixels = self.source(sprite, tile.edges[0].as_vec2(), tile.edges[1].as_vec2());
+    #[inline(always)]
+    pub(super) fn push(&mut self, instance: Instance, ink: Ink) {
+        self.list.push(instance, ink.blend);
+    }
+
+    /// Draws a whole picture so that it meets its neighbours; see [`crop`](Self::crop).
+    pub(super) fn tile(&mut self, tile: Tile, pixels: &Rc<Pixels>, ink: Ink) {
+        self.crop(tile, pixels, [DVec2::ZERO, DVec2::ONE], ink);
+    }
+
+    /// Fills a tile with the part of a picture between two corners, given as shares of it from the top-left.
+    ///
+    /// It goes patch by patch, with every corner rounded to a grid on which `f32` sums are exact. Corners that are
+    /// shared then come out of the vertex shader identical, and the rasteriser leaves no gap and no overlap.
+    pub(super) fn crop(&mut self, tile: Tile, pixels: &Rc<Pixels>, [from, to]: [DVec2; 2], ink: Ink) {
+        let span = to - from;
+        let pixels = reduced(pixels, ink, (tile.edges[0] / span.x).as_vec2(), (tile.edges[1] / span.y).as_vec2());
         let count = match self.pages.place(pixels) {
             Ok(placement) => placement.patches.len(),
             Err(error) => return self.error = Some(error),
         };
-        let size = pixels.size().as_dvec2();
-        let share = (f64::from(PAGE_SIDE) / size).min(DVec2::ONE);
+        let size = pixels.full.as_dvec2();
+        let share = (f64::from(PAGE_SIDE) / (size * span)).min(DVec2::ONE);
         let extent =
             tile.edges[0].abs() * share.x + tile.edges[1].abs() * share.y + (self.center + self.half).as_dvec2();
         let per_pixel = 8_388_608.0 / (extent.max_element().clamp(32_768.0, 1e18) as u64).next_power_of_two() as f64;
@@ -137,38 +238,21 @@ impl<'a> Painter<'a> {
             |axis: usize, share: f64| ((tile.along[axis] + tile.edges[axis] * share) * per_pixel).round() / per_pixel;
         for at in 0..count {
             let Ok(patch) = self.pages.place(pixels).map(|placement| placement.patches[at].0) else { return };
-            let shares = [patch.source, patch.source + patch.size()].map(|pixel| pixel.as_dvec2() / size);
-            let [(left, right), (top, bottom)] = [(0, sprite.flip_x), (1, sprite.flip_y)].map(|(axis, flip)| {
-                let (from, to) = (shares[0][axis], shares[1][axis]);
-                if flip { (snap(axis, 1.0 - to), snap(axis, 1.0 - from)) } else { (snap(axis, from), snap(axis, to)) }
-            });
+            let origin = pixels.offset.as_dvec2() + patch.source.as_dvec2();
+            let (first, last) = (origin.max(from * size), (origin + patch.size().as_dvec2()).min(to * size));
+            let shares = [first, last].map(|pixel| (pixel / size - from) / span);
+            let [(left, right), (top, bottom)] =
+                [0, 1].map(|axis| (snap(axis, shares[0][axis]), snap(axis, shares[1][axis])));
             let quad = Quad {
                 corner: (left + top).as_vec2(),
                 across: (right - left).as_vec2(),
                 down: (bottom - top).as_vec2(),
             };
-            if self.sees(quad) {
-                self.list_patch(quad, patch, sprite, tint);
+            if first.cmplt(last).all() && self.sees(quad) {
+                let area = patch.fine_area((first - origin).as_vec2(), (last - origin).as_vec2());
+                self.push(instance(quad, &Whole { area, page: patch.page, ..Whole::default() }, ink), ink);
             }
         }
-    }
-
-    #[inline(always)]
-    fn list_patch(&mut self, quad: Quad, patch: Patch, sprite: &Sprite, tint: Vec4) {
-        let mut area = patch.area;
-        if sprite.flip_x | sprite.flip_y {
-            let [left, top, right, bottom] = area;
-            (area[0], area[2]) = if sprite.flip_x { (right, left) } else { (left, right) };
-            (area[1], area[3]) = if sprite.flip_y { (bottom, top) } else { (top, bottom) };
-        }
-        let additive = sprite.blend == Blend::Additive;
-        let premultiplied = tint * Vec4::new(tint.w, tint.w, tint.w, if additive { 0.0 } else { 1.0 });
-        // Adding 2^23 rounds to a whole number, and leaves it in the low bits.
-        let color = (premultiplied * 255.0 + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8);
-        let page = u32::from(patch.page) | if sprite.filter == Filter::Nearest { Instance::NEAREST } else { 0 };
-        let edges = [quad.across.x, quad.across.y, quad.down.x, quad.down.y];
-        let instance = Instance { edges, corner: quad.corner, area, color, page };
-        self.list.push(instance, if additive { Blend::Normal } else { sprite.blend });
     }
 
     pub(super) fn finish(self, warnings: &mut Warnings) -> Result<(), Error> {
@@ -180,6 +264,29 @@ impl<'a> Painter<'a> {
         }
         self.error.map_or(Ok(()), Err)
     }
+}
+
+#[inline(always)]
+fn instance(mut quad: Quad, whole: &Whole, ink: Ink) -> Instance {
+    if let Some([start, span]) = whole.trim {
+        quad = quad.part(start, span);
+    }
+    let edges = [quad.across.x, quad.across.y, quad.down.x, quad.down.y];
+    Instance {
+        edges,
+        corner: quad.corner,
+        area: whole.area,
+        color: ink.color,
+        page: u32::from(whole.page) | ink.flags(),
+    }
+}
+
+/// A picture at the lowest resolution that still has a pixel for each of the target's.
+fn reduced(mut pixels: &Rc<Pixels>, ink: Ink, across: Vec2, down: Vec2) -> &Rc<Pixels> {
+    while ink.filter == Filter::Linear && pixels.size().max_element() > 1 && is_shrunk(pixels.full, across, down) {
+        pixels = pixels.half();
+    }
+    pixels
 }
 
 /// Whether a picture of some size in pixels is drawn at under half of it, which is when linear filtering starts to

@@ -29,10 +29,6 @@ impl Viewport {
         self.region.size.as_vec2() / self.design * Vec2::new(1.0, -1.0)
     }
 
-    pub fn to_pixels(self, point: Vec2) -> Vec2 {
-        (point - self.design / 2.0) * self.scale() + self.region.center()
-    }
-
     pub fn to_points(self, pixel: Vec2) -> Vec2 {
         (pixel - self.region.center()) / self.scale() + self.design / 2.0
     }

@@ -1,14 +1,18 @@
 //! The colliders in world space, kept in step with the tree at a cost that follows what changed.
 
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+
 use glam::{Affine2, Vec2};
 
 use super::collider::Filter;
 use super::convex::stretch;
 use super::grid::Field;
 use super::motion::Motion;
+use super::pairs::Entry;
 use super::{Collider, Convex, Hitbox};
 use crate::geometry::Rect;
-use crate::tree::{Bits, NodeId, Store, Tree, ones};
+use crate::tree::{Bits, NodeId, ROOT, Store, Tree, ones};
 
 /// A body that has not changed for this many frames may be put to sleep.
 const DROWSY: u32 = 8;
@@ -73,18 +77,53 @@ impl Solid {
     }
 }
 
+/// One cache line, since pairs visit bodies at random.
+#[repr(align(64))]
 pub(super) struct Body {
-    pub id: NodeId,
+    pub generation: NonZeroU32,
     pub solid: Solid,
-    pub filter: Filter,
-    /// The centre at the end of the last frame, if the body was there then and was swept.
-    pub rest: Option<Vec2>,
+    /// Its place among the `Filters`.
+    pub filter: u32,
+    /// The centre at the end of the last frame, if the body was there then and was swept; otherwise NaN.
+    pub rest: Vec2,
     /// How it moved in frame `changed`.
     pub motion: Motion,
     pub changed: u32,
-    class: u8,
     /// Whether it has changed since the awake field was filled, and is on the list of those.
     loose: bool,
+}
+
+const _: () = assert!(size_of::<Option<Body>>() == 64);
+
+/// Every filter that has been used, each once.
+#[derive(Default)]
+pub(super) struct Filters {
+    pub list: Vec<Filter>,
+    places: HashMap<Filter, u32>,
+    /// What the broad phase goes by: the start of the list, and then one that stands for all the rest.
+    classes: Vec<Filter>,
+}
+
+impl Filters {
+    const LAST_CLASS: u32 = 127;
+
+    #[cold]
+    fn place(&mut self, filter: Filter) -> u32 {
+        *self.places.entry(filter).or_insert_with(|| {
+            match self.classes.get_mut(Self::LAST_CLASS as usize) {
+                Some(rest) => *rest = Filter { group: rest.group | filter.group, hits: rest.hits | filter.hits },
+                None => self.classes.push(filter),
+            }
+            self.list.push(filter);
+            self.list.len() as u32 - 1
+        })
+    }
+}
+
+impl Body {
+    fn class(&self) -> u8 {
+        self.filter.min(Filters::LAST_CLASS) as u8
+    }
 }
 
 #[derive(Default)]
@@ -101,61 +140,67 @@ pub(super) struct Bodies {
     pub awake: Field,
     pub asleep: Field,
     pub wakeful: Bits,
+    /// Slots whose body was made, removed or regrouped in this frame.
+    pub renewed: Bits,
+    /// Those that are already inserted for the next filling of `awake`.
+    entered: Bits,
     pub loose: Vec<u32>,
     /// Work that refilling a field would have saved. It is refilled when that comes to more than refilling costs.
     sleep_debt: usize,
     loose_debt: usize,
     /// Entries of `asleep` that are out of date.
     woken: usize,
-    /// The filters in use. When the list is full, the last stands for all the rest.
-    classes: Vec<Filter>,
+    pub filters: Filters,
+    scene: u32,
     /// Watched nodes with a NaN in a field that does not show in their transform.
     sick: Vec<u32>,
 }
 
-fn classify(classes: &mut Vec<Filter>, filter: Filter) -> u8 {
-    const MOST: usize = 128;
-    let class = classes.iter().take(MOST - 1).position(|&other| other == filter).unwrap_or(classes.len().min(MOST - 1));
-    match classes.get_mut(class) {
-        Some(shared) => *shared = Filter { group: shared.group | filter.group, hits: shared.hits | filter.hits },
-        None => classes.push(filter),
-    }
-    class as u8
-}
-
 impl Bodies {
+    pub fn id(&self, index: u32, generation: NonZeroU32) -> NodeId {
+        NodeId { index, generation, scene: self.scene }
+    }
+
+    pub fn get(&self, node: NodeId) -> Option<&Body> {
+        self.all.get(node.index).filter(|body| self.id(node.index, body.generation) == node)
+    }
+
     /// Takes in what has changed in the tree. With `list_loose`, queries can be answered afterwards.
     pub fn refresh(&mut self, tree: &mut Tree, list_loose: bool) {
         tree.settle();
         tree.journal.unread = false;
         let words = tree.journal.changed.words.len();
-        for bits in [&mut self.stirred, &mut self.untraced, &mut self.wakeful] {
+        for bits in [&mut self.stirred, &mut self.untraced, &mut self.wakeful, &mut self.entered, &mut self.renewed] {
             bits.words.resize(words, 0);
         }
         let Some(colliders) = tree.parts.store::<Collider>() else { return };
-        let changed = || tree.journal.changed.words.iter().enumerate().flat_map(|(at, &word)| ones(at, word));
+        let changed = &tree.journal.changed;
 
-        self.sick.retain(|&index| !tree.journal.changed.has(index));
-        changed().for_each(|index| {
-            let collider = colliders.get(index);
-            if tree.node(index).looks_nan() && tree.journal.watched.has(index) {
-                self.sick.push(index);
+        self.scene = tree.id(ROOT).scene;
+        self.sick.retain(|&index| !changed.has(index));
+        for (at, &word) in changed.words.iter().enumerate().filter(|(_, word)| **word != 0) {
+            let mut unswept = 0;
+            for index in ones(at, word) {
+                if tree.node(index).looks_nan() && tree.journal.watched.has(index) {
+                    self.sick.push(index);
+                }
+                let collider = colliders.get(index);
+                unswept |= u64::from(collider.is_some_and(|collider| !collider.swept)) << (index % 64);
+                match collider.filter(|collider| collider.enabled) {
+                    Some(collider) => self.update(index, collider, tree, list_loose),
+                    None => self.remove(index),
+                }
             }
-            if collider.is_none_or(|collider| collider.swept) || tree.family(tree.link(index)).is_some() {
-                self.stirred.insert(index);
-            } else {
-                self.untraced.insert(index);
-            }
-            match collider.filter(|collider| collider.enabled) {
-                Some(collider) => self.update(index, collider, tree, list_loose),
-                None => self.remove(index),
-            }
-        });
+            let untraced = unswept & !tree.branches.words[at];
+            self.stirred.words[at] |= word & !untraced;
+            self.untraced.words[at] |= untraced;
+        }
         if !self.sick.is_empty() {
             self.sick.sort_unstable();
-            for index in changed() {
-                let lineage = self.all.get(index).into_iter().flat_map(|_| tree.lineage(index));
-                if lineage.into_iter().any(|above| self.sick.binary_search(&above).is_ok()) {
+            for index in changed.words.iter().enumerate().flat_map(|(at, &word)| ones(at, word)) {
+                if self.all.get(index).is_some()
+                    && tree.lineage(index).any(|above| self.sick.binary_search(&above).is_ok())
+                {
                     self.remove(index);
                 }
             }
@@ -165,7 +210,7 @@ impl Bodies {
 
     #[inline(always)]
     fn update(&mut self, index: u32, collider: &Collider, tree: &Tree, list_loose: bool) {
-        let (id, solid) = (tree.id(index), Solid::new(collider.hitbox, tree.settled_world(index)));
+        let (generation, solid) = (tree.id(index).generation, Solid::new(collider.hitbox, tree.settled_world(index)));
         let filter = Filter { group: collider.group, hits: collider.hits };
         // The sum is finite only if every term is.
         if !(solid.center.abs() + solid.axes[0].abs() + solid.axes[1].abs() + solid.radius)
@@ -175,26 +220,40 @@ impl Bodies {
             return self.remove(index);
         }
         let body = match self.all.get_mut(index) {
-            Some(body) if body.id == id => body,
+            Some(body) if body.generation == generation => body,
             _ => {
                 self.remove(index);
                 self.wakeful.insert(index);
-                let class = classify(&mut self.classes, filter);
-                let body =
-                    Body { id, solid, filter, rest: None, motion: Motion::Still, changed: 0, class, loose: false };
-                self.all.insert(index, body);
+                let filter = self.filters.place(filter);
+                self.all.insert(
+                    index,
+                    Body {
+                        generation,
+                        solid,
+                        filter,
+                        rest: Vec2::NAN,
+                        motion: Motion::Still,
+                        changed: 0,
+                        loose: false,
+                    },
+                );
                 self.all.get_mut(index).expect("just inserted")
             }
         };
-        if body.filter != filter {
-            (body.filter, body.class) = (filter, classify(&mut self.classes, filter));
+        if self.filters.list[body.filter as usize] != filter {
+            body.filter = self.filters.place(filter);
+            self.renewed.insert(index);
         }
         (body.solid, body.changed, body.motion) = (solid, self.frame, Motion::Still);
         if !collider.swept {
-            body.rest = None;
+            body.rest = Vec2::NAN;
         }
-        if list_loose && !std::mem::replace(&mut body.loose, true) {
-            self.loose.push(index);
+        if list_loose {
+            self.loose.extend((!std::mem::replace(&mut body.loose, true)).then_some(index));
+        } else if !collider.swept {
+            // With no path to wait for, it can be entered while it is still in the cache.
+            self.awake.insert(body.class(), Entry::new(solid.bounds_at(solid.center), index).round(solid.is_circle()));
+            self.entered.insert(index);
         }
         if !self.wakeful.has(index) {
             self.wakeful.insert(index);
@@ -203,6 +262,7 @@ impl Bodies {
     }
 
     fn remove(&mut self, index: u32) {
+        self.renewed.insert(index);
         if self.all.remove(index).is_some() {
             self.woken += usize::from(!self.wakeful.has(index));
             self.wakeful.remove(index);
@@ -213,13 +273,13 @@ impl Bodies {
     pub fn fill_awake(&mut self, bounds: impl Fn(&Body) -> Rect) {
         let mut drowsy = 0;
         for (at, &word) in self.wakeful.words.iter().enumerate() {
-            for index in ones(at, word) {
+            for index in ones(at, word & !std::mem::take(&mut self.entered.words[at])) {
                 let Some(body) = self.all.get(index) else { continue };
                 drowsy += usize::from(self.frame.wrapping_sub(body.changed) >= DROWSY);
-                self.awake.insert(body.class, bounds(body), index);
+                self.awake.insert(body.class(), Entry::new(bounds(body), index));
             }
         }
-        self.awake.finish(&self.classes);
+        self.awake.finish(&self.filters.classes);
         for index in self.loose.drain(..) {
             self.all.get_mut(index).into_iter().for_each(|body| body.loose = false);
         }
@@ -234,10 +294,10 @@ impl Bodies {
         for (index, body) in self.all.iter() {
             if !self.wakeful.has(index) || self.frame.wrapping_sub(body.changed) >= DROWSY {
                 self.wakeful.remove(index);
-                self.asleep.insert(body.class, body.solid.bounds_at(body.solid.center), index);
+                self.asleep.insert(body.class(), Entry::new(body.solid.bounds_at(body.solid.center), index));
             }
         }
-        self.asleep.finish(&self.classes);
+        self.asleep.finish(&self.filters.classes);
         (self.sleep_debt, self.woken) = (0, 0);
     }
 

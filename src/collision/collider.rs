@@ -157,7 +157,7 @@ impl Collider {
 }
 
 /// A group with what it hits.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Filter {
     pub group: Group,
     pub hits: Group,

@@ -1,12 +1,13 @@
 //! Which colliders touch, and the events of a frame.
 
 use std::cell::{Cell, OnceCell};
+use std::num::NonZeroU32;
 
 use glam::Vec2;
 
-use super::bodies::{Bodies, Body};
-use super::grid::Pairs;
+use super::bodies::Bodies;
 use super::motion::{Motion, Paths};
+use super::pairs::{Candidate, Pairs};
 use super::sweep::{Sweep, Touch};
 use super::{Convex, Group};
 use crate::error::Warnings;
@@ -57,25 +58,33 @@ pub(crate) struct Event {
     pub contact: Contact,
 }
 
-/// Two colliders that touch, the one in the lower slot first.
+/// Two colliders that touch.
 #[derive(Clone, Copy)]
 struct Pair {
-    nodes: [NodeId; 2],
-    groups: [Group; 2],
-    /// False if the game was never told that it began, and so must not be told of its end.
-    known: bool,
+    /// Both slots, the lower in the high half.
+    key: u64,
+    generations: [NonZeroU32; 2],
+    /// `UNTOLD` if the game was never told that it began, and so must not be told of its end.
+    filters: [u32; 2],
 }
+
+const UNTOLD: [u32; 2] = [u32::MAX; 2];
 
 fn key([a, b]: [NodeId; 2]) -> u64 {
     u64::from(a.index) << 32 | u64::from(b.index)
 }
 
 impl Pair {
-    fn event(&self, touch: Touch, dt: f32) -> Event {
-        let ([a, b], groups) = (self.nodes, self.groups);
-        let (point, normal) = (touch.point.as_vec2(), touch.normal.as_vec2());
-        let (depth, time) = (touch.depth as f32, touch.time as f32 * dt);
-        Event { began: touch.began, contact: Contact { a, b, point, normal, depth, time, groups } }
+    fn nodes(&self, bodies: &Bodies) -> [NodeId; 2] {
+        [bodies.id((self.key >> 32) as u32, self.generations[0]), bodies.id(self.key as u32, self.generations[1])]
+    }
+
+    #[inline(always)]
+    fn event(&self, bodies: &Bodies, touch: Touch, dt: f32) -> Event {
+        let ([a, b], groups) =
+            (self.nodes(bodies), self.filters.map(|filter| bodies.filters.list[filter as usize].group));
+        let Touch { began, point, normal, depth, time } = touch;
+        Event { began, contact: Contact { a, b, point, normal, depth, time: time * dt, groups } }
     }
 }
 
@@ -117,6 +126,7 @@ impl Collisions {
             warnings
                 .once("sweep budget", || "colliders turn too fast to follow; their paths are taken as straight".into());
         }
+        self.bodies.renewed.words.fill(0);
         self.bodies.frame = self.bodies.frame.wrapping_add(1);
 
         // Events are made in order of key, so their places break ties in time.
@@ -132,45 +142,64 @@ impl Collisions {
 
     /// Goes through the candidates and the pairs that touched before, both in order of key.
     /// Returns whether the sweeps kept within their budget.
+    #[inline(never)]
     fn compare(&mut self, dt: f32) -> bool {
         let (bodies, paths, events) = (&self.bodies, &self.paths, &mut self.events);
         let (before, now) = (&self.touching, &mut self.spare);
         events.clear();
         now.clear();
-        let (mut old, mut fuel, mut sufficed) = (before.iter().peekable(), SWEEP_FUEL, true);
-        for candidate in self.candidates.sorted() {
-            while let Some(pair) = old.next_if(|pair| key(pair.nodes) < candidate) {
+        let (mut old, mut fuel, mut sufficed) = (&before[..], SWEEP_FUEL, true);
+        let candidates = self.candidates.sorted();
+        for (at, candidate) in candidates.iter().map(|&bits| Candidate(bits)).enumerate() {
+            // The second of each pair is anywhere in memory. Reading a batch ahead lets those cache misses overlap.
+            if at % 64 == 0 && !candidate.is_certain() {
+                let ahead =
+                    candidates[at..].iter().take(64).filter_map(|&bits| bodies.all.get(Candidate(bits).key() as u32));
+                std::hint::black_box(ahead.fold(0, |sum, body| sum ^ body.changed));
+            }
+            let key = candidate.key();
+            while let Some(pair) = old.first().filter(|pair| pair.key < key) {
                 carry_or_end(pair, bodies, dt, now, events);
+                old = &old[1..];
             }
-            let (Some(a), Some(b)) = (bodies.all.get((candidate >> 32) as u32), bodies.all.get(candidate as u32))
-            else {
-                continue;
-            };
-            if !a.filter.meets(b.filter) {
+            // Most pairs touched before and surely still do, which takes no look at their bodies.
+            let renewed = bodies.renewed.has((key >> 32) as u32) | bodies.renewed.has(key as u32);
+            if let Some(pair) = old
+                .first()
+                .filter(|pair| (pair.key == key) & (pair.filters != UNTOLD) & candidate.is_certain() & !renewed)
+            {
+                now.push(*pair);
+                old = &old[1..];
                 continue;
             }
-            let pair = Pair { nodes: [a.id, b.id], groups: [a.filter.group, b.filter.group], known: true };
+            let (Some(a), Some(b)) = (bodies.all.get((key >> 32) as u32), bodies.all.get(key as u32)) else { continue };
+            if !bodies.filters.list[a.filter as usize].meets(bodies.filters.list[b.filter as usize]) {
+                continue;
+            }
+            let pair = Pair { key, generations: [a.generation, b.generation], filters: [a.filter, b.filter] };
             let mut touching = false;
-            if let Some(previous) = old.next_if(|pair| key(pair.nodes) == candidate) {
-                touching = previous.nodes == pair.nodes && previous.known;
+            if let Some(previous) = old.first().filter(|pair| pair.key == key) {
+                old = &old[1..];
+                touching = previous.generations == pair.generations && previous.filters != UNTOLD;
                 if !touching {
                     end(previous, bodies, dt, events);
                 }
             }
             if paths.motion(a) != Motion::Still || paths.motion(b) != Motion::Still {
-                let mut sweep = Sweep { paths, touching, fuel, report: |touch| events.push(pair.event(touch, dt)) };
+                let mut sweep =
+                    Sweep { paths, touching, fuel, report: |touch| events.push(pair.event(bodies, touch, dt)) };
                 sufficed &= sweep.run(a, b);
                 (touching, fuel) = (sweep.touching, sweep.fuel);
             }
             let overlapping = a.solid.overlaps(&b.solid);
             if overlapping != touching {
-                events.push(pair.event(at_rest(overlapping, a, b), dt));
+                events.push(pair.event(bodies, Touch::at_rest(overlapping, &a.solid, &b.solid), dt));
             }
             if overlapping {
                 now.push(pair);
             }
         }
-        old.for_each(|pair| carry_or_end(pair, bodies, dt, now, events));
+        old.iter().for_each(|pair| carry_or_end(pair, bodies, dt, now, events));
         std::mem::swap(&mut self.touching, &mut self.spare);
         sufficed
     }
@@ -187,8 +216,9 @@ impl Collisions {
                     Ok(place) => drop(self.withheld.remove(place)),
                     Err(place) => self.withheld.insert(place, key(nodes)),
                 }
-                if let Ok(place) = self.touching.binary_search_by_key(&key(nodes), |pair| key(pair.nodes)) {
-                    self.touching[place].known = deliver;
+                if let Ok(place) = self.touching.binary_search_by_key(&key(nodes), |pair| pair.key) {
+                    let filter = |node| self.bodies.get(node).map(|body| body.filter).filter(|_| deliver);
+                    self.touching[place].filters = filter(nodes[0]).zip(filter(nodes[1])).map_or(UNTOLD, Into::into);
                 }
             }
             if deliver {
@@ -199,7 +229,7 @@ impl Collisions {
 
     /// The nodes that one touched at the end of the last frame.
     pub fn touching(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        let second = |place: u32| self.touching[place as usize].nodes[1].index;
+        let second = |place: u32| self.touching[place as usize].key as u32;
         let by_second = self.by_second.get_or_init(|| {
             let mut places = self.by_second_buffer.take();
             places.clear();
@@ -208,25 +238,27 @@ impl Collisions {
             places
         });
         let lower = by_second[by_second.partition_point(|&place| second(place) < node.index)..].iter();
-        let lower = lower.map(|&place| self.touching[place as usize].nodes).take_while(move |[_, b]| *b == node);
-        let higher = self.touching[self.touching.partition_point(|pair| pair.nodes[0].index < node.index)..].iter();
-        let higher = higher.map(|pair| pair.nodes).take_while(move |[a, _]| *a == node);
+        let lower =
+            lower.map(|&place| self.touching[place as usize].nodes(&self.bodies)).take_while(move |[_, b]| *b == node);
+        let higher = self.touching[self.touching.partition_point(|pair| pair.key >> 32 < node.index.into())..].iter();
+        let higher = higher.map(|pair| pair.nodes(&self.bodies)).take_while(move |[a, _]| *a == node);
         lower.map(|[a, _]| a).chain(higher.map(|[_, b]| b))
     }
 
     /// Every pair that touched at the end of the last frame.
+    #[cfg(feature = "internals")]
     pub fn pairs(&self) -> impl Iterator<Item = [NodeId; 2]> {
-        self.touching.iter().map(|pair| pair.nodes)
+        self.touching.iter().map(|pair| pair.nodes(&self.bodies))
     }
 
-    /// Every enabled collider, as of the last frame or query.
-    pub fn shapes(&self) -> impl Iterator<Item = (NodeId, Convex)> {
-        self.bodies.all.iter().map(|(_, body)| (body.id, body.solid.convex()))
+    /// An enabled collider's shape, as of the last frame or query.
+    pub fn shape(&self, node: NodeId) -> Option<Convex> {
+        Some(self.bodies.get(node)?.solid.convex())
     }
 
     /// A collider's shape at some share of the last frame, if it was swept then.
     pub fn shape_during(&self, node: NodeId, time: f64) -> Option<Convex> {
-        let body = self.bodies.all.get(node.index).filter(|body| body.id == node)?;
+        let body = self.bodies.get(node)?;
         match self.paths.motion(body) {
             Motion::Still => None,
             Motion::Straight(from) => {
@@ -241,26 +273,21 @@ impl Collisions {
     }
 }
 
-#[inline]
-fn at_rest(began: bool, a: &Body, b: &Body) -> Touch {
-    Touch::between(began, 1.0, &a.solid.convex(), &b.solid.convex())
-}
-
 /// For a pair that touched before and is no candidate now: either both sleep, or it is over.
 fn carry_or_end(pair: &Pair, bodies: &Bodies, dt: f32, now: &mut Vec<Pair>, events: &mut Vec<Event>) {
     let sleeps = |node: NodeId| !bodies.wakeful.has(node.index) && bodies.all.get(node.index).is_some();
-    if pair.nodes.into_iter().all(sleeps) { now.push(*pair) } else { end(pair, bodies, dt, events) }
+    if pair.nodes(bodies).into_iter().all(sleeps) { now.push(*pair) } else { end(pair, bodies, dt, events) }
 }
 
 fn end(pair: &Pair, bodies: &Bodies, dt: f32, events: &mut Vec<Event>) {
-    let [a, b] = pair.nodes.map(|node| bodies.all.get(node.index).filter(|body| body.id == node));
+    let [a, b] = pair.nodes(bodies).map(|node| bodies.get(node));
     let touch = match (a, b) {
-        _ if !pair.known => return,
-        (Some(a), Some(b)) => at_rest(false, a, b),
+        _ if pair.filters == UNTOLD => return,
+        (Some(a), Some(b)) => Touch::at_rest(false, &a.solid, &b.solid),
         _ => {
-            let point = a.or(b).map_or(Vec2::ZERO, |body| body.solid.center).as_dvec2();
-            Touch { began: false, time: 0.0, point, normal: glam::DVec2::Y, depth: 0.0 }
+            let point = a.or(b).map_or(Vec2::ZERO, |body| body.solid.center);
+            Touch { began: false, time: 0.0, point, normal: Vec2::Y, depth: 0.0 }
         }
     };
-    events.push(pair.event(touch, dt));
+    events.push(pair.event(bodies, touch, dt));
 }

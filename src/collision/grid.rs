@@ -4,98 +4,19 @@
 //! A layer has a grid whose cells are as large as its largest rectangle. The grid wraps round, so its memory follows
 //! the number of rectangles and not the size of the world.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2, Vec4};
 
 use super::Group;
 use super::collider::Filter;
+use super::pairs::{Columns, Entry, Pairs};
 use crate::geometry::Rect;
 
 /// A layer of so few is never given a grid.
 const FEW: usize = 12;
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    /// The minimum and the negated maximum, so that one comparison tests for overlap.
-    edges: [f32; 4],
-    slot: u32,
-}
-
-impl Entry {
-    /// Overlaps nothing.
-    const PADDING: Self = Self { edges: [f32::INFINITY; 4], slot: 0 };
-
-    #[inline(always)]
-    fn new(bounds: Rect, slot: u32) -> Self {
-        Self { edges: [bounds.min.x, bounds.min.y, -bounds.max.x, -bounds.max.y], slot }
-    }
-
-    #[inline(always)]
-    fn bounds(&self) -> Rect {
-        Rect { min: Vec2::new(self.edges[0], self.edges[1]), max: -Vec2::new(self.edges[2], self.edges[3]) }
-    }
-
-    #[inline(always)]
-    fn overlaps(&self, other: &Self) -> bool {
-        let [a, b, c, d] = other.edges;
-        Vec4::from(self.edges).cmple(-Vec4::new(c, d, a, b)).all()
-    }
-
-    /// The power of two of the longer side.
-    #[inline(always)]
-    fn magnitude(&self) -> usize {
-        let size = self.bounds().size();
-        (if size.x > size.y { size.x } else { size.y }.to_bits() >> 23 & 0xff) as usize
-    }
-}
-
-/// Pairs of slots, the lower in the high half, up to a limit.
-#[derive(Default)]
-pub(super) struct Pairs {
-    keys: Vec<u64>,
-    len: usize,
-    limit: usize,
-}
-
-impl Pairs {
-    pub fn reset(&mut self, limit: usize) {
-        (self.len, self.limit) = (0, limit);
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.len >= self.limit
-    }
-
-    /// Adds the probe with each of the first `count` entries that it overlaps. Entries go four at a time and without
-    /// a branch, which would be mispredicted on nearly every other one; any that follow the `count` are ignored.
-    #[inline(always)]
-    fn collect(&mut self, probe: &Entry, mut entries: &[Entry], mut count: usize) {
-        if self.keys.len() < self.len + count + 4 {
-            self.keys.resize(2 * (self.len + count + 4), 0);
-        }
-        let mut len = self.len;
-        let mut test = |entry: &Entry, counts: bool| {
-            self.keys[len] = u64::from(probe.slot) << 32 | u64::from(entry.slot);
-            len += usize::from(entry.overlaps(probe) & counts);
-        };
-        while let Some((four, rest)) = entries.split_first_chunk::<4>() {
-            four.iter().enumerate().for_each(|(at, entry)| test(entry, at < count));
-            (entries, count) = (rest, count.saturating_sub(4));
-            if count == 0 {
-                break;
-            }
-        }
-        entries[..count].iter().for_each(|entry| test(entry, true));
-        self.len = len;
-    }
-
-    /// Each pair once, in order.
-    pub fn sorted(&mut self) -> impl Iterator<Item = u64> {
-        let keys = &mut self.keys[..self.len];
-        keys.iter_mut().for_each(|key| *key = (*key).min(key.rotate_left(32)));
-        keys.sort_unstable();
-        keys.chunk_by(|a, b| a == b).map(|same| same[0]).filter(|&key| key != key.rotate_left(32))
-    }
-}
+/// Entries are read four at a time.
+const PADDING: usize = 4;
 
 #[derive(Default)]
 struct Layer {
@@ -115,6 +36,7 @@ struct Grid {
     /// Where each cell starts in `sorted`, and where the last ends.
     starts: Vec<u32>,
     cells: Vec<u32>,
+    columns: Columns,
     per_point: DVec2,
     /// Cell `(x, y)` is number `(y * stride + x) & mask`. The stride is odd, so even one column uses them all.
     stride: u32,
@@ -134,15 +56,34 @@ impl Grid {
         (y as u32).wrapping_mul(self.stride).wrapping_add(x as u32) & self.mask
     }
 
-    /// Calls `visit` with the entries from some place in `sorted` to the end of the cell before `end`, which may wrap.
-    /// It gets a slice and the length of the part that counts.
+    /// The places in `sorted` from one to the end of the cell before `end`, and those it goes on to if that wraps round.
     #[inline(always)]
-    fn span(&self, from: u32, end: u32, mut visit: impl FnMut(&[Entry], usize)) {
+    fn span(&self, from: u32, end: u32) -> (Range<u32>, Option<Range<u32>>) {
         let cells = self.mask + 1;
-        visit(&self.sorted[from as usize..], (self.starts[end.min(cells) as usize] - from) as usize);
-        if end > cells {
-            visit(&self.sorted, self.starts[(end - cells) as usize] as usize);
+        (from..self.starts[end.min(cells) as usize], (end > cells).then(|| 0..self.starts[(end - cells) as usize]))
+    }
+
+    fn pair_within(&mut self, pairs: &mut Pairs) {
+        let mut columns = std::mem::take(&mut self.columns);
+        columns.fill(&self.sorted);
+        for (at, probe) in (0..).zip(&self.sorted[..self.sorted.len() - PADDING]) {
+            // The rest of this cell and the next, and then the three above. The other neighbours come here.
+            let cell = self.cell(self.coordinates(probe.bounds().min));
+            let above = (cell + self.stride - 1) & self.mask;
+            let (beside, above) = (self.span(at + 1, cell + 2), self.span(self.starts[above as usize], above + 3));
+            columns.test(at, beside.0.start, beside.0.end, &self.sorted, pairs);
+            columns.test(at, above.0.start, above.0.end, &self.sorted, pairs);
+            if beside.1.is_some() || above.1.is_some() {
+                for wrapped in beside.1.into_iter().chain(above.1) {
+                    columns.test(at, wrapped.start, wrapped.end, &self.sorted, pairs);
+                }
+            }
+            if pairs.is_full() {
+                break;
+            }
         }
+        columns.flush(&self.sorted, pairs);
+        self.columns = columns;
     }
 }
 
@@ -152,7 +93,7 @@ impl Layer {
         for entry in &self.entries {
             (least, largest) = (least.min(entry.edges.into()), largest.max(entry.bounds().size()));
         }
-        self.bounds = Entry { edges: least.into(), slot: 0 }.bounds();
+        self.bounds = Rect { min: Vec2::new(least.x, least.y), max: -Vec2::new(least.z, least.w) };
         // Cells must not be so small that their numbers overflow.
         self.largest = largest.max(Vec2::splat(least.abs().max_element() * 1e-12 + 1e-12)) * 1.0001;
         (self.filter, self.gridded) = (Some(filter), false);
@@ -175,7 +116,7 @@ impl Layer {
             *count += total;
             *count
         });
-        grid.sorted.resize(self.entries.len() + 4, Entry::PADDING);
+        grid.sorted.resize(self.entries.len() + PADDING, Entry::PADDING);
         for (entry, &cell) in self.entries.iter().zip(&numbers) {
             let start = &mut grid.starts[cell as usize];
             *start -= 1;
@@ -184,12 +125,14 @@ impl Layer {
         (grid.cells, self.gridded) = (numbers, true);
     }
 
-    /// Calls `visit` as [`Grid::span`] does, with every entry that may overlap the rectangle, once.
-    #[inline(always)]
-    fn near(&self, area: Rect, mut visit: impl FnMut(&[Entry], usize)) {
+    /// Calls `visit` with every entry that overlaps an area, once.
+    #[inline]
+    fn visit(&self, area: Rect, mut visit: impl FnMut(&Entry)) {
         if !area.intersects(self.bounds) {
             return;
         }
+        let probe = Entry::new(area, 0);
+        let mut test = |entries: &[Entry]| entries.iter().filter(|entry| entry.overlaps(&probe)).for_each(&mut visit);
         if self.gridded {
             let grid = &self.grid;
             let lowest = (area.min - self.largest).map(f32::next_down).max(self.bounds.min);
@@ -197,32 +140,25 @@ impl Layer {
             let (columns, rows) = (high.0 - low.0 + 1, high.1 - low.1 + 1);
             if columns <= grid.stride.into() && rows <= (grid.mask / grid.stride).into() {
                 for first in (low.1..=high.1).map(|row| grid.cell((low.0, row))) {
-                    grid.span(grid.starts[first as usize], first + columns as u32, &mut visit);
+                    let (span, wrapped) = grid.span(grid.starts[first as usize], first + columns as u32);
+                    test(&grid.sorted[span.start as usize..span.end as usize]);
+                    if let Some(wrapped) = wrapped {
+                        test(&grid.sorted[..wrapped.end as usize]);
+                    }
                 }
                 return;
             }
         }
-        visit(&self.entries, self.entries.len());
+        test(&self.entries);
     }
 
     fn pair_within(&mut self, pairs: &mut Pairs) {
         self.build_grid();
-        let grid = &self.grid;
-        let entries = if self.gridded { &grid.sorted[..self.entries.len()] } else { &self.entries };
-        for (at, probe) in entries.iter().enumerate() {
-            let mut collect = |entries: &[Entry], count| pairs.collect(probe, entries, count);
-            if self.gridded {
-                // The rest of this cell and the next, and then the three above. The other neighbours come here.
-                let cell = grid.cell(grid.coordinates(probe.bounds().min));
-                grid.span(at as u32 + 1, cell + 2, &mut collect);
-                let above = (cell + grid.stride - 1) & grid.mask;
-                grid.span(grid.starts[above as usize], above + 3, &mut collect);
-            } else {
-                collect(&entries[at + 1..], entries.len() - at - 1);
-            }
-            if pairs.is_full() {
-                return;
-            }
+        if self.gridded {
+            return self.grid.pair_within(pairs);
+        }
+        for (at, a) in self.entries.iter().enumerate() {
+            self.entries[at + 1..].iter().filter(|b| a.overlaps(b)).for_each(|b| pairs.push(a, b));
         }
     }
 
@@ -244,18 +180,11 @@ impl Layer {
             to.build_grid();
         }
         for probe in &from.entries {
-            to.near(probe.bounds(), |entries, count| pairs.collect(probe, entries, count));
+            to.visit(probe.bounds(), |entry| pairs.push(probe, entry));
             if pairs.is_full() {
                 return;
             }
         }
-    }
-
-    fn visit(&self, area: Rect, mut visit: impl FnMut(u32)) {
-        let probe = Entry::new(area, 0);
-        self.near(area, |entries, count| {
-            entries[..count].iter().filter(|entry| entry.overlaps(&probe)).for_each(|entry| visit(entry.slot));
-        });
     }
 }
 
@@ -277,11 +206,11 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, class: u8, bounds: Rect, slot: u32) {
+    pub fn insert(&mut self, class: u8, entry: Entry) {
         if self.incoming.len() <= usize::from(class) {
             self.incoming.resize_with(usize::from(class) + 1, Vec::new);
         }
-        self.incoming[usize::from(class)].push(Entry::new(bounds, slot));
+        self.incoming[usize::from(class)].push(entry);
     }
 
     /// Replaces the field's contents by what has been inserted.
@@ -307,7 +236,7 @@ impl Field {
             let layers = &mut self.layers[first..self.used];
             layers.iter_mut().for_each(|layer| layer.entries.clear());
             if let [only] = layers {
-                only.entries.append(entries);
+                std::mem::swap(&mut only.entries, entries);
             }
             entries.drain(..).for_each(|entry| layers[usize::from(layer_of[entry.magnitude()])].entries.push(entry));
             layers.iter_mut().for_each(|layer| layer.measure(filter));
@@ -354,7 +283,7 @@ impl Field {
 
     /// The slots whose rectangles overlap an area, among the layers that have some of `groups`.
     pub fn visit(&mut self, area: Rect, groups: Group, mut visit: impl FnMut(u32)) {
-        self.layers_of(groups).for_each(|layer| layer.visit(area, &mut visit));
+        self.layers_of(groups).for_each(|layer| layer.visit(area, |entry| visit(entry.slot())));
     }
 
     /// The slots that an area may meet as it moves by `way`, roughly nearest first and perhaps twice. `visit` returns
@@ -373,7 +302,7 @@ impl Field {
                 if f64::from(step) / f64::from(steps) > limit {
                     break;
                 }
-                layer.visit(at(step).union(at(step + 1)), |slot| limit = visit(slot));
+                layer.visit(at(step).union(at(step + 1)), |entry| limit = visit(entry.slot()));
             }
         }
     }

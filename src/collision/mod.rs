@@ -9,6 +9,7 @@ mod contacts;
 mod convex;
 mod grid;
 mod motion;
+mod pairs;
 mod query;
 mod sweep;
 

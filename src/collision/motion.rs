@@ -235,7 +235,7 @@ impl Paths {
         warnings: &mut Warnings,
     ) {
         let (Some(trace), Some(body)) = (self.current(index), bodies.all.get_mut(index)) else { return };
-        let rest = body.rest.replace(body.solid.center);
+        let rest = Some(std::mem::replace(&mut body.rest, body.solid.center)).filter(|rest| !rest.is_nan());
         if rest.is_none() && trace.born.is_none() {
             return;
         }

@@ -3,9 +3,10 @@
 use glam::{DVec2, Vec2};
 
 use super::bodies::{Bodies, Body};
+use super::collider::Filter;
 use super::convex::Obstacle;
 use super::{Collisions, Convex, Group};
-use crate::tree::{NodeId, Store, Tree};
+use crate::tree::{NodeId, ROOT, Store, Tree};
 
 /// A collider that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,15 +22,35 @@ pub struct Hit {
     pub distance: f32,
 }
 
-fn member(all: &Store<Body>, slot: u32, groups: Group) -> Option<&Body> {
-    all.get(slot).filter(|body| body.filter.group.intersects(groups))
+/// The bodies of some groups.
+struct Members<'a> {
+    all: &'a Store<Body>,
+    filters: &'a [Filter],
+    groups: Group,
+    root: NodeId,
+}
+
+impl Members<'_> {
+    fn get(&self, index: u32) -> Option<(NodeId, Convex)> {
+        let body =
+            self.all.get(index).filter(|body| self.filters[body.filter as usize].group.intersects(self.groups))?;
+        Some((NodeId { index, generation: body.generation, ..self.root }, body.solid.convex()))
+    }
 }
 
 impl Bodies {
     /// Every body of the groups that comes within `margin` of a shape, and some more, perhaps twice.
-    fn near(&mut self, shape: &Convex, margin: f64, groups: Group, mut visit: impl FnMut(&Body)) {
-        let (all, area) = (&self.all, shape.bounds(margin));
-        let mut visit = |slot| member(all, slot, groups).into_iter().for_each(&mut visit);
+    fn near(
+        &mut self,
+        root: NodeId,
+        shape: &Convex,
+        margin: f64,
+        groups: Group,
+        mut visit: impl FnMut(NodeId, Convex),
+    ) {
+        let (members, area) =
+            (Members { all: &self.all, filters: &self.filters.list, groups, root }, shape.bounds(margin));
+        let mut visit = |slot| members.get(slot).into_iter().for_each(|(node, shape)| visit(node, shape));
         self.loose.iter().copied().for_each(&mut visit);
         self.awake.visit(area, groups, &mut visit);
         self.asleep.visit(area, groups, &mut visit);
@@ -41,9 +62,9 @@ impl Collisions {
     pub fn overlapping(&mut self, tree: &mut Tree, shape: Convex, groups: Group) -> Vec<NodeId> {
         self.bodies.prepare_query(tree);
         let mut found = Vec::new();
-        self.bodies.near(&shape, 0.0, groups, |body| {
-            if body.solid.convex().separation(&shape).0 <= 0.0 {
-                found.push(body.id);
+        self.bodies.near(tree.id(ROOT), &shape, 0.0, groups, |id, body| {
+            if body.separation(&shape).0 <= 0.0 {
+                found.push(id);
             }
         });
         found.sort_unstable();
@@ -57,15 +78,16 @@ impl Collisions {
             return None;
         }
         self.bodies.prepare_query(tree);
-        let (Bodies { all, awake, asleep, loose, .. }, mut best) = (&mut self.bodies, None::<(f64, NodeId, Convex)>);
+        let (Bodies { all, awake, asleep, loose, filters, .. }, mut best) =
+            (&mut self.bodies, None::<(f64, NodeId, Convex)>);
+        let members = Members { all, filters: &filters.list, groups, root: tree.id(ROOT) };
         let mut visit = |slot| {
-            if let Some(body) = member(all, slot, groups) {
-                let target = body.solid.convex();
+            if let Some((id, target)) = members.get(slot) {
                 let from = shape.center - target.center;
                 if let Some((enter, _)) = Obstacle::new(&target, &shape).crossing(from, from + way, 0.0)
-                    && best.is_none_or(|(share, node, _)| (enter.max(0.0), body.id) < (share, node))
+                    && best.is_none_or(|(share, node, _)| (enter.max(0.0), id) < (share, node))
                 {
-                    best = Some((enter.max(0.0), body.id, target));
+                    best = Some((enter.max(0.0), id, target));
                 }
             }
             best.map_or(1.0, |(share, ..)| share)
@@ -87,10 +109,10 @@ impl Collisions {
         let (shape, mut best) = (Convex::default().at(point), None::<(f64, NodeId, DVec2)>);
         let mut margin = 16.0;
         while point.is_finite() {
-            self.bodies.near(&shape, margin, groups, |body| {
-                let (gap, normal) = body.solid.convex().separation(&shape);
-                if best.is_none_or(|(least, node, _)| (gap, body.id) < (least, node)) {
-                    best = Some((gap, body.id, normal));
+            self.bodies.near(tree.id(ROOT), &shape, margin, groups, |id, body| {
+                let (gap, normal) = body.separation(&shape);
+                if best.is_none_or(|(least, node, _)| (gap, id) < (least, node)) {
+                    best = Some((gap, id, normal));
                 }
             });
             margin = match best {

@@ -3,10 +3,10 @@
 //! Over a short enough time both move along their chords without turning, to within a known error, and that case is
 //! solved exactly. Longer stretches are ruled out whole where the error allows it, and halved where it does not.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::Convex;
-use super::bodies::Body;
+use super::bodies::{Body, Solid};
 use super::convex::Obstacle;
 use super::motion::{Motion, Paths, Piece};
 
@@ -23,23 +23,34 @@ const MOST_WORK: i64 = 200_000;
 pub(super) struct Touch {
     pub began: bool,
     /// Share of the frame.
-    pub time: f64,
-    pub point: DVec2,
-    pub normal: DVec2,
-    pub depth: f64,
+    pub time: f32,
+    pub point: Vec2,
+    pub normal: Vec2,
+    pub depth: f32,
 }
 
 impl Touch {
-    /// Between two shapes as they are.
-    pub fn between(began: bool, time: f64, a: &Convex, b: &Convex) -> Self {
+    fn between(began: bool, time: f64, a: &Convex, b: &Convex) -> Self {
         let (gap, normal) = a.separation(b);
-        Self {
-            began,
-            time,
-            point: a.meeting_point(b, normal),
-            normal,
-            depth: if began { (-gap).max(0.0) } else { 0.0 },
+        let (point, depth) = (a.meeting_point(b, normal).as_vec2(), if began { (-gap).max(0.0) } else { 0.0 });
+        Self { began, time: time as f32, point, normal: normal.as_vec2(), depth: depth as f32 }
+    }
+
+    /// At the end of the frame.
+    #[inline]
+    pub fn at_rest(began: bool, a: &Solid, b: &Solid) -> Self {
+        let distance = a.center.distance(b.center);
+        if !(a.is_circle() && b.is_circle() && distance > 1e-6) {
+            return Self::between(began, 1.0, &a.convex(), &b.convex());
         }
+        let (normal, depth) = ((b.center - a.center) / distance, a.radius + b.radius - distance);
+        // Measured from the smaller circle, whose outline is known more exactly.
+        let point = if a.radius < b.radius {
+            a.center + normal * (a.radius - depth / 2.0)
+        } else {
+            b.center - normal * (b.radius - depth / 2.0)
+        };
+        Self { began, time: 1.0, point, normal, depth: if began { depth.max(0.0) } else { 0.0 } }
     }
 }
 
@@ -142,7 +153,7 @@ impl<F: FnMut(Touch)> Sweep<'_, F> {
         if self.touching {
             let end = pieces[0].time[1].min(pieces[1].time[1]);
             let [a, b] = pieces.map(|piece| self.paths.shape_at(piece, end));
-            touch.depth = a.depth_along(&b, touch.normal).max(0.0);
+            touch.depth = a.depth_along(&b, touch.normal.as_dvec2()).max(0.0) as f32;
         }
         (self.report)(touch);
     }

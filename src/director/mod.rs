@@ -1,5 +1,8 @@
 //! One frame of a game, in order. The hosts supply the time and the input, and take the draw list.
 
+mod debugging;
+mod overlay;
+
 use glam::UVec2;
 
 use crate::action::{Cue, CueKind};
@@ -7,11 +10,13 @@ use crate::batch::Batcher;
 use crate::error::{Error, GameError, GameResult};
 use crate::game::{Callback, Context, Running};
 use crate::tree::ROOT;
+use debugging::Debugging;
 
 pub(crate) struct Director {
     pub cx: Context,
     pub running: Running,
     pub batcher: Batcher,
+    debugging: Debugging,
     /// The frame's first error. The frame is completed all the same, so that nothing is left half-stepped.
     error: Option<GameError>,
 }
@@ -20,7 +25,7 @@ impl Director {
     /// Sets a game up. Whatever `set_up` moves starts out there, rather than getting there during the first frame.
     pub fn new(mut cx: Context, set_up: impl FnOnce(&mut Context) -> GameResult<Running>) -> GameResult<Self> {
         let running = as_jumps(&mut cx, set_up)?;
-        let mut director = Self { cx, running, batcher: Batcher::new(), error: None };
+        let mut director = Self { cx, running, batcher: Batcher::new(), debugging: Debugging::default(), error: None };
         director.outcome()?;
         Ok(director)
     }
@@ -29,6 +34,10 @@ impl Director {
         if !(dt >= 0.0 && dt.is_finite()) {
             return Err(Error::bad_value("dt", format!("it is {dt}, but must be 0 or more seconds")).into());
         }
+        let Some(dt) = self.debugging.begin_frame(&mut self.cx, dt) else {
+            self.cx.input.end_frame();
+            return Ok(());
+        };
         let scene = &self.cx.scene;
         let scaled = (dt * scene.actions.node_rate(ROOT, &scene.tree)).min(f32::MAX);
         let updated = self.running.screen.update(&mut self.cx, scaled);
@@ -80,6 +89,9 @@ impl Director {
         let scene = &mut self.cx.scene;
         scene.collisions.step(&mut scene.tree, dt, &mut scene.warnings);
         while let Some(event) = self.cx.scene.next_contact() {
+            if self.cx.debugger.enabled && event.began {
+                self.debugging.note(&mut self.cx, &event.contact);
+            }
             let screen = &mut self.running.screen;
             let result = as_jumps(&mut self.cx, |cx| match event.began {
                 true => screen.contact(cx, &event.contact),
@@ -102,7 +114,11 @@ impl Director {
 
     /// Fills the batcher's draw list for a target of some size.
     pub fn draw(&mut self, target: UVec2) -> Result<(), Error> {
-        self.batcher.build(&mut self.cx.scene, target, |_, _, _| {})
+        self.batcher.build(&mut self.cx.scene, target, |scene, viewport, painter| {
+            if self.cx.debugger.enabled {
+                overlay::draw(&self.debugging, scene, viewport, painter);
+            }
+        })
     }
 }
 

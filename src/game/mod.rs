@@ -1,12 +1,14 @@
 //! What a game is given, what it implements, and the actions that call back into it.
 
 mod callback;
+mod debugger;
 mod tween;
 
 use std::any::Any;
 
 pub use callback::{CallBlock, Outcome, WaitUntil};
 pub(crate) use callback::{Callback, Running};
+pub use debugger::Debugger;
 pub use tween::{Lerp, Tween};
 
 use crate::assets::Assets;
@@ -28,12 +30,21 @@ pub struct Context {
     /// Random numbers: different on each run in a window, and the same on each headless run, unless
     /// [`App::seed`](crate::App::seed) says otherwise.
     pub random: Random,
+    /// The debug overlay.
+    pub debugger: Debugger,
     pub(crate) quitting: bool,
 }
 
 impl Context {
     pub(crate) fn new(scene: Scene, assets: Assets, seed: u64) -> Self {
-        Self { scene, assets, input: Input::default(), random: Random::new(seed), quitting: false }
+        Self {
+            scene,
+            assets,
+            input: Input::default(),
+            random: Random::new(seed),
+            debugger: Debugger::new(),
+            quitting: false,
+        }
     }
 
     /// Ends the game when this frame is over.

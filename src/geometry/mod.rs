@@ -1,6 +1,7 @@
 //! Plane geometry: y is up, and angles are degrees clockwise.
 
 mod angle;
+pub(crate) mod contour;
 mod rect;
 
 pub(crate) use angle::{shortest_turn, sin_cos, sin_cos_each};

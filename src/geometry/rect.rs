@@ -76,6 +76,11 @@ impl Rect {
         Self { min: center - reach, max: center + reach }
     }
 
+    /// Anticlockwise from the bottom-left.
+    pub(crate) fn corners(self) -> [Vec2; 4] {
+        [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
+    }
+
     #[inline]
     pub(crate) fn is_finite(self) -> bool {
         self.min.is_finite() && self.max.is_finite()

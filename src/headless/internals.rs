@@ -22,9 +22,9 @@ pub fn step_contacts(game: &mut Headless, dt: f32) {
     game.director.step_contacts(dt);
 }
 
-/// Every pair of nodes in contact.
-pub fn touching_pairs(scene: &Scene) -> impl Iterator<Item = [crate::tree::NodeId; 2]> {
-    scene.collisions.pairs()
+/// Every pair of nodes in contact. If none was ever removed, each is given by its place in the order of adding.
+pub fn touching_pairs(scene: &Scene) -> impl Iterator<Item = [u32; 2]> {
+    scene.collisions.pairs().map(|pair| pair.map(|node| node.index - crate::tree::HUD - 1))
 }
 
 /// Command buffers that are ready to submit.

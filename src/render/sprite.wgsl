@@ -25,10 +25,12 @@ fn vertex(
     @location(3) color: vec4<f32>,
     @location(4) page: vec2<u32>,
 ) -> Varyings {
-    let share = vec2<f32>(f32(index & 1u), f32(index >> 1u));
+    // A triangle's fourth vertex repeats its third.
+    let vertex = min(index, 3u - (page.y >> 1u));
+    let share = vec2<f32>(f32(vertex & 1u), f32(vertex >> 1u));
     let pixel = corner + edges.xy * share.x + edges.zw * share.y;
-    let texel = mix(vec2<f32>(area.xy), vec2<f32>(area.zw), share);
-    return Varyings(vec4<f32>(pixel * to_clip.xy + to_clip.zw, 0.0, 1.0), texel, color, page);
+    let texel = mix(vec2<f32>(area.xy), vec2<f32>(area.zw), share) / 32.0;
+    return Varyings(vec4<f32>(pixel * to_clip.xy + to_clip.zw, 0.0, 1.0), texel, color, vec2<u32>(page.x, page.y & 1u));
 }
 
 @fragment

@@ -23,6 +23,9 @@ pub struct Image {
 pub(crate) struct Pixels {
     /// Premultiplied, top row first.
     pub rgba: image::RgbaImage,
+    /// The size of the picture, and where in it `rgba` starts. The rest, if there is any, is clear.
+    pub full: Vec2,
+    pub offset: Vec2,
     /// Pixels to a point: 2 for `@2x` art.
     pub density: f32,
     /// Where the atlas that last drew this keeps its entry. A hint only: the atlas checks it.
@@ -53,18 +56,19 @@ impl Image {
                 *channel = ((u16::from(*channel) * alpha + 127) / 255) as u8;
             }
         }
-        Self { pixels: Pixels::new(rgba, density) }
+        Self { pixels: Rc::new(Pixels::new(rgba, density)) }
     }
 
     /// Width and height in points.
     pub fn size(&self) -> Vec2 {
-        self.pixels.size().as_vec2() / self.pixels.density
+        self.pixels.full / self.pixels.density
     }
 }
 
 impl Pixels {
-    pub fn new(rgba: image::RgbaImage, density: f32) -> Rc<Self> {
-        Rc::new(Self { rgba, density, entry: Cell::new(u32::MAX), half: OnceCell::new() })
+    pub fn new(rgba: image::RgbaImage, density: f32) -> Self {
+        let full = UVec2::from(rgba.dimensions()).as_vec2();
+        Self { rgba, full, offset: Vec2::ZERO, density, entry: Cell::new(u32::MAX), half: OnceCell::new() }
     }
 
     #[inline]
@@ -77,7 +81,7 @@ impl Pixels {
     pub fn half(&self) -> &Rc<Self> {
         self.half.get_or_init(|| {
             let size = (self.size() + 1) / 2;
-            Self::new(resize(&self.rgba, size.x, size.y, FilterType::Triangle), self.density / 2.0)
+            Rc::new(Self::new(resize(&self.rgba, size.x, size.y, FilterType::Triangle), self.density / 2.0))
         })
     }
 }

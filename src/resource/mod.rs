@@ -5,4 +5,4 @@ mod pages;
 
 pub use image::Image;
 pub(crate) use image::{MAX_IMAGE_SIDE, Pixels};
-pub(crate) use pages::{PAGE_SIDE, Pages, Patch};
+pub(crate) use pages::{PAGE_SIDE, Pages, Whole};

@@ -30,6 +30,13 @@ impl Patch {
         UVec2::new(u32::from(self.area[2] - self.area[0]), u32::from(self.area[3] - self.area[1]))
     }
 
+    /// The area between two points of the patch, in 32nds of the page's pixels.
+    pub fn fine_area(&self, from: Vec2, to: Vec2) -> [u16; 4] {
+        let corner = Vec2::new(self.area[0].into(), self.area[1].into());
+        let [from, to] = [from, to].map(|point| ((corner + point) * 32.0 + 0.5).as_u16vec2());
+        [from.x, from.y, to.x, to.y]
+    }
+
     /// The patch's pixels with their border: the image's own neighbours where it goes on, else its edge repeated.
     fn bordered(&self, image: &Pixels, bytes: &mut Vec<u8>) {
         let (size, last) = (self.size().as_ivec2(), image.size().as_ivec2() - 1);
@@ -46,15 +53,25 @@ impl Patch {
     }
 }
 
+/// All that it takes to draw an image that is in one piece.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Whole {
+    /// In 32nds of the page's pixels.
+    pub area: [u16; 4],
+    pub page: u16,
+    /// The image's size in pixels, with whatever was trimmed off.
+    pub size: Vec2,
+    /// The shares of that size at which the area starts, and that it spans.
+    pub trim: Option<[Vec2; 2]>,
+}
+
 /// Where one image is.
 #[derive(Default)]
 pub(crate) struct Placement {
     /// Keeps the address from being reused, without keeping the pixels.
     image: Weak<Pixels>,
-    /// The image's size in pixels.
-    pub size: Vec2,
     /// The whole image, unless it is larger than a page.
-    pub whole: Option<Patch>,
+    pub whole: Option<Whole>,
     pub patches: Vec<(Patch, AllocId)>,
 }
 
@@ -73,11 +90,11 @@ impl Pages {
         self.pages.len() as u32
     }
 
-    /// The patch and size of an image, if it is in one piece and was last drawn from this atlas.
+    /// An image, if it is in one piece and was last drawn from this atlas.
     #[inline(always)]
-    pub fn whole(&self, image: &Rc<Pixels>) -> Option<(Patch, Vec2)> {
+    pub fn whole(&self, image: &Rc<Pixels>) -> Option<&Whole> {
         let placement = self.placements.get(image.entry.get() as usize)?;
-        placement.whole.filter(|_| placement.image.as_ptr() == Rc::as_ptr(image)).map(|patch| (patch, placement.size))
+        placement.whole.as_ref().filter(|_| placement.image.as_ptr() == Rc::as_ptr(image))
     }
 
     /// Finds the image, packing it first if it is new.
@@ -113,8 +130,13 @@ impl Pages {
             self.placements.push(Placement::default());
             self.placements.len() as u32 - 1
         });
-        let whole = (patches.len() == 1).then(|| patches[0].0);
-        self.placements[at as usize] = Placement { image: Rc::downgrade(image), size: size.as_vec2(), whole, patches };
+        let trim = (image.full != size.as_vec2() || image.offset != Vec2::ZERO)
+            .then(|| [image.offset / image.full, size.as_vec2() / image.full]);
+        let first = patches[0].0;
+        let whole =
+            Whole { area: first.fine_area(Vec2::ZERO, size.as_vec2()), page: first.page, size: image.full, trim };
+        let whole = (patches.len() == 1).then_some(whole);
+        self.placements[at as usize] = Placement { image: Rc::downgrade(image), whole, patches };
         self.by_address.insert(Rc::as_ptr(image), at);
         self.fresh.push(at);
         Ok(at)
@@ -181,7 +203,7 @@ mod tests {
     use super::*;
 
     fn image(width: u32, height: u32) -> Rc<Pixels> {
-        Pixels::new(image::RgbaImage::new(width, height), 1.0)
+        Rc::new(Pixels::new(image::RgbaImage::new(width, height), 1.0))
     }
 
     #[test]
@@ -198,8 +220,8 @@ mod tests {
         let (mut first, mut second, shared, other) = (Pages::default(), Pages::default(), image(9, 9), image(5, 5));
         second.place(&other).unwrap();
         for _ in 0..3 {
-            assert_eq!(first.place(&shared).unwrap().size, Vec2::splat(9.0));
-            assert_eq!(second.place(&shared).unwrap().size, Vec2::splat(9.0));
+            assert_eq!(first.place(&shared).unwrap().whole.unwrap().size, Vec2::splat(9.0));
+            assert_eq!(second.place(&shared).unwrap().whole.unwrap().size, Vec2::splat(9.0));
         }
         assert_eq!((first.placements.len(), second.placements.len()), (1, 2));
     }

@@ -71,6 +71,6 @@ impl Scene {
     pub(crate) fn next_contact(&mut self) -> Option<Event> {
         let tree = &self.tree;
         let collider = |id| tree.parts.get::<Collider>(tree.index(id)?);
-        self.collisions.next_event(|id| collider(id).is_some_and(|collider| collider.enabled))
+        self.collisions.next_event(|id| tree.is_unchanged() || collider(id).is_some_and(|collider| collider.enabled))
     }
 }

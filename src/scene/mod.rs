@@ -4,6 +4,7 @@ mod actions;
 mod build;
 mod camera;
 mod colliders;
+mod dump;
 mod parts;
 mod spaces;
 

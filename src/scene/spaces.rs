@@ -54,7 +54,11 @@ impl Scene {
     /// The upright rectangle of the world that a node's own picture covers. Without a picture it is a point.
     #[track_caller]
     pub fn bounds(&self, id: NodeId) -> Rect {
-        let local = self.part::<Sprite>(id).map_or(Rect::default(), |sprite| sprite.bounds(self[id].anchor));
-        local.transformed(&self.world_transform(id))
+        self.local_bounds(self.live(id)).unwrap_or_default().transformed(&self.world_transform(id))
+    }
+
+    /// What a node's picture covers of its own space.
+    pub(crate) fn local_bounds(&self, index: u32) -> Option<Rect> {
+        Some(self.tree.parts.get::<Sprite>(index)?.bounds(self.tree.node(index).anchor))
     }
 }

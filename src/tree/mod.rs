@@ -78,7 +78,7 @@ pub(crate) struct Tree {
     dirty: Bits,
     any_dirty: bool,
     /// Nodes that have a family.
-    branches: Bits,
+    pub branches: Bits,
     pub journal: jumps::Journal,
     scratch: transforms::Scratch,
 }
@@ -124,6 +124,18 @@ impl Tree {
     pub fn node_mut(&mut self, index: u32) -> &mut Node {
         self.touch(index);
         &mut self.slots[index as usize].node
+    }
+
+    /// For a loop that writes many nodes. What it writes is motion, even while jumps are being recorded.
+    #[inline(always)]
+    pub fn nodes_mut(&mut self) -> NodesMut<'_> {
+        self.any_dirty = true;
+        NodesMut { slots: &mut self.slots, dirty: &mut self.dirty.words }
+    }
+
+    /// Whether nothing has changed since the journal's changes were last read.
+    pub fn is_unchanged(&self) -> bool {
+        !self.any_dirty && !self.journal.unread
     }
 
     /// Call before changing anything that a world transform or a collider depends on.
@@ -328,6 +340,19 @@ impl Tree {
         let scene = self.id;
         let parts = self.parts.store_mut::<T>().zip_mut(&mut self.slots);
         parts.map(move |(index, part, slot)| (handle(scene, index, slot), &mut slot.node, part))
+    }
+}
+
+pub(crate) struct NodesMut<'a> {
+    slots: &'a mut [Slot],
+    dirty: &'a mut [u64],
+}
+
+impl NodesMut<'_> {
+    #[inline(always)]
+    pub fn get(&mut self, index: u32) -> &mut Node {
+        self.dirty[index as usize / 64] |= 1 << (index % 64);
+        &mut self.slots[index as usize].node
     }
 }
 

@@ -1,9 +1,11 @@
 //! Starting, stopping and steering actions.
 
+use glam::DVec3;
+
 use super::glide::Glide;
 use super::runner::{MOST_FUEL, Outcome, Run, reach};
-use super::stage::{Finding, Findings};
-use super::timeline::State;
+use super::stage::{Finding, Findings, Property, Stage};
+use super::tape::Tape;
 use super::{ActionId, Cue, CueKind, Runner};
 use crate::action::Action;
 use crate::error::Error;
@@ -73,11 +75,21 @@ impl Runner {
             *old = run;
         } else {
             self.runs.push(run);
+            self.tapes.push(Tape::default());
         }
-        let run = &mut self.runs[slot as usize];
-        run.states.resize(run.action.slots as usize, State::default());
-        self.glides.push(Glide::new(slot, index, time, rate));
-        self.with_timeline(slot, tree, |timeline, root| timeline.start(root, start));
+        self.make_room(tree);
+        let (mut glide, tape) = (Glide::new(slot, index, time, rate), &mut self.tapes[slot as usize]);
+        if tape.load(&self.runs[slot as usize].action) {
+            tape.start(
+                start,
+                &mut glide,
+                &mut Stage { tree, exact: &mut self.exact, cues: &mut self.cues },
+                &mut self.extras,
+            );
+        } else {
+            self.with_timeline(slot, tree, |timeline, root| timeline.start(root, start));
+        }
+        self.glides.push(glide);
 
         match self.first[index as usize] {
             NONE => self.first[index as usize] = slot,
@@ -121,10 +133,6 @@ impl Runner {
         self.slots_of(index).map(|slot| self.id(slot, tree))
     }
 
-    pub fn count(&self) -> usize {
-        self.glides.len() - self.ended
-    }
-
     /// The action and the seconds that it has played, if it is running.
     pub fn status(&self, id: ActionId, tree: &Tree) -> Option<(&Action, f64)> {
         let run = &self.runs[self.slot(id, tree)? as usize];
@@ -138,7 +146,9 @@ impl Runner {
 
     pub fn stop(&mut self, id: ActionId, tree: &mut Tree) {
         if let Some(slot) = self.slot(id, tree) {
-            self.with_timeline(slot, tree, |timeline, root| timeline.abandon(root));
+            if !self.glides[self.runs[slot as usize].glide as usize].taped {
+                self.with_timeline(slot, tree, |timeline, root| timeline.abandon(root));
+            }
             self.end(slot);
             self.cues.retain(|cue| cue.action != id);
         }
@@ -211,6 +221,13 @@ impl Runner {
         let Some(slot) = self.slot(id, tree).filter(|&slot| !self.runs[slot as usize].finishing) else { return };
         let recording = tree.begin_jumps();
         self.cues.retain(|cue| cue.action != id);
+        let run = &mut self.runs[slot as usize];
+        if std::mem::take(&mut self.glides[run.glide as usize].taped) {
+            let (position, rotation) = self.tapes[slot as usize].found;
+            let position = position.map(|position| Finding::Value(Property::Position, position.extend(0.0)));
+            let rotation = rotation.map(|rotation| Finding::Value(Property::Rotation, DVec3::X * rotation));
+            position.into_iter().chain(rotation).for_each(|finding| run.findings.note(run.node, true, finding));
+        }
         self.with_timeline(slot, tree, |timeline, root| {
             for (node, finding) in timeline.findings.list.iter().rev() {
                 match (timeline.stage.tree.index(*node), finding) {

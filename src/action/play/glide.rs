@@ -7,10 +7,12 @@ use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
 
-use super::stage::{Property, Stage};
+use super::runner::slack;
+use super::stage::{Exact, Property, write_plain};
 use super::timeline::{Body, Place, Timeline};
 use crate::action::spec::{Eased, Shape};
 use crate::action::{Kind, Leaf};
+use crate::tree::{Node, NodesMut};
 
 /// All that a frame reads and writes for one action, apart from its node. These lie in the order of starting.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +35,8 @@ pub(super) struct Glide {
     pub run: u32,
     /// The ease raises progress to this power, from 1 to 4.
     power: u8,
-    moves: bool,
+    /// Whether the action is played from a tape.
+    pub taped: bool,
     turns: bool,
     has_extra: bool,
 }
@@ -50,32 +53,67 @@ impl Glide {
         Self { time, rate, node, run, until: f64::NEG_INFINITY, ..Self::default() }
     }
 
+    /// Lasts until a boundary can count as reached.
+    pub fn until(self, boundary: f64) -> Self {
+        Self { until: boundary - slack(boundary) * 1.01, ..self }
+    }
+
+    /// The power that stands for an ease, or 1 and the ease itself.
+    pub fn easing(ease: Option<&Rc<Eased>>) -> (u8, Option<Rc<Eased>>) {
+        match ease.map(|eased| &eased.shape) {
+            Some(Shape::Curve(curve)) => curve.small_power().map_or_else(|| (1, ease.cloned()), |power| (power, None)),
+            _ => (1, ease.cloned()),
+        }
+    }
+
+    pub fn set_timing(&mut self, begin: f64, per_second: f64, power: u8) {
+        (self.begin, self.per_second, self.power) = (begin, per_second, power);
+    }
+
+    /// `turning` is the rotation at progress 0, and what progress 1 adds.
+    pub fn set_motion(&mut self, travel: DVec2, turning: Option<(f64, f64)>) {
+        (self.travel, self.turns, (self.rotation, self.turn)) =
+            (travel, turning.is_some(), turning.unwrap_or_default());
+    }
+
+    pub fn set_extra(&mut self, extra: Extra, extras: &mut Vec<Extra>) {
+        extras.resize_with(extras.len().max(self.run as usize + 1), Extra::default);
+        (extras[self.run as usize], self.has_extra) = (extra, true);
+    }
+
     #[inline(always)]
-    pub fn step(&mut self, stage: &mut Stage, extras: &[Extra]) {
+    pub fn step(&mut self, nodes: &mut NodesMut, exact: &mut [Exact], extras: &[Extra]) {
         if self.power == 0 {
             return;
         }
-        let share = ((self.time - self.begin) * self.per_second).max(0.0);
-        let square = share * share;
+        // The clock may be a hair short of a boundary that has counted as reached.
+        let share = (self.time - self.begin) * self.per_second;
+        let share = if share > 0.0 { share } else { 0.0 };
+        let share = if share < 1.0 { share } else { 1.0 };
+        let (square, node) = (share * share, nodes.get(self.node));
         let mut progress = [square * square, share, square, square * share][usize::from(self.power & 3)];
         if self.has_extra {
-            progress = extras[self.run as usize].step(progress, stage, self.node);
+            progress = extras[self.run as usize].step(progress, node);
         }
         // Written without branches: which of the two a node does is as good as random from one action to the next.
-        let node = stage.tree.node_mut(self.node);
-        stage.exact[self.node as usize].shift(node, self.travel * (progress - self.progress));
+        exact[self.node as usize].shift(node, self.travel * (progress - self.progress));
         let rotation = (self.rotation + self.turn * progress) as f32;
-        node.rotation = std::hint::select_unpredictable(self.turns, rotation, node.rotation);
+        node.rotation =
+            f32::from_bits(std::hint::select_unpredictable(self.turns, rotation.to_bits(), node.rotation.to_bits()));
         self.progress = progress;
     }
 }
 
 impl Extra {
+    pub fn curve(curve: Option<Rc<Eased>>) -> Self {
+        Self { curve, ..Self::default() }
+    }
+
     #[inline(never)]
-    fn step(&self, share: f64, stage: &mut Stage, node: u32) -> f64 {
+    fn step(&self, share: f64, node: &mut Node) -> f64 {
         let progress = self.curve.as_ref().map_or(share, |eased| eased.shape.value(share));
         for &(property, from, to) in self.spans.iter().flatten() {
-            stage.write(node, property, from + (to - from) * progress);
+            write_plain(node, property, from + (to - from) * progress);
         }
         progress
     }
@@ -104,24 +142,23 @@ pub(super) struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// The record to step by, with its `Extra` if it needs one.
-    pub fn finish(self) -> (Glide, Option<Extra>) {
-        let Some((begin, per_second, ease)) = self.timing else { return (self.glide, None) };
-        let power = match ease.map(|eased| &eased.shape) {
-            None => Some(1),
-            Some(Shape::Curve(curve)) => curve.small_power(),
-            Some(_) => None,
-        };
-        let has_extra = power.is_none() || self.spans[0].is_some();
-        let extra = has_extra.then(|| Extra { curve: ease.filter(|_| power.is_none()).cloned(), spans: self.spans });
-        (Glide { begin, per_second, power: power.unwrap_or(1), has_extra, ..self.glide }, extra)
+    pub fn into_glide(self, extras: &mut Vec<Extra>) -> Glide {
+        let mut glide = self.glide;
+        if let Some((begin, per_second, ease)) = self.timing {
+            let (power, curve) = Glide::easing(ease);
+            glide.set_timing(begin, per_second, power);
+            if curve.is_some() || self.spans[0].is_some() {
+                glide.set_extra(Extra { curve, spans: self.spans }, extras);
+            }
+        }
+        glide
     }
 }
 
 impl Timeline<'_, '_> {
     /// How to step a settled action until its horizon, if a glide can.
     pub fn plan<'p>(&mut self, root: Place<'p>, old: &Glide, until: f64) -> Option<Plan<'p>> {
-        let glide = Glide { until, ..Glide::new(old.run, old.node, old.time, old.rate) };
+        let glide = Glide::new(old.run, old.node, old.time, old.rate).until(until);
         let mut plan = Plan { glide, timing: None, spans: [None; 2], mover: None, possible: true };
         self.survey(root, Clock { origin: 0.0, speed: 1.0, ease: None, tangled: false }, &mut plan);
         plan.possible.then_some(plan)
@@ -148,6 +185,12 @@ impl Timeline<'_, '_> {
                 return;
             }
             Kind::Ease(eased) if !self.warp(at).is_inside(eased) => return,
+            Kind::Ease(eased) if matches!(eased.shape, Shape::PingPong) && clock.ease.is_none() => {
+                clock.origin = outer(clock).0;
+                if !self.warp(at).is_in_first_piece() {
+                    (clock.origin, clock.speed) = (clock.origin + duration / clock.speed, -clock.speed);
+                }
+            }
             Kind::Ease(eased) => {
                 clock.tangled |= clock.ease.is_some();
                 clock.ease = Some((eased, outer(clock).0, outer(clock).1));
@@ -164,8 +207,8 @@ impl Timeline<'_, '_> {
     fn add_leaf(&self, at: Place, leaf: &Leaf, plan: &mut Plan) -> bool {
         let (Body::Leaf(live), glide) = (&self.states[at.slot].body, &mut plan.glide) else { return false };
         match (leaf, leaf.property()) {
-            (Leaf::Move(..), _) if !glide.moves => {
-                (glide.moves, glide.progress, plan.mover) = (true, live.progress, Some(at.slot as u32));
+            (Leaf::Move(..), _) if plan.mover.is_none() => {
+                (glide.progress, plan.mover) = (live.progress, Some(at.slot as u32));
                 glide.travel = leaf.displacement(live.from.truncate(), 1.0, at.action.duration, glide.node);
             }
             (Leaf::Rotate(..), _) => {

@@ -2,12 +2,15 @@
 //!
 //! A running action goes from one *boundary* to the next: a start, an end, a callback, or a turn of a curve. At a
 //! boundary `timeline` walks its structure. Between two, `glide` steps the common cases from a few numbers.
+//! Plain relative motion is all glides, and is played by `tape` without any walk.
 
 mod control;
+mod forecast;
 mod glide;
 mod leaf;
 mod runner;
 mod stage;
+mod tape;
 mod timeline;
 mod warp;
 

@@ -5,12 +5,14 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use super::Cue;
+use super::forecast::Forecast;
 use super::glide::{Extra, Glide};
 use super::stage::{Exact, Findings, Stage};
+use super::tape::{Rolled, Tape};
 use super::timeline::{Body, Halt, Mode, Place, State, Timeline, Way};
 use crate::action::Action;
 use crate::error::Warnings;
-use crate::tree::{NONE, NodeId, ROOT, Tree};
+use crate::tree::{NONE, NodeId, NodesMut, ROOT, Tree};
 
 /// The handle of a running action. It stays safe to use after the action has ended, and never comes to mean another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,9 +35,6 @@ const FREE_FUEL_A_SLOT: i64 = 16;
 pub(super) const MOST_FUEL: i64 = 16_000_000;
 const TRICKLE: i64 = 250_000;
 const POOL: i64 = 32_000_000;
-
-/// Actions are looked over this many at a time for boundaries that are coming up.
-const LOOKAHEAD: usize = 1024;
 
 pub(super) struct Run {
     pub action: Action,
@@ -83,6 +82,8 @@ pub(crate) struct Runner {
     pub(super) glides: Vec<Glide>,
     pub(super) extras: Vec<Extra>,
     pub(super) runs: Vec<Run>,
+    /// By slot, like `runs`.
+    pub(super) tapes: Vec<Tape>,
     pub(super) free: Vec<u32>,
     /// How many of `glides` have ended.
     pub(super) ended: usize,
@@ -101,19 +102,49 @@ pub(crate) struct Runner {
     pub(super) stepping: bool,
     pub(super) fuel: i64,
     pub(super) pool: i64,
+    forecast: Forecast,
     frame: u32,
     dt: f64,
     cursor: usize,
     /// Actions from here on were started during this frame, and already have their share of it.
     veterans: usize,
-    scouted: usize,
 }
 
-/// A boundary counts as reached a hair early. `dt` is an `f32`, so `n` steps of `1 / n` can sum to just under 1.
-#[inline(always)]
+/// A boundary counts as reached this much early. `dt` is an `f32`, so `n` steps of `1 / n` can sum to just under 1.
+pub(super) fn slack(time: f64) -> f64 {
+    (time * (1.0 / 4_194_304.0)).min(1e-4)
+}
+
 pub(super) fn reach(time: f64) -> f64 {
-    let slack = time * (1.0 / 4_194_304.0);
-    time + if slack < 1e-4 { slack } else { 1e-4 }
+    time + slack(time)
+}
+
+/// Moves clocks on, and steps the actions, until one comes to a boundary. Returns how many were before that one.
+#[inline(never)]
+fn glide_all(
+    glides: &mut [Glide],
+    dt: f64,
+    nodes: &mut NodesMut,
+    exact: &mut [Exact],
+    extras: &[Extra],
+    forecast: &mut Forecast,
+) -> usize {
+    let ((soon, noted), mut count, mut stepped) = (forecast.room(), 0, glides.len());
+    for (at, glide) in glides.iter_mut().enumerate() {
+        let step = dt * f64::from(glide.rate);
+        let time = glide.time + step;
+        if time >= glide.until && glide.rate != 0.0 {
+            (glide.time, stepped) = (time, at);
+            break;
+        } else if time > glide.time {
+            glide.time = time;
+            glide.step(nodes, exact, extras);
+            soon[count] = glide.run;
+            count += usize::from(time + step >= glide.until);
+        }
+    }
+    *noted += count;
+    stepped
 }
 
 pub(super) enum Outcome {
@@ -132,7 +163,8 @@ impl Runner {
         }
         self.frame = self.frame.wrapping_add(1);
         (self.dt, self.pool, self.stepping) = (dt.into(), POOL, true);
-        (self.cursor, self.scouted, self.veterans) = (0, 0, self.glides.len());
+        (self.cursor, self.veterans) = (0, self.glides.len());
+        self.forecast.begin_frame(self.veterans);
     }
 
     /// Plays on until something needs game code, or until the frame's actions are done.
@@ -168,64 +200,24 @@ impl Runner {
     /// Steps actions until the cursor is on one that has to be walked. Returns whether there is one.
     fn glide_on(&mut self, tree: &mut Tree) -> bool {
         while self.cursor < self.veterans {
-            if self.cursor >= self.scouted {
-                self.scout();
+            let glides = &mut self.glides[self.cursor..self.veterans];
+            self.cursor +=
+                glide_all(glides, self.dt, &mut tree.nodes_mut(), &mut self.exact, &self.extras, &mut self.forecast);
+            let Some(glide) = self.glides[..self.veterans].get_mut(self.cursor) else { break };
+            self.forecast.meet(&self.tapes, &self.runs);
+            let (mut stage, mut fuel) = (Stage { tree, exact: &mut self.exact, cues: &mut self.cues }, FREE_FUEL);
+            let mut roll = |glide: &mut Glide| {
+                self.tapes[glide.run as usize].roll(reach(glide.time), glide, &mut stage, &mut self.extras, &mut fuel)
+            };
+            if !glide.taped || roll(glide) != Rolled::Playing {
+                return true;
             }
-            let mut stage = Stage { tree, exact: &mut self.exact, cues: &mut self.cues };
-            for (at, glide) in self.glides[self.cursor..self.scouted].iter_mut().enumerate() {
-                if glide.rate == 0.0 {
-                    continue;
-                }
-                glide.time += self.dt * f64::from(glide.rate);
-                if reach(glide.time) >= glide.until {
-                    self.cursor += at;
-                    return true;
-                }
-                if self.dt > 0.0 {
-                    glide.step(&mut stage, &self.extras);
-                }
-            }
-            self.cursor = self.scouted;
+            self.cursor += 1;
         }
         while self.glides.get(self.cursor).is_some_and(|glide| glide.rate == 0.0) {
             self.cursor += 1;
         }
         self.cursor < self.glides.len()
-    }
-
-    /// Reads the structure of the actions that are about to meet a boundary, so that it is in the cache by their turn.
-    /// Going through them level by level lets the processor wait for many misses at once instead of one by one.
-    fn scout(&mut self) {
-        const ROOM: usize = 256;
-        self.scouted = self.veterans.min(self.cursor + LOOKAHEAD);
-        if self.veterans <= LOOKAHEAD {
-            return;
-        }
-        let (mut due, mut count) = ([0; ROOM], 0);
-        for glide in &self.glides[self.cursor..self.scouted] {
-            due[count % ROOM] = glide.run;
-            count += usize::from((glide.time + self.dt * f64::from(glide.rate) >= glide.until) & (glide.rate != 0.0));
-        }
-        if count >= ROOM / 4 {
-            return;
-        }
-        let (mut queue, mut sum) = ([None; ROOM], 0.0);
-        let runs = due[..count].iter().map(|&slot| &self.runs[slot as usize]);
-        for (run, place) in runs.clone().zip(&mut queue) {
-            sum += run.action.duration + run.now + f64::from(run.next) + run.states.len() as f64;
-            *place = Some(&run.action);
-        }
-        sum += runs.flat_map(|run| run.states.iter().take(8)).map(|state| state.begin).sum::<f64>();
-        let mut next = 0;
-        while let Some(&Some(action)) = queue.get(next) {
-            next += 1;
-            sum += action.duration;
-            for child in action.children().iter().take(4.min(ROOM - count)) {
-                queue[count] = Some(child);
-                count += 1;
-            }
-        }
-        std::hint::black_box(sum);
     }
 
     fn walk_cursor(&mut self, tree: &mut Tree, warnings: &mut Warnings) {
@@ -286,6 +278,7 @@ impl Runner {
     pub(super) fn with_timeline(&mut self, slot: u32, tree: &mut Tree, walk: impl FnOnce(&mut Timeline, Place)) {
         self.make_room(tree);
         let (id, run) = (self.id(slot, tree), &mut self.runs[slot as usize]);
+        run.states.resize(run.action.slots as usize, State::default());
         let mut stage = Stage { tree, exact: &mut self.exact, cues: &mut self.cues };
         let mut timeline = Timeline::new(id, run.node, &mut run.states, &mut run.findings, &mut stage, self.frame, 0);
         walk(&mut timeline, Place::root(&run.action, run.node));
@@ -293,6 +286,25 @@ impl Runner {
 
     /// Takes an action from boundary to boundary, up to the time on its clock.
     pub(super) fn play(&mut self, slot: u32, tree: &mut Tree) -> Outcome {
+        let run = &mut self.runs[slot as usize];
+        let (glide, tape) = (&mut self.glides[run.glide as usize], &mut self.tapes[slot as usize]);
+        if !glide.taped {
+            return self.play_timeline(slot, tree);
+        }
+        let goal = if run.finishing { f64::MAX } else { reach(glide.time) };
+        let mut stage = Stage { tree, exact: &mut self.exact, cues: &mut self.cues };
+        match tape.roll(goal, glide, &mut stage, &mut self.extras, &mut self.fuel) {
+            Rolled::Playing => {}
+            Rolled::Ended => self.end(slot),
+            Rolled::OutOfFuel => {
+                run.now = tape.begin();
+                return Outcome::OutOfFuel;
+            }
+        }
+        Outcome::Done
+    }
+
+    fn play_timeline(&mut self, slot: u32, tree: &mut Tree) -> Outcome {
         let (id, run) = (self.id(slot, tree), &mut self.runs[slot as usize]);
         let glide = &mut self.glides[run.glide as usize];
         if let Some(mover) = run.mover.take()
@@ -350,13 +362,8 @@ impl Runner {
                 if !(run.polls || timeline.polls)
                     && let Some(plan) = timeline.plan(root, glide, run.horizon)
                 {
-                    let extra;
                     run.mover = plan.mover;
-                    (*glide, extra) = plan.finish();
-                    if let Some(extra) = extra {
-                        self.extras.resize_with(self.extras.len().max(slot as usize + 1), Extra::default);
-                        self.extras[slot as usize] = extra;
-                    }
+                    *glide = plan.into_glide(&mut self.extras);
                 }
                 break Outcome::Done;
             }

@@ -40,9 +40,33 @@ fn unrounded(exact: f64, field: f32) -> f64 {
 impl Exact {
     #[inline(always)]
     pub fn shift(&mut self, node: &mut Node, distance: DVec2) {
-        let from = DVec2::new(unrounded(self.position.x, node.position.x), unrounded(self.position.y, node.position.y));
-        self.position = from + distance;
+        // Nearly always nothing else has written the position, and one well-predicted test says so for both axes.
+        let bits = bytemuck::cast::<_, u64>;
+        if bits(self.position.as_vec2()) != bits(node.position) {
+            self.rebase(node);
+        }
+        self.position += distance;
         node.position = self.position.as_vec2();
+    }
+
+    #[cold]
+    fn rebase(&mut self, node: &Node) {
+        self.position =
+            DVec2::new(unrounded(self.position.x, node.position.x), unrounded(self.position.y, node.position.y));
+    }
+}
+
+/// Writes one of the properties that need neither an exact value nor a part.
+#[inline]
+pub(super) fn write_plain(node: &mut Node, property: Property, value: DVec3) {
+    let rounded = value.as_vec3();
+    match property {
+        Property::Scale => node.scale = rounded.truncate(),
+        Property::Skew => node.skew = rounded.truncate(),
+        Property::Color => [node.color.r, node.color.g, node.color.b] = rounded.to_array().map(|c| c.clamp(0.0, 1.0)),
+        Property::Opacity => node.opacity = rounded.x.clamp(0.0, 1.0),
+        Property::Visible => node.visible = value.x != 0.0,
+        Property::Position | Property::Rotation | Property::FlipX | Property::FlipY => {}
     }
 }
 
@@ -55,6 +79,7 @@ pub(super) struct Stage<'a> {
 }
 
 impl Stage<'_> {
+    #[inline(always)]
     pub fn read(&self, index: u32, property: Property) -> DVec3 {
         let (node, exact) = (self.tree.node(index), &self.exact[index as usize]);
         let flag = |on: bool| DVec3::X * f64::from(u8::from(on));
@@ -76,24 +101,19 @@ impl Stage<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn write(&mut self, index: u32, property: Property, value: DVec3) {
         let (node, exact) = (self.tree.node_mut(index), &mut self.exact[index as usize]);
         let (rounded, on) = (value.as_vec3(), value.x != 0.0);
         match property {
             Property::Position => (exact.position, node.position) = (value.truncate(), rounded.truncate()),
             Property::Rotation => (exact.rotation, node.rotation) = (value.x, rounded.x),
-            Property::Scale => node.scale = rounded.truncate(),
-            Property::Skew => node.skew = rounded.truncate(),
-            Property::Color => {
-                [node.color.r, node.color.g, node.color.b] = rounded.to_array().map(|c| c.clamp(0.0, 1.0))
-            }
-            Property::Opacity => node.opacity = rounded.x.clamp(0.0, 1.0),
-            Property::Visible => node.visible = on,
             Property::FlipX | Property::FlipY => {
                 if let Some(sprite) = self.tree.parts.store_mut::<Sprite>().get_mut(index) {
                     *if property == Property::FlipX { &mut sprite.flip_x } else { &mut sprite.flip_y } = on;
                 }
             }
+            _ => write_plain(node, property, value),
         }
     }
 

@@ -34,6 +34,10 @@ impl Warp {
     pub fn is_inside(&self, eased: &Eased) -> bool {
         (1..=eased.pieces()).contains(&self.piece)
     }
+
+    pub fn is_in_first_piece(&self) -> bool {
+        self.piece == 1
+    }
 }
 
 /// The end of a piece that the time is heading for.

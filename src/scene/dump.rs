@@ -1,0 +1,77 @@
+//! The scene as text.
+
+use std::fmt::{self, Write};
+
+use super::Scene;
+use crate::collision::Collider;
+use crate::tree::{HUD, Node, Parallax, Plane, ROOT};
+use crate::visual::Sprite;
+
+/// Deeper levels give their depth as a number, so that the text grows only in step with the nodes.
+const DEEPEST_INDENT: usize = 32;
+
+impl Scene {
+    /// The tree as text, for debugging: a line for each node, with the fields that are not at their defaults and the
+    /// engine's parts, and a line for each running action. The wording may change.
+    pub fn dump(&self) -> String {
+        let (mut text, mut stack) = (String::new(), vec![(HUD, 0), (ROOT, 0)]);
+        while let Some((index, depth)) = stack.pop() {
+            self.describe(index, depth, &mut text).expect("a string takes any text");
+            let first = stack.len();
+            stack.extend(self.tree.children(index).map(|child| (child, depth + 1)));
+            stack[first..].reverse();
+        }
+        text
+    }
+
+    fn describe(&self, index: u32, depth: usize, text: &mut String) -> fmt::Result {
+        let (id, node, plain) = (self.tree.id(index), self.tree.node(index), Node::new());
+        let mut indent = "  ".repeat(depth.min(DEEPEST_INDENT));
+        if depth > DEEPEST_INDENT {
+            write!(indent, "({depth}) ")?;
+        }
+        match index {
+            ROOT => text.push_str("root"),
+            HUD => text.push_str("hud"),
+            _ => write!(text, "{indent}{id:?}")?,
+        }
+        if let Some(name) = self.name(id) {
+            write!(text, " {name:?}")?;
+        }
+        macro_rules! changed {
+            ($($field:ident: $format:literal),*) => {$(
+                if node.$field != plain.$field {
+                    write!(text, concat!(" ", stringify!($field), "=", $format), node.$field)?;
+                }
+            )*};
+        }
+        changed!(position: "{}", rotation: "{}", scale: "{}", skew: "{}", anchor: "{}", color: "{:?}", opacity: "{}");
+        changed!(visible: "{}");
+        if self.z(id) != 0 {
+            write!(text, " z={}", self.z(id))?;
+        }
+        if let Some(sprite) = self.part::<Sprite>(id) {
+            write!(text, " Sprite({}x{})", sprite.size().x, sprite.size().y)?;
+        }
+        if let Some(container) = self.part::<Parallax>(id) {
+            write!(text, " Parallax(scroll {})", container.scroll())?;
+        }
+        if let Some(plane) = self.part::<Plane>(id) {
+            write!(text, " Plane(ratio {})", plane.ratio)?;
+        }
+        if let Some(Collider { hitbox, group, hits, enabled, .. }) = self.part(id) {
+            write!(
+                text,
+                " Collider({hitbox:?}, {group:?}, hits {hits:?}{})",
+                if *enabled { "" } else { ", disabled" }
+            )?;
+        }
+        writeln!(text, "{}", if self.is_paused(id) { " paused" } else { "" })?;
+        for running in self.running(id) {
+            let Some((action, elapsed)) = self.actions.status(running, &self.tree) else { continue };
+            let paused = if self.is_paused(running) { ", paused" } else { "" };
+            writeln!(text, "{indent}  > {action:?} at {elapsed:.3} s{paused}")?;
+        }
+        Ok(())
+    }
+}

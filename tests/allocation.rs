@@ -1,0 +1,38 @@
+//! A steady frame allocates nothing. This is a program of its own because it replaces the allocator.
+
+use multiplane::prelude::*;
+
+#[test]
+fn a_steady_frame_of_actions_contacts_and_batching_allocates_nothing() -> GameResult {
+    let mut game = App::new("Steady").headless(|cx| {
+        let hills = Sprite::solid((90.0, 30.0)).with(Plane::ratio(0.5, 1.0).repeat_x());
+        cx.scene.add(Parallax::new().velocity((-50.0, 0.0)).child(hills));
+        let swing = Spawn::new((RotateBy::new(0.5, 90.0), MoveBy::new(0.5, (40.0, 0.0))));
+        let passes: [Action; 4] = [
+            EaseIn::new(swing, 4.0).ping_pong().into(),
+            JumpBy::new(0.5, Vec2::ZERO, 30.0, 1)
+                .and(ScaleBy::new(0.25, 2.0).ping_pong())
+                .then(Blink::new(0.5, 2))
+                .into(),
+            FadeOut::new(0.5).then(CallBlock::new(|_, _| ())).then(FadeIn::new(0.5)).ease(Curve::BounceOut).into(),
+            Tween::new(1.0, 0.0, 1.0, |cx, node, x| cx.scene[node].anchor.x = x).into(),
+        ];
+        for pass in passes.iter().cycle().take(1000) {
+            let place = cx.random.point(Rect::new(Vec2::ZERO, cx.scene.size()));
+            let node = cx.scene.add(Sprite::solid((8.0, 8.0)).at(place).with(Collider::rect((8.0, 8.0))));
+            cx.scene.run(node, pass.clone().forever());
+        }
+        Ok(())
+    })?;
+    let mut play = |frames| {
+        allocation_counter::measure(|| {
+            for _ in 0..frames {
+                game.step(1.0 / 64.0).unwrap();
+                assert!(game.draw_stats().unwrap().quads > 500);
+            }
+        })
+    };
+    assert!(play(400).count_total > 0, "the counter sees the buffers grow");
+    assert_eq!(play(400).count_total, 0);
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Tests that need a GPU, real or software, or a display.
+//!
+//! Where one is missing they show as ignored, unless `MULTIPLANE_REQUIRE_DEVICES` is set, and then they fail. The back
+//! end is chosen by the environment, and an event loop needs a main thread, so this program starts copies of itself.
+
+mod command_line;
+mod pictures;
+mod sprites;
+mod window;
+
+use std::process::{Command, ExitCode};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use multiplane::prelude::*;
+
+/// Names the one job that a copy is to do.
+const ROLE: &str = "MULTIPLANE_TEST_ROLE";
+const BACKENDS: &[&str] = if cfg!(target_os = "linux") { &["vulkan", "gl"] } else { &["vulkan,metal,dx12"] };
+
+type Case = (&'static str, fn() -> GameResult);
+
+/// A list of [`Case`]s from the names of functions.
+macro_rules! cases {
+    ($($name:ident),* $(,)?) => {
+        pub const CASES: &[crate::Case] = &[$((stringify!($name), $name)),*];
+    };
+}
+pub(crate) use cases;
+
+fn copy(role: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.env(ROLE, role);
+    command
+}
+
+fn succeed(command: &mut Command) -> Result<(), Failed> {
+    let output = command.output()?;
+    if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+}
+
+fn drawing_cases() -> impl Iterator<Item = Case> {
+    [sprites::CASES, command_line::DRAWING].concat().into_iter()
+}
+
+fn play(role: &str) -> GameResult {
+    match role {
+        "game" => window::game(),
+        "adapter" => {
+            let (adapter, wanted) =
+                (App::new("Probe").headless(|_| Ok(()))?.adapter()?, std::env::var("WGPU_BACKEND")?);
+            assert!(wanted.split(',').any(|backend| adapter.contains(backend)), "{adapter}");
+            Ok(())
+        }
+        _ => {
+            drawing_cases().chain(window::CASES.iter().copied()).find(|case| case.0 == role).ok_or("no such role")?.1()
+        }
+    }
+}
+
+fn main() -> GameResult<ExitCode> {
+    if let Ok(role) = std::env::var(ROLE) {
+        return play(&role).map(|()| ExitCode::SUCCESS);
+    }
+    // Windows would take the focus from each other.
+    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    let required = std::env::var_os("MULTIPLANE_REQUIRE_DEVICES").is_some();
+    let plain = |&(name, case): &Case| Trial::test(name, move || Ok(case()?));
+    let mut trials: Vec<_> = command_line::CASES.iter().map(plain).collect();
+    for &backend in BACKENDS {
+        let run = move |role: &str| succeed(copy(role).env("WGPU_BACKEND", backend));
+        let trial = |(name, _): Case, possible: bool| {
+            Trial::test(format!("{backend}::{name}"), move || run(name)).with_ignored_flag(!possible && !required)
+        };
+        let draws = run("adapter").is_ok();
+        trials.extend(drawing_cases().map(|case| trial(case, draws)));
+        let shows = draws && succeed(Command::new("xdotool").arg("getdisplaygeometry")).is_ok();
+        trials.extend(window::CASES.iter().map(|&case| trial(case, shows)));
+    }
+    Ok(libtest_mimic::run(&arguments, trials).exit_code())
+}

@@ -1,0 +1,139 @@
+//! Drives a real window through the X server.
+
+use multiplane::prelude::*;
+
+/// A red square on blue. The square goes where the pointer clicks, G turns it green, and Escape quits.
+struct Game {
+    square: NodeId,
+    played: f64,
+}
+
+impl Screen for Game {
+    fn update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
+        self.played += f64::from(dt);
+        if let Some(pointer) = cx.input.pointer().filter(|_| cx.input.pressed(Pointer::Primary)) {
+            cx.scene[self.square].position = pointer;
+        }
+        cx.scene[self.square].color = if cx.input.held(Key::G) { Color::GREEN } else { Color::RED };
+        if cx.input.pressed(Key::Escape) {
+            cx.quit();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Game {
+    fn drop(&mut self) {
+        println!("played {:.3} s", self.played);
+    }
+}
+
+pub fn game() -> GameResult {
+    App::new(format!("multiplane test {}", std::process::id())).size((200.0, 100.0)).flags().run(|cx| {
+        cx.assets.image("bee.png")?;
+        cx.scene.background = Color::BLUE;
+        cx.scene.add(Sprite::solid((20.0, 20.0)).opacity(0.5).anchor((0.0, 0.0)).at((180.0, 0.0)));
+        Ok(Game { square: cx.scene.add(Sprite::solid((20.0, 20.0)).color(Color::RED).at((100.0, 50.0))), played: 0.0 })
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+crate::cases![];
+#[cfg(target_os = "linux")]
+pub use x11::CASES;
+
+#[cfg(target_os = "linux")]
+mod x11 {
+    use std::process::{Child, Command};
+    use std::time::Duration;
+
+    use multiplane::prelude::*;
+    use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
+    use crate::pictures::{BLACK, BLUE, GREEN, RED};
+
+    crate::cases![keys_pointer_and_resize, a_dense_display_gets_more_pixels];
+
+    struct Window {
+        game: Child,
+        id: String,
+    }
+
+    /// Asks again and again, for far longer than a slow machine needs.
+    fn eventually<T>(what: &str, mut ask: impl FnMut() -> GameResult<T>) -> GameResult<T> {
+        for _ in 0..1500 {
+            match ask() {
+                Ok(answer) => return Ok(answer),
+                Err(_) => std::thread::sleep(Duration::from_millis(20)),
+            }
+        }
+        ask().map_err(|error| format!("{what}: {error}").into())
+    }
+
+    fn xdotool(arguments: &[&str]) -> GameResult<String> {
+        let output = Command::new("xdotool").args(arguments).output()?;
+        if output.status.success() {
+            Ok(String::from_utf8(output.stdout)?.trim().into())
+        } else {
+            Err("xdotool failed".into())
+        }
+    }
+
+    impl Window {
+        fn open(scale: &str) -> GameResult<Self> {
+            let game =
+                crate::copy("game").env("WINIT_X11_SCALE_FACTOR", scale).env_remove("WAYLAND_DISPLAY").spawn()?;
+            let (title, mut window) = (format!("^multiplane test {}$", game.id()), Self { game, id: String::new() });
+            window.id = eventually("the window", || xdotool(&["search", "--onlyvisible", "--name", &title]))?;
+            xdotool(&["windowfocus", "--sync", &window.id])?;
+            Ok(window)
+        }
+
+        fn click(&self, x: &str, y: &str) -> GameResult {
+            xdotool(&["mousemove", "--window", &self.id, x, y, "click", "1"]).map(drop)
+        }
+
+        /// Waits until the window has these colours at these pixels.
+        fn shows(&self, expected: &[(i16, i16, [u8; 4])]) -> GameResult {
+            let (server, _) = x11rb::connect(None)?;
+            expected.iter().try_for_each(|&(x, y, color)| {
+                eventually(&format!("pixel ({x}, {y})"), || {
+                    let bgr = server.get_image(ImageFormat::Z_PIXMAP, self.id.parse()?, x, y, 1, 1, !0)?.reply()?.data;
+                    let matches = (0..3).all(|at| bgr[2 - at].abs_diff(color[at]) <= 1);
+                    if matches { Ok(()) } else { Err(format!("BGR {bgr:?} is not RGB {color:?}").into()) }
+                })
+            })
+        }
+    }
+
+    impl Drop for Window {
+        fn drop(&mut self) {
+            let _ = (self.game.kill(), self.game.wait());
+        }
+    }
+
+    fn keys_pointer_and_resize() -> GameResult {
+        let mut window = Window::open("1")?;
+        window.shows(&[(100, 50, RED), (89, 50, BLUE), (190, 90, [128, 128, 255, 255])])?;
+        xdotool(&["keydown", "g"])?;
+        window.shows(&[(100, 50, GREEN)])?;
+        xdotool(&["keyup", "g"])?;
+        window.click("30", "20")?;
+        window.shows(&[(21, 11, RED), (39, 29, RED), (41, 20, BLUE), (100, 50, BLUE)])?;
+        // Three pixels to a point, with bars of 100 above and below.
+        xdotool(&["windowsize", "--sync", &window.id, "600", "500"])?;
+        window.shows(&[(300, 99, BLACK), (300, 100, BLUE), (300, 400, BLACK), (90, 160, RED)])?;
+        window.click("450", "300")?;
+        window.shows(&[(422, 272, RED), (478, 328, RED), (482, 300, BLUE)])?;
+        xdotool(&["key", "Escape"])?;
+        assert!(eventually("quitting", || Ok(window.game.try_wait()?.ok_or("it is still running")?))?.success());
+        Ok(())
+    }
+
+    fn a_dense_display_gets_more_pixels() -> GameResult {
+        let window = Window::open("2")?;
+        window.shows(&[(180, 80, RED), (179, 80, BLUE), (399, 0, BLUE)])?;
+        window.click("60", "40")?;
+        window.shows(&[(42, 22, RED), (78, 58, RED), (82, 40, BLUE)])
+    }
+}

@@ -1,0 +1,92 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use multiplane::Headless;
+use multiplane::prelude::*;
+
+/// A screen that keeps the contacts that began, and those that ended.
+#[derive(Default)]
+pub struct Witness {
+    pub events: Vec<(bool, Contact)>,
+}
+
+impl Screen for Witness {
+    fn contact(&mut self, _: &mut Context, contact: &Contact) -> GameResult {
+        self.events.push((true, *contact));
+        Ok(())
+    }
+
+    fn contact_ended(&mut self, _: &mut Context, contact: &Contact) -> GameResult {
+        self.events.push((false, *contact));
+        Ok(())
+    }
+}
+
+pub fn game() -> Headless {
+    App::new("Test").size((320.0, 480.0)).headless(|_| Ok(Witness::default())).unwrap()
+}
+
+/// A game with one node, which runs an action.
+pub fn playing(action: impl Into<Action>) -> (Headless, NodeId, ActionId) {
+    let mut game = game();
+    let node = game.scene().add(Sprite::solid(Vec2::ONE));
+    let id = game.scene().run(node, action);
+    (game, node, id)
+}
+
+pub trait Shorthand {
+    fn scene(&mut self) -> &mut Scene;
+    fn steps(&mut self, count: u32, dt: f32);
+    /// Steps once, and takes the contact events so far.
+    fn events(&mut self, dt: f32) -> Vec<(bool, Contact)>;
+    fn failure(&mut self) -> String;
+}
+
+impl Shorthand for Headless {
+    fn scene(&mut self) -> &mut Scene {
+        &mut self.context().scene
+    }
+
+    fn steps(&mut self, count: u32, dt: f32) {
+        (0..count).for_each(|_| self.step(dt).unwrap());
+    }
+
+    fn events(&mut self, dt: f32) -> Vec<(bool, Contact)> {
+        self.step(dt).unwrap();
+        std::mem::take(&mut self.screen_mut::<Witness>().unwrap().events)
+    }
+
+    fn failure(&mut self) -> String {
+        self.step(0.1).unwrap_err().to_string()
+    }
+}
+
+/// The numbers of the callbacks that have fired.
+#[derive(Clone, Default)]
+pub struct Calls(Rc<RefCell<Vec<u32>>>);
+
+impl Calls {
+    pub fn call(&self, number: u32) -> CallBlock {
+        let calls = self.clone();
+        CallBlock::new(move |_, _| calls.push(number))
+    }
+
+    pub fn push(&self, number: u32) {
+        self.0.borrow_mut().push(number);
+    }
+
+    pub fn take(&self) -> Vec<u32> {
+        self.0.take()
+    }
+}
+
+#[track_caller]
+pub fn assert_near(got: Vec2, expected: impl Into<Vec2>, tolerance: f32) {
+    let expected = expected.into();
+    assert!(got.abs_diff_eq(expected, tolerance), "{got} is not within {tolerance} of {expected}");
+}
+
+/// The seeds of a property test. `MULTIPLANE_SEEDS=N` runs N times as many.
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("MULTIPLANE_SEEDS").map_or(1, |factor| factor.parse().unwrap())
+}
