@@ -53,6 +53,13 @@ fn under_a_bounce_a_callback_is_due_at_the_first_crossing() {
 }
 
 #[test]
+fn an_instant_change_survives_a_bounce_back_over_it() {
+    let (mut game, node, _) = playing(RotateBy::new(1.0, 90.0).then(RotateBy::new(0.0, 10.0)).ease(Curve::BounceOut));
+    game.steps(60, 1.0 / 60.0);
+    assert_eq!(game.scene()[node].rotation, 100.0);
+}
+
+#[test]
 fn callbacks_go_by_time_and_then_by_branch_and_see_their_own_moment() {
     let calls = Calls::default();
     let look = CallBlock::new({

@@ -91,6 +91,14 @@ impl Leaf {
         })
     }
 
+    /// A blink must not leave its node hidden. And rewinding an earlier change to a number overwrites an instant one,
+    /// which would be lost unless it were made again on the way forward.
+    pub(super) fn is_undone_by_any_rewind(&self, duration: f64) -> bool {
+        use Property::{Color, Opacity, Rotation, Scale, Skew};
+        matches!(self, Self::Blink(_))
+            || (duration == 0.0 && matches!(self.property(), Some(Rotation | Scale | Skew | Color | Opacity)))
+    }
+
     pub(super) fn faces(&self) -> bool {
         matches!(self, Self::Follow { facing: Some(_), .. })
     }

@@ -391,7 +391,7 @@ impl Timeline<'_, '_> {
     /// Steps back out of an action that has been rewound to its start, or out of one that is being stopped.
     pub fn leave(&mut self, at: Place) {
         match &at.action.kind {
-            Kind::Leaf(leaf) if at.undoing || matches!(leaf, Leaf::Blink(_)) => {
+            Kind::Leaf(leaf) if at.undoing || leaf.is_undone_by_any_rewind(at.action.duration) => {
                 let (Some(index), Body::Leaf(live)) = (self.stage.tree.index(at.node), &mut self.states[at.slot].body)
                 else {
                     return;
@@ -406,7 +406,7 @@ impl Timeline<'_, '_> {
                     self.cue(at, CueKind::Tween(payload.clone(), u8::from(*backwards).into()));
                 }
             }
-            Kind::Spawn(children) if at.undoing => {
+            Kind::Spawn(children) if at.kept => {
                 let mut offset: u32 = children.iter().map(|child| child.kept_slots).sum();
                 for child in children.iter().rev() {
                     offset -= child.kept_slots;
