@@ -2,12 +2,14 @@
 //! C makes the whole of each arm hurt, not just the palm. Left alone, the game plays itself.
 
 use multiplane::prelude::*;
+use multiplane::{Atlas, Sweep};
 
 const BEE: Group = Group::new(0);
 const STINGER: Group = Group::new(1);
 const BEAR: Group = Group::new(2);
 const HARM: Group = Group::new(3);
 
+const INK: Color = Color::hex(0x2b1b24);
 const HEALTH: u32 = 60;
 /// 260 points from the arm's pivot, 10° inward.
 const PALM: Vec2 = vec2(45.1, -256.1);
@@ -27,6 +29,7 @@ pub struct Boss {
     pub bee: NodeId,
     pub health: u32,
     pub hearts: Vec<NodeId>,
+    art: Atlas,
     bear: NodeId,
     arms: [NodeId; 2],
     bar: NodeId,
@@ -38,17 +41,17 @@ pub struct Boss {
 
 impl Boss {
     pub fn new(cx: &mut Context) -> GameResult<Self> {
-        let (scene, assets) = (&mut cx.scene, &mut cx.assets);
+        let (scene, art) = (&mut cx.scene, cx.assets.atlas("boss.json")?);
         let center = scene.size() / 2.0;
-        scene.add(assets.sprite("boss_sky.png")?.at((160.0, 380.0)));
+        scene.add(art.sprite("sky")?.at((160.0, 380.0)));
         let head = Collider::circle(62.0).group(BEAR).hits(STINGER).at((0.0, 25.0));
-        let bear = scene.add(assets.sprite("bear.png")?.at((120.0, 355.0)).child(head));
+        let bear = scene.add(art.sprite("bear")?.at((120.0, 355.0)).child(head));
         scene.run(bear, MoveBy::new(2.5, (80.0, 0.0)).ease(Curve::SineInOut).ping_pong().forever());
         scene.run(bear, Delay::new(0.5).then(CallBlock::on(Self::punch)));
-        scene.add(assets.sprite("boss_meadow.png")?.at((160.0, 165.0)));
+        scene.add(art.sprite("meadow")?.at((160.0, 165.0)));
 
         // The colliders are children of the arm, so they follow it, mirrored or not, with no code in `update`.
-        let arm = assets.sprite("bear_arm.png")?;
+        let arm = art.sprite("bear_arm")?;
         let arms = [1.0, -1.0].map(|side| {
             let palm = Collider::circle(30.0).group(HARM).at(PALM);
             let forearm = Collider::capsule((0.0, 0.0), PALM, 30.0).group(HARM).enabled(false).with(Forearm);
@@ -57,23 +60,27 @@ impl Boss {
         });
 
         let body = Collider::circle(8.0).group(BEE).hits(HARM);
-        let bee = scene.add(assets.sprite("bee.png")?.at((160.0, 80.0)).z(1).with(body));
-        let wings = scene.add_child(bee, assets.sprite("bee_wings.png")?.z(-1));
+        let bee = scene.add(art.sprite("bee")?.at((160.0, 80.0)).z(1).with(body));
+        let wings = scene.add_child(bee, art.sprite("bee_wings")?.z(-1));
         scene.run(wings, ScaleBy::xy(0.04, (0.6, 1.0)).ping_pong().forever());
 
-        let (hud, heart) = (scene.hud(), assets.sprite("heart.png")?);
-        scene.add_child(hud, assets.sprite("boss_hint.png")?.at((160.0, 12.0)));
-        scene.add_child(hud, assets.sprite("health_frame.png")?.at((208.0, 468.0)));
-        let bar = scene.add_child(hud, assets.sprite("health_bar.png")?.anchor((0.0, 0.5)).at((108.0, 468.0)));
+        let (hud, heart) = (scene.hud(), art.sprite("heart")?);
+        let hint = Label::new("Arrows move, space stings, C arms").font_size(12.0).outline(1.5, INK);
+        scene.add_child(hud, hint.at((160.0, 12.0)));
+        scene.add_child(
+            hud,
+            Shape::rounded_rect((206.0, 14.0), 6.0).fill(INK).stroke(1.5, Color::WHITE).at((208.0, 468.0)),
+        );
+        let bar = scene.add_child(hud, Progress::new(art.sprite("health_bar")?, Sweep::Right).at((208.0, 468.0)));
         let hearts = [18.0, 42.0, 66.0].map(|x| scene.add_child(hud, heart.clone().at((x, 467.0)))).into();
-        Ok(Self { bee, health: HEALTH, hearts, bear, arms, bar, punches: 0, reload: 0.0, idle: f32::INFINITY })
+        Ok(Self { bee, health: HEALTH, hearts, art, bear, arms, bar, punches: 0, reload: 0.0, idle: f32::INFINITY })
     }
 
     fn punch(&mut self, cx: &mut Context, bear: NodeId) -> GameResult {
         let arm = self.arms[self.punches % 2];
         self.punches += 1;
         let (rest, side) = (cx.scene[arm].position, cx.scene[arm].scale.x);
-        let warning = cx.scene.add(cx.assets.sprite("warning.png")?.at((160.0 - 135.0 * side, 220.0)));
+        let warning = cx.scene.add(self.art.sprite("warning")?.at((160.0 - 135.0 * side, 220.0)));
         cx.scene.run(warning, Blink::new(0.7, 3).then(RemoveSelf));
 
         let swing = Spawn::new((RotateBy::new(1.0, -105.0 * side), MoveBy::new(1.0, (100.0 * side, 200.0))));
@@ -93,8 +100,7 @@ impl Boss {
         let aim = (cx.scene[self.bee].position - mouth).normalize_or(Vec2::NEG_Y);
         for spread in [-0.5, 0.0, 0.5] {
             let velocity = Velocity(Vec2::from_angle(spread).rotate(aim) * 130.0);
-            cx.scene
-                .add(cx.assets.sprite("honey.png")?.at(mouth).with(Collider::circle(7.0).group(HARM)).with(velocity));
+            cx.scene.add(self.art.sprite("honey")?.at(mouth).with(Collider::circle(7.0).group(HARM)).with(velocity));
         }
         Ok(())
     }
@@ -116,17 +122,18 @@ impl Boss {
         self.health == 0 || self.hearts.is_empty()
     }
 
-    fn end(&mut self, cx: &mut Context, loser: NodeId, banner: &str) -> GameResult {
+    fn end(&mut self, cx: &mut Context, loser: NodeId, verdict: &str) {
         cx.scene.stop_all(self.bear);
         cx.scene.run(loser, MoveBy::new(1.0, (0.0, -150.0)).and(FadeOut::new(1.0)).ease(Curve::BackIn));
         cx.scene.retain::<Velocity>(|_, _, _| false);
         self.arms.into_iter().for_each(|arm| _ = cx.scene.run(arm, FadeOut::new(0.3)));
-        let banner = cx.scene.add_child(cx.scene.hud(), cx.assets.sprite(banner)?.at((160.0, 240.0)).scale(0.0));
+        let banner =
+            Label::new(format!("{verdict}\nPress space")).font_size(32.0).align(Align::Center).outline(4.0, INK);
+        let banner = cx.scene.add_child(cx.scene.hud(), banner.at((160.0, 240.0)).scale(0.0));
         let asked = WaitUntil::new(|cx, _| cx.input.pressed(Key::Space) || cx.input.pressed(Pointer::Primary));
         let restart = CallBlock::on(Self::restart);
         cx.scene.run(banner, ScaleTo::new(0.6, 1.0).ease(Curve::BackOut).then(asked).then(restart.clone()));
         cx.scene.run(banner, Delay::new(3.0).then(WaitUntil::on(|boss: &Self, _, _| boss.idle > 8.0)).then(restart));
-        Ok(())
     }
 
     fn restart(&mut self, cx: &mut Context, _: NodeId) -> GameResult {
@@ -153,7 +160,7 @@ impl Screen for Boss {
         self.reload -= dt;
         if sting && self.reload <= 0.0 {
             self.reload = 0.25;
-            let stinger = cx.assets.sprite("stinger.png")?.at(bee).with(Collider::circle(4.0).group(STINGER));
+            let stinger = self.art.sprite("stinger")?.at(bee).with(Collider::circle(4.0).group(STINGER));
             cx.scene.add(stinger.with(Velocity(vec2(0.0, 420.0))));
         }
         cx.scene.retain::<Velocity>(|_, node, velocity| {
@@ -162,7 +169,7 @@ impl Screen for Boss {
         });
         if cx.input.pressed(Key::C) {
             for forearm in cx.scene.ids::<Forearm>() {
-                cx.scene.part_mut::<Collider>(forearm).into_iter().for_each(|collider| collider.enabled ^= true);
+                cx.scene.change(forearm, |collider: &mut Collider| collider.enabled ^= true);
             }
         }
         Ok(())
@@ -172,23 +179,23 @@ impl Screen for Boss {
         if self.is_over() {
             return Ok(());
         }
-        let spark = cx.scene.add(cx.assets.sprite("spark.png")?.blend(Blend::Additive).at(contact.point).z(3));
+        let spark = cx.scene.add(self.art.sprite("spark")?.blend(Blend::Additive).at(contact.point).z(3));
         cx.scene.run(spark, ScaleBy::new(0.25, 2.0).and(FadeOut::new(0.25)).then(RemoveSelf));
 
         if let Some((_, stinger)) = contact.between(BEAR, STINGER) {
             cx.scene.remove(stinger);
             self.health -= 1;
-            cx.scene[self.bar].scale.x = self.health as f32 / HEALTH as f32;
+            cx.scene.change(self.bar, |bar: &mut Progress| bar.value = self.health as f32 / HEALTH as f32);
             cx.scene.run(self.bear, TintTo::new(0.0, Color::hex(0xffb0a0)).then(TintTo::new(0.15, Color::WHITE)));
             if self.health == 0 {
-                self.end(cx, self.bear, "banner_win.png")?;
+                self.end(cx, self.bear, "You win!");
             }
         } else if cx.scene.running(self.bee).count() == 0 {
             // While it blinks, the bee cannot be hurt again.
             cx.scene.run(self.bee, Blink::new(1.5, 8));
             self.hearts.pop().map(|heart| cx.scene.run(heart, ScaleTo::new(0.3, 0.0).ease(Curve::BackIn)));
             if self.hearts.is_empty() {
-                self.end(cx, self.bee, "banner_lose.png")?;
+                self.end(cx, self.bee, "Swatted!");
             }
         }
         Ok(())

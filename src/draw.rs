@@ -65,6 +65,8 @@ impl Region {
 
 #[derive(Default)]
 pub(crate) struct DrawList {
+    /// Counts the frames.
+    pub frame: u64,
     pub target: UVec2,
     /// What the whole target is cleared to.
     pub clear: [f32; 3],

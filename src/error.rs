@@ -31,6 +31,18 @@ pub enum Error {
         /// What is wrong, and where in the file.
         cause: String,
     },
+    /// An atlas has no frame or animation of some name.
+    #[non_exhaustive]
+    NoSuchName {
+        /// The file that was looked in.
+        path: PathBuf,
+        /// What was looked for, such as `"frame"`.
+        what: &'static str,
+        /// The name that was asked for.
+        name: String,
+        /// The most similar name that there is.
+        nearest: Option<String>,
+    },
     /// An argument or a flag is out of range. Nothing was changed.
     #[non_exhaustive]
     BadValue {
@@ -110,6 +122,10 @@ impl fmt::Display for Error {
                 tried.iter().try_for_each(|path| write!(f, "\n  {}", path.display()))
             }
             Self::Io { path, cause } | Self::BadFile { path, cause } => write!(f, "{}: {cause}", path.display()),
+            Self::NoSuchName { path, what, name, nearest } => {
+                write!(f, "{}: there is no {what} {name:?}", path.display())?;
+                nearest.iter().try_for_each(|nearest| write!(f, "; the nearest is {nearest:?}"))
+            }
             Self::BadValue { what, cause } => write!(f, "{what}: {cause}"),
             Self::BadAction { action, cause } => write!(f, "{action}: {cause}"),
             Self::Cycle => f.write_str("a node cannot become a child of itself or of one of its descendants"),

@@ -23,6 +23,11 @@
 //! - Siblings draw by `z` and then by arrival. A negative `z` draws behind the parent.
 
 #![warn(missing_docs)]
+// What only some features use is not marked piece by piece.
+#![cfg_attr(
+    not(all(feature = "atlas", feature = "audio", feature = "particles", feature = "text", feature = "tiled")),
+    allow(dead_code, unused_imports, rustdoc::broken_intra_doc_links)
+)]
 
 mod action;
 mod app;
@@ -38,7 +43,11 @@ mod game;
 mod geometry;
 mod headless;
 mod input;
+#[cfg(feature = "tiled")]
+mod map;
+mod names;
 pub mod prelude;
+mod properties;
 mod random;
 mod render;
 mod resource;
@@ -51,21 +60,32 @@ pub use glam;
 pub use action::vocabulary::*;
 pub use action::{Action, ActionId, Curve, CustomCurve, Route};
 pub use app::App;
-pub use assets::Assets;
+#[cfg(feature = "embed")]
+#[doc(hidden)]
+pub use assets::embedding;
+pub use assets::{Assets, Atlas};
 pub use batch::DrawStats;
 pub use collision::{Collider, Contact, Group, Hit, Hitbox};
 pub use color::Color;
 pub use draw::Blend;
 pub use error::{Error, GameError, GameResult};
-pub use game::{CallBlock, Context, Debugger, Lerp, Outcome, Screen, Tween, WaitUntil};
+pub use game::{Animate, CallBlock, Context, Debugger, Lerp, Outcome, Screen, Tween, WaitUntil};
 pub use geometry::Rect;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub use headless::internals;
 pub use headless::{Headless, Screenshot};
 pub use input::{Button, Input, Key, Pointer};
+#[cfg(feature = "tiled")]
+pub use map::Map;
+pub use properties::{Properties, Property};
 pub use random::Random;
 pub use resource::Image;
 pub use scene::{Build, Camera, NodeBuilder, Scene, Timed};
 pub use tree::{Node, NodeId, Parallax, Part, Plane};
-pub use visual::{Filter, Sprite};
+#[cfg(feature = "text")]
+pub use visual::{Align, Font, Label};
+pub use visual::{
+    Animation, AnimationFrame, Emitter, Filter, MapObject, ObjectShape, Orbit, Panel, Progress, Shape, Space, Spread,
+    Sprite, Sweep, Tile, TileInfo, TileLayer,
+};

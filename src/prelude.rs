@@ -3,11 +3,13 @@
 pub use glam::{Vec2, vec2};
 
 pub use crate::{
-    Action, ActionId, App, BezierBy, BezierTo, Blend, Blink, Build, CallBlock, CardinalSplineBy, CardinalSplineTo,
-    CatmullRomBy, CatmullRomTo, Collider, Color, Compose, Contact, Context, Curve, Delay, Ease, EaseIn, EaseInOut,
-    EaseOut, FadeIn, FadeOut, FadeTo, Filter, FlipX, FlipY, FollowBy, FollowTo, GameError, GameResult, Group, Hide,
-    Hitbox, JumpBy, JumpTo, Key, MoveBy, MoveTo, Node, NodeBuilder, NodeId, Parallax, Part, PingPong, Place, Plane,
-    Pointer, Rect, RemoveSelf, Repeat, RepeatForever, RotateBy, RotateTo, Route, ScaleBy, ScaleTo, Scene, Screen,
-    Sequence, Shake, Show, SkewBy, SkewTo, Spawn, Speed, Sprite, Stagger, Target, TintBy, TintTo, ToggleVisibility,
-    Tween, WaitUntil,
+    Action, ActionId, Animate, App, BezierBy, BezierTo, Blend, Blink, Build, CallBlock, CardinalSplineBy,
+    CardinalSplineTo, CatmullRomBy, CatmullRomTo, Collider, Color, Compose, Contact, Context, Curve, Delay, Ease,
+    EaseIn, EaseInOut, EaseOut, Emitter, FadeIn, FadeOut, FadeTo, Filter, FlipX, FlipY, FollowBy, FollowTo, GameError,
+    GameResult, Group, Hide, Hitbox, JumpBy, JumpTo, Key, MoveBy, MoveTo, Node, NodeBuilder, NodeId, Panel, Parallax,
+    Part, PingPong, Place, Plane, Pointer, Progress, Rect, RemoveSelf, Repeat, RepeatForever, RotateBy, RotateTo,
+    Route, ScaleBy, ScaleTo, Scene, Screen, Sequence, Shake, Shape, Show, SkewBy, SkewTo, Spawn, Speed, Sprite,
+    Stagger, Target, TileLayer, TintBy, TintTo, ToggleVisibility, Tween, WaitUntil,
 };
+#[cfg(feature = "text")]
+pub use crate::{Align, Label};

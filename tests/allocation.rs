@@ -36,3 +36,21 @@ fn a_steady_frame_of_actions_contacts_and_batching_allocates_nothing() -> GameRe
     assert_eq!(play(400).count_total, 0);
     Ok(())
 }
+
+#[test]
+fn a_score_that_changes_on_every_frame_does_not_grow_memory() -> GameResult {
+    let mut game = App::new("Score").headless(|_| Ok(()))?;
+    let score = game.context().scene.add(Label::new("").outline(1.0, Color::BLACK).at((400.0, 200.0)));
+    let mut play = |points: std::ops::Range<u32>| {
+        allocation_counter::measure(|| {
+            for points in points {
+                game.context().scene.set_text(score, format_args!("Score {}", 1_000_000 + points * 37));
+                assert!(game.draw_stats().unwrap().quads > 20);
+            }
+        })
+    };
+    play(0..2000);
+    let grown = play(2000..12_000).bytes_current;
+    assert!(grown < 10_000, "{grown} bytes");
+    Ok(())
+}

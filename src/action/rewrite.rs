@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use super::spec::{Aim, Shape};
+use super::spec::{Aim, Shape, Showing};
 use super::{Action, Curve, Kind, Leaf};
 use crate::error::Error;
 
@@ -136,11 +136,14 @@ impl Leaf {
             Self::FadeIn => Self::FadeOut,
             Self::FadeOut => Self::FadeIn,
             Self::Tween { ref payload, backwards } => Self::Tween { payload: payload.clone(), backwards: !backwards },
+            Self::Animate(Showing::Keep) => Self::Animate(Showing::Restore),
+            Self::Animate(Showing::Restore) => Self::Animate(Showing::Keep),
             Self::Show => Self::Hide,
             Self::Hide => Self::Show,
             Self::FlipX(flip) => Self::FlipX(!flip),
             Self::FlipY(flip) => Self::FlipY(!flip),
             Self::Delay
+            | Self::Animate(_)
             | Self::Blink(_)
             | Self::Place(_)
             | Self::ToggleVisibility

@@ -8,7 +8,10 @@ use glam::{Vec2, Vec3};
 
 use super::{Curve, Route};
 use crate::error::Error;
+use crate::properties::Properties;
+use crate::resource::Image;
 use crate::tree::NodeId;
+use crate::visual::Animation;
 
 /// Playing, reversing and dropping an action all recurse, so its depth is bounded.
 const MAX_DEPTH: u16 = 200;
@@ -93,6 +96,7 @@ pub(crate) enum Leaf {
         payload: Payload,
         backwards: bool,
     },
+    Animate(Showing),
     Place(Vec2),
     Show,
     Hide,
@@ -101,6 +105,15 @@ pub(crate) enum Leaf {
     FlipY(bool),
     RemoveSelf,
     Call(Payload),
+}
+
+/// One step of an animation.
+#[derive(Clone)]
+pub(crate) enum Showing {
+    Frame(Image),
+    /// Sets the sprite's image aside, for `Restore` to put back.
+    Keep,
+    Restore,
 }
 
 /// Whether an action's value is an amount or a destination.
@@ -157,6 +170,7 @@ impl Leaf {
             Self::FadeOut => "FadeOut",
             Self::Blink(_) => "Blink",
             Self::Tween { .. } => "Tween",
+            Self::Animate(_) => "Animate",
             Self::Place(_) => "Place",
             Self::Show => "Show",
             Self::Hide => "Hide",
@@ -255,6 +269,20 @@ impl Action {
             Some(cause) => Self::refuse(leaf.name(), cause),
             None => Self::single(Kind::Leaf(leaf), duration),
         }
+    }
+
+    /// The frames of an animation in a row. `call` gives the callback, if any, for a frame's note.
+    pub(crate) fn animation(animation: &Animation, call: impl Fn(&Properties) -> Option<Payload>) -> Self {
+        let steps = animation.frames().iter().flat_map(|frame| {
+            let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(Showing::Frame(frame.image.clone())));
+            let noted =
+                frame.note.as_ref().and_then(&call).map(|payload| [show(0.0), Self::leaf(0.0, Leaf::Call(payload))]);
+            noted.into_iter().flatten().chain([show(frame.seconds)])
+        });
+        let pass = Self::of(Kind::Sequence(steps.collect()));
+        let passes = if animation.loops == 1 { pass } else { Self::of(Kind::Repeat(Rc::new(pass), animation.loops)) };
+        let [keep, restore] = [Showing::Keep, Showing::Restore].map(|step| Self::leaf(0.0, Leaf::Animate(step)));
+        if animation.restore { Self::of(Kind::Sequence([keep, passes, restore].into())) } else { passes }
     }
 
     pub(super) fn nothing() -> Self {

@@ -3,6 +3,7 @@
 mod flags;
 mod window;
 
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
@@ -18,6 +19,8 @@ use flags::Flags;
 
 /// The length of a frame when frames are counted or captured.
 const FRAME: f32 = 1.0 / 60.0;
+
+type SetUp<'a> = Box<dyn FnOnce(&mut Context) -> GameResult<Running> + 'a>;
 
 /// A game's settings, and the way to start it.
 ///
@@ -40,7 +43,7 @@ pub struct App {
     window_size: Option<Vec2>,
     assets: PathBuf,
     seed: Option<u64>,
-    flags: bool,
+    flags: Vec<OsString>,
 }
 
 impl App {
@@ -52,7 +55,7 @@ impl App {
             window_size: None,
             assets: "assets".into(),
             seed: None,
-            flags: false,
+            flags: Vec::new(),
         }
     }
 
@@ -79,7 +82,12 @@ impl App {
     /// Makes [`run`](Self::run) read the command line, for `--headless`, `--frames N`, `--capture FILE` and the rest
     /// that `--help` lists. Arguments after `--` are left to the game.
     pub fn flags(self) -> Self {
-        Self { flags: true, ..self }
+        self.flags_from(std::env::args_os().skip(1))
+    }
+
+    /// Like [`flags`](Self::flags), for a game that has taken its own arguments out of the command line.
+    pub fn flags_from(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self { flags: arguments.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Calls `set_up` to build the first screen, and then runs the game in a window until it is closed or quits.
@@ -113,8 +121,8 @@ impl App {
     }
 
     /// Not generic, so that it is compiled once, in this crate.
-    fn run_boxed(self, set_up: Box<dyn FnOnce(&mut Context) -> GameResult<Running> + '_>) -> GameResult {
-        let flags = if self.flags { Flags::parse(std::env::args_os().skip(1))? } else { Flags::default() };
+    fn run_boxed(self, set_up: SetUp<'_>) -> GameResult {
+        let flags = Flags::parse(self.flags.clone())?;
         if flags.help {
             print!("{}\n\n{}", self.title, flags::HELP);
             return Ok(());
@@ -126,6 +134,7 @@ impl App {
         let mut director = self.start(seed, set_up)?;
         director.cx.debugger.enabled |= flags.debug;
         if !flags.headless {
+            director.cx.assets.watch_if_developing();
             let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);
             let settings = window::Settings { title: self.title, size, frames: flags.frames, capture_size: pixels };
             return window::run(director, settings, capture);

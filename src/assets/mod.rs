@@ -1,58 +1,144 @@
 //! Finding, loading and caching a game's files.
 
+mod atlas;
+mod cache;
+mod cut;
+#[cfg(feature = "embed")]
+pub mod embedding;
+#[cfg(feature = "particles")]
+mod emitter;
+#[cfg(feature = "text")]
+mod font;
+#[cfg(feature = "atlas")]
+mod sheets;
 mod sources;
 
-use std::collections::HashMap;
+use std::any::Any;
+use std::borrow::Cow;
 use std::path::PathBuf;
+use std::rc::Rc;
+
+pub use atlas::Atlas;
+pub(crate) use cache::Asset;
+use cache::Cache;
+pub(crate) use cut::Cutting;
+use image::RgbaImage;
+use sources::Sources;
 
 use crate::error::Error;
-use crate::formats;
+use crate::formats::{self, File};
+use crate::names::{density, split_extension};
 use crate::resource::Image;
 use crate::visual::Sprite;
-use sources::Sources;
 
 /// Loads a game's files by name. Each is read once, so asking again costs only a look-up.
 ///
-/// A name is a path with `/` in it, from the folder `assets`. That folder is looked for beside the executable, in the
-/// package that `cargo run` was used on, and in the current folder.
+/// A name is a path from the folder `assets`. That folder is looked for beside the executable, in the package that
+/// `cargo run` was used on, and in the current folder. Case and the kind of slash do not matter, on any system.
+/// What kind of file one is, is told by its content.
+///
+/// Art saved at a multiple of its size in points has that in its name, as `bee@2x.png` has. Asking for `bee.png` finds
+/// the sharpest there is of `bee@4x.png`, `bee@3x.png`, `bee@2x.png` and `bee.png`.
+///
+/// Whatever nothing has used or asked for in ten seconds is freed, on the GPU too. To keep something loaded, keep it.
+///
+/// # Errors
+/// Every loader can fail with [`Error::NotFound`] and the paths tried, [`Error::Io`], or [`Error::BadFile`] with the
+/// path, the place and the cause.
 pub struct Assets {
     sources: Sources,
-    images: HashMap<String, Image>,
+    cache: Cache,
 }
 
 impl Assets {
     pub(crate) fn new(folder: &std::path::Path) -> Self {
-        Self { sources: Sources::around_executable(folder), images: HashMap::new() }
+        Self { sources: Sources::around_executable(folder), cache: Cache::default() }
     }
 
-    /// Looks in one more folder, before all the others. Files that are already loaded stay as they are.
+    /// Looks in one more folder, before all else. Files that are already loaded stay as they are.
     pub fn mount(&mut self, folder: impl Into<PathBuf>) {
         self.sources.mount(folder.into());
     }
 
-    /// A sprite that shows an image file.
+    /// Looks among files in memory, each a name and its bytes, before all else.
+    /// [`embed!`](crate::embed) gives a whole folder in this form.
+    pub fn mount_files(&mut self, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Cow<'static, [u8]>>)>) {
+        self.sources.mount_files(files.into_iter().map(|(name, bytes)| (name.into(), bytes.into())));
+    }
+
+    /// Sets whether images, atlases and tilesets are loaded again when their files change. A file that cannot be read
+    /// leaves the old art in place, and is reported on standard error.
     ///
-    /// # Errors
-    /// As for [`image`](Self::image).
+    /// It is on in a window when the game is a debug build or was started by cargo, and otherwise off.
+    pub fn watch(&mut self, on: bool) {
+        self.cache.watching = Some(on);
+    }
+
+    pub(crate) fn watch_if_developing(&mut self) {
+        self.cache.watching.get_or_insert(cfg!(debug_assertions) || std::env::var_os("CARGO_MANIFEST_DIR").is_some());
+    }
+
+    /// Frees now whatever nothing uses.
+    pub fn free_unused(&mut self) {
+        // A map that goes leaves its tilesets unused.
+        while self.cache.age(f32::INFINITY) {}
+    }
+
+    /// The bytes of a file of the game's own. These are not cached.
+    pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Error> {
+        let file = self.read(name);
+        self.sources.stamps.clear();
+        Ok(file?.bytes)
+    }
+
+    /// A sprite that shows an image file.
     pub fn sprite(&mut self, name: &str) -> Result<Sprite, Error> {
         self.image(name).map(Sprite::new)
     }
 
-    /// An image file.
-    ///
-    /// Art saved at a multiple of its size in points has that in its name, as `bee@2x.png` has. Asking for `bee.png`
-    /// finds the sharpest there is of `bee@4x.png`, `bee@3x.png`, `bee@2x.png` and `bee.png`.
-    ///
-    /// # Errors
-    /// [`Error::NotFound`] with the paths tried, [`Error::Io`], or [`Error::BadFile`] with the path and the cause.
+    /// A PNG, JPEG or WebP file.
     pub fn image(&mut self, name: &str) -> Result<Image, Error> {
-        if let Some(image) = self.images.get(name) {
-            return Ok(image.clone());
-        }
-        let file = self.sources.read_sharpest(name)?;
-        let rgba = formats::image::decode(&file.bytes).map_err(|cause| Error::bad_file(&file.path, cause))?;
-        let image = Image::from_straight(rgba, sources::density(&file.path));
-        self.images.insert(name.to_owned(), image.clone());
-        Ok(image)
+        self.cached(name, |assets, name| {
+            let file = assets.read(name)?;
+            Ok(Image::from_straight(decode(&file)?, density(&file.name)))
+        })
+    }
+
+    pub(crate) fn read(&mut self, name: &str) -> Result<File, Error> {
+        self.sources.read(name)
+    }
+
+    /// A file that is named in another.
+    pub(crate) fn read_named(&mut self, from: &str, named: &str) -> Result<File, Error> {
+        self.sources.read_named(from, named, &[])
+    }
+
+    /// The one image of a file, which if it has been renamed along with the file is found all the same.
+    fn read_only_image(&mut self, from: &str, named: &str) -> Result<File, Error> {
+        self.sources.read_named(from, named, &[format!("{}.png", split_extension(from).0)])
+    }
+}
+
+impl std::fmt::Debug for Assets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Assets").finish_non_exhaustive()
+    }
+}
+
+fn decode(file: &File) -> Result<RgbaImage, Error> {
+    formats::image::decode(&file.bytes).map_err(|cause| file.fault(cause))
+}
+
+impl Asset for Image {
+    fn is_shared(&self) -> bool {
+        self.is_shared()
+    }
+
+    fn reloads(&self) -> bool {
+        true
+    }
+
+    fn absorb(&self, fresh: Rc<dyn Any>) {
+        fresh.downcast_ref::<Self>().into_iter().for_each(|fresh| self.replace_with(fresh.clone()));
     }
 }

@@ -7,13 +7,14 @@ use std::collections::HashMap;
 
 use glam::{Affine2, DMat2, DVec2, Vec2, Vec4};
 
+use super::Visuals;
 use super::painter::{Painter, Quad, Tile};
 use super::walk::{Level, Visitor, walk};
 use crate::error::Warnings;
 use crate::geometry::Rect;
 use crate::random::mix;
 use crate::tree::{Link, NONE, NodeId, Period, Plane, Tree};
-use crate::visual::Sprite;
+use crate::visual::Visual;
 
 #[derive(Default)]
 pub(super) struct Endless {
@@ -29,9 +30,10 @@ pub(super) struct View {
     pub tint: Vec4,
 }
 
-/// A sprite of the plane, in the plane's space.
+/// Something that the plane shows, in the plane's space.
 struct Prop {
     index: u32,
+    transform: Affine2,
     quad: Quad,
     tint: Vec4,
 }
@@ -52,7 +54,7 @@ struct Gather<'a> {
     top: u32,
     props: &'a mut Vec<Prop>,
     bounds: Rect,
-    /// A hash of which sprites there are, and of their sizes.
+    /// A hash of which pictures there are, and of their sizes.
     contents: u64,
 }
 
@@ -69,17 +71,14 @@ impl Visitor for Gather<'_> {
     }
 
     fn draw(&mut self, index: u32, &(transform, tint): &Self::State) {
-        let Some(sprite) = self.tree.parts.get::<Sprite>(index) else { return };
-        let anchor = self.tree.node(index).anchor;
-        self.bounds = self.bounds.union(sprite.bounds(anchor).transformed(&transform));
-        let size = u64::from(sprite.size.x.to_bits()) << 32 | u64::from(sprite.size.y.to_bits());
-        self.contents = self.contents.wrapping_add(mix(mix(size) ^ u64::from(index)));
+        let Some(visual) = Visual::of(&self.tree.parts, index) else { return };
+        let bounds = visual.bounds(self.tree.node(index).anchor).unwrap_or_default();
+        self.bounds = self.bounds.union(bounds.transformed(&transform));
+        let size = if let Visual::Sprite(sprite) = visual { sprite.size } else { bounds.size() };
+        self.contents = self.contents.wrapping_add(mix(mix(bytemuck::cast(size)) ^ u64::from(index)));
         if tint.w > 0.0 {
-            self.props.push(Prop {
-                index,
-                quad: Quad::of(sprite.size, anchor, transform.matrix2, transform.translation),
-                tint,
-            });
+            let quad = Quad::of(size, Vec2::ZERO, transform.matrix2, transform.transform_point2(bounds.min));
+            self.props.push(Prop { index, transform, quad, tint });
         }
     }
 }
@@ -95,7 +94,7 @@ impl Endless {
         plane: &Plane,
         tree: &Tree,
         view: View,
-        painter: &mut Painter,
+        (painter, visuals): (&mut Painter, &mut Visuals),
         warnings: &mut Warnings,
     ) {
         self.props.clear();
@@ -154,10 +153,25 @@ impl Endless {
             half: painter.view().size().as_dvec2() / 2.0,
         };
         for prop in &self.props {
-            let Some(sprite) = tree.parts.get::<Sprite>(prop.index) else { continue };
+            let Some(visual) = Visual::of(&tree.parts, prop.index) else { continue };
             let place = |v: Vec2| matrix * v.as_dvec2();
             let edges = [lattice.fitted(place(prop.quad.across), 0), lattice.fitted(place(prop.quad.down), 1)];
-            lattice.draw(origin + place(prop.quad.corner), edges, sprite, prop.tint, painter);
+            let (corner, center) = (origin + place(prop.quad.corner), painter.center().as_dvec2());
+            // Particles and outlines reach past the bounds.
+            let margin = if let Visual::Sprite(_) = visual { 0.0 } else { lattice.half.min_element() };
+            lattice.each_copy(corner, edges, margin, |[across, up]| {
+                if let Visual::Sprite(sprite) = visual {
+                    let (pixels, ink) = painter.look(sprite, prop.tint);
+                    let tile = Tile { along: [corner + center + across, up], edges };
+                    painter.tile(tile.flipped([sprite.flip_x, sprite.flip_y]), pixels, ink);
+                } else {
+                    let copy =
+                        Affine2 { matrix2: matrix.as_mat2(), translation: (origin + center + across + up).as_vec2() };
+                    let places = [copy * prop.transform, copy * tree.settled_world(index).inverse()];
+                    visuals.draw(visual, tree.node(prop.index).anchor, places, prop.tint, painter);
+                }
+                !painter.is_full()
+            });
         }
     }
 }
@@ -176,11 +190,11 @@ impl Lattice {
         if self.repeats[axis] && edge.distance(period) < 1e-5 * period.length() { period } else { edge }
     }
 
-    /// Draws every copy of a sprite that meets the view, row by row.
-    fn draw(&self, corner: DVec2, edges: [DVec2; 2], sprite: &Sprite, tint: Vec4, painter: &mut Painter) {
-        let (pixels, ink) = painter.look(sprite, tint);
+    /// Gives `visit` the way, across and up, to every copy of a quad that comes within `margin` of the view. It goes
+    /// row by row, for as long as `visit` returns true.
+    fn each_copy(&self, corner: DVec2, edges: [DVec2; 2], margin: f64, mut visit: impl FnMut([DVec2; 2]) -> bool) {
         // A copy is in view when its middle is within this of the view's.
-        let reach = self.half + (edges[0].abs() + edges[1].abs()) / 2.0;
+        let reach = self.half + margin + (edges[0].abs() + edges[1].abs()) / 2.0;
         let middle = corner + (edges[0] + edges[1]) / 2.0;
         let (across, up) = (self.basis.x_axis, self.basis.y_axis);
         let rows = match self.repeats {
@@ -195,12 +209,8 @@ impl Lattice {
         // Copies that lie on top of each other are not bounded by the size of the view.
         for row in rows.take(1 << 16).map(|row| up * row as f64) {
             let columns = if self.repeats[0] { steps_within(middle + row, across, reach) } else { 0..=0 };
-            for column in columns.take(1 << 16) {
-                if painter.is_full() {
-                    return;
-                }
-                let along = [corner + painter.center().as_dvec2() + across * column as f64, row];
-                painter.tile(Tile { along, edges }.flipped([sprite.flip_x, sprite.flip_y]), pixels, ink);
+            if !columns.take(1 << 16).all(|column| visit([across * column as f64, row])) {
+                return;
             }
         }
     }

@@ -43,9 +43,9 @@ impl Lens {
 
     /// The eye for a plane: it has moved from home by the plane's ratio of what `eye` has, along the parent's axes.
     pub(super) fn eye_for(&self, plane: &Plane, parent: u32, eye: Vec2, tree: &Tree) -> DVec2 {
-        let moved = eye.as_dvec2() - self.home.as_dvec2();
-        let axes = if parent == NONE { Mat2::IDENTITY } else { tree.settled_world(parent).matrix2 }.as_dmat2();
-        self.home.as_dvec2() + axes * (axes.inverse() * moved * plane.ratio.as_dvec2())
+        let above = if parent == NONE { Affine2::IDENTITY } else { *tree.settled_world(parent) }.as_daffine2();
+        let home = plane.origin.map_or(self.home.as_dvec2(), |origin| above.transform_point2(origin.as_dvec2()));
+        home + above.matrix2 * (above.matrix2.inverse() * (eye.as_dvec2() - home) * plane.ratio.as_dvec2())
     }
 
     /// Calls `visit` with every node, hidden or not, and the transform from its space to pixels.

@@ -5,6 +5,7 @@ mod lens;
 mod outline;
 mod painter;
 mod viewport;
+mod visuals;
 mod walk;
 
 use glam::{UVec2, Vec2, Vec4};
@@ -14,13 +15,14 @@ use crate::error::{Error, Warnings};
 use crate::resource::Pages;
 use crate::scene::Scene;
 use crate::tree::{Link, NONE, Plane, Store, Tree};
-use crate::visual::Sprite;
+use crate::visual::{Kind, Sprite, Visual};
 use endless::Endless;
 pub(crate) use lens::Lens;
 pub(crate) use outline::Outline;
 use painter::Stock;
 pub(crate) use painter::{Painter, Quad};
 pub(crate) use viewport::Viewport;
+pub(crate) use visuals::Visuals;
 use walk::{Level, Visitor, walk};
 
 /// How much drawing a frame takes.
@@ -31,7 +33,18 @@ pub struct DrawStats {
     pub quads: usize,
     /// Draw calls. Only a change to or from `Multiply` or `Screen` blending starts a new one.
     pub draw_calls: usize,
+    /// Atlas pages in use on the GPU, of 16 MiB each.
+    pub pages: usize,
 }
+
+impl DrawStats {
+    fn of(list: &DrawList, pages: &Pages) -> Self {
+        Self { quads: list.instances.len(), draw_calls: list.runs.len(), pages: pages.count() as usize }
+    }
+}
+
+/// The room of images that have been dropped is taken back once in this many frames, or when it is needed.
+const RECLAIM_EVERY: u64 = 64;
 
 pub(crate) struct Batcher {
     pub list: DrawList,
@@ -39,6 +52,7 @@ pub(crate) struct Batcher {
     stock: Stock,
     stack: Vec<Level<Inherited>>,
     endless: Endless,
+    visuals: Visuals,
 }
 
 /// What a node hands down to its children.
@@ -57,6 +71,7 @@ impl Batcher {
             stock: Stock::new(),
             stack: Vec::new(),
             endless: Endless::default(),
+            visuals: Visuals::default(),
         }
     }
 
@@ -70,6 +85,10 @@ impl Batcher {
         scene.tree.settle();
         let viewport = Viewport::letterbox(scene.size(), target);
         let list = &mut self.list;
+        list.frame += 1;
+        if list.frame.is_multiple_of(RECLAIM_EVERY) {
+            self.pages.reclaim();
+        }
         list.instances.clear();
         list.runs.clear();
         (list.target, list.viewport, list.clear) = (target, viewport.region, [0.0; 3]);
@@ -88,10 +107,12 @@ impl Batcher {
             );
         }
 
-        let (lenses, no_sprites) = (Lens::both(scene, &viewport), Store::default());
+        let (lenses, no_sprites, no_kinds) = (Lens::both(scene, &viewport), Store::default(), Store::default());
         let mut pass = Pass {
             tree: &scene.tree,
             sprites: scene.tree.parts.store().unwrap_or(&no_sprites),
+            kinds: scene.tree.parts.store().unwrap_or(&no_kinds),
+            visuals: &mut self.visuals,
             lens: lenses[0],
             painter,
             endless: &mut self.endless,
@@ -108,13 +129,15 @@ impl Batcher {
     }
 
     pub fn stats(&self) -> DrawStats {
-        DrawStats { quads: self.list.instances.len(), draw_calls: self.list.runs.len() }
+        DrawStats::of(&self.list, &self.pages)
     }
 }
 
 struct Pass<'a, 'p> {
     tree: &'a Tree,
     sprites: &'a Store<Sprite>,
+    kinds: &'a Store<Kind>,
+    visuals: &'a mut Visuals,
     lens: Lens,
     painter: Painter<'p>,
     endless: &'a mut Endless,
@@ -131,8 +154,17 @@ impl Pass<'_, '_> {
             return Some(eye.as_vec2());
         }
         let view = endless::View { matrix: self.lens.matrix.as_dmat2(), eye, tint: parent.tint };
-        self.endless.draw(index, plane, self.tree, view, &mut self.painter, self.warnings);
+        self.endless.draw(index, plane, self.tree, view, (&mut self.painter, self.visuals), self.warnings);
         None
+    }
+
+    #[inline(never)]
+    fn draw_other(&mut self, index: u32, state: &Inherited) {
+        if let Some(visual) = Visual::of(&self.tree.parts, index) {
+            let places = [self.tree.settled_world(index), &glam::Affine2::IDENTITY]
+                .map(|space| self.lens.place(space, state.eye));
+            self.visuals.draw(visual, self.tree.node(index).anchor, places, state.tint, &mut self.painter);
+        }
     }
 }
 
@@ -153,7 +185,9 @@ impl Visitor for Pass<'_, '_> {
 
     #[inline(always)]
     fn draw(&mut self, index: u32, state: &Inherited) {
-        let Some(sprite) = self.sprites.get(index) else { return };
+        let Some(sprite) = self.sprites.get(index) else {
+            return self.kinds.get(index).map_or((), |_| self.draw_other(index, state));
+        };
         let place = self.lens.place(self.tree.settled_world(index), state.eye);
         let quad = Quad::of(sprite.size, self.tree.node(index).anchor, place.matrix2, place.translation);
         self.painter.sprite(quad, sprite, state.tint);

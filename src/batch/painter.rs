@@ -4,14 +4,12 @@ use std::rc::Rc;
 
 use glam::{DVec2, Mat2, Vec2, Vec4};
 
+use super::DrawStats;
 use crate::draw::{Blend, DrawList, Instance};
 use crate::error::{Error, Warnings};
 use crate::geometry::Rect;
 use crate::resource::{PAGE_SIDE, Pages, Pixels, Whole};
 use crate::visual::{Filter, Sprite};
-
-/// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
-const MOST_QUADS: usize = 6_000_000;
 
 /// A picture's place on the target: its top-left corner, and its top and left edges.
 #[derive(Clone, Copy)]
@@ -105,20 +103,27 @@ pub(super) struct Stock {
     white: Rc<Pixels>,
     /// A white pixel above a clear one.
     ramp: Rc<Pixels>,
+    /// A disc that fades out from its middle.
+    pub dot: Rc<Pixels>,
 }
 
 impl Stock {
     pub fn new() -> Self {
         let column =
             |height| image::RgbaImage::from_fn(1, height, |_, y| image::Rgba([if y == 0 { 255 } else { 0 }; 4]));
-        Self { white: Rc::new(Pixels::new(column(1), 1.0)), ramp: Rc::new(Pixels::new(column(2), 1.0)) }
+        let dot = image::RgbaImage::from_fn(32, 32, |x, y| {
+            let near = (1.0 - Vec2::new(x as f32 - 15.5, y as f32 - 15.5).length() / 15.5).max(0.0);
+            image::Rgba([(near * near * (3.0 - 2.0 * near) * 255.0).round() as u8; 4])
+        });
+        let [white, ramp, dot] = [column(1), column(2), dot].map(|rgba| Rc::new(Pixels::new(rgba, 1.0)));
+        Self { white, ramp, dot }
     }
 }
 
 pub(crate) struct Painter<'a> {
     list: &'a mut DrawList,
     pages: &'a mut Pages,
-    stock: &'a Stock,
+    pub(super) stock: &'a Stock,
     /// The middle of the viewport, and half its size.
     center: Vec2,
     half: Vec2,
@@ -126,6 +131,9 @@ pub(crate) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
+    /// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
+    pub const MOST_QUADS: usize = 6_000_000;
+
     pub(super) fn new(list: &'a mut DrawList, pages: &'a mut Pages, stock: &'a Stock) -> Self {
         let (center, half) = (list.viewport.center(), list.viewport.size.as_vec2() / 2.0);
         Self { list, pages, stock, center, half, error: None }
@@ -141,8 +149,17 @@ impl<'a> Painter<'a> {
         Rect { min: self.center - self.half, max: self.center + self.half }
     }
 
+    pub fn stats(&self) -> DrawStats {
+        DrawStats::of(self.list, self.pages)
+    }
+
+    /// Tells this frame from every other, whatever it is drawn for.
+    pub(super) fn frame(&self) -> u64 {
+        self.list.frame
+    }
+
     pub fn is_full(&self) -> bool {
-        self.list.instances.len() > MOST_QUADS
+        self.list.instances.len() > Self::MOST_QUADS
     }
 
     /// False for NaN.
@@ -192,10 +209,33 @@ impl<'a> Painter<'a> {
     /// A picture that is new to the atlas, larger than a page, or drawn small.
     #[inline(never)]
     fn unusual(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
-        let pixels = reduced(pixels, ink, quad.across, quad.down);
+        let successor = pixels.successor();
+        let pixels = reduced(successor.as_ref().unwrap_or(pixels), ink, quad.across, quad.down);
         match self.pages.place(pixels).map(|placement| placement.whole) {
             Ok(Some(whole)) => self.push(instance(quad, &whole, ink), ink),
             _ => self.tile(Tile::of(quad), pixels, ink),
+        }
+    }
+
+    /// Draws a part of a picture, between two corners given as shares of it from the top-left; or only the half of
+    /// that part which lies at the first corner.
+    pub(super) fn piece(&mut self, quad: Quad, pixels: &Rc<Pixels>, [from, to]: [Vec2; 2], halved: bool, ink: Ink) {
+        let successor = pixels.successor();
+        let pixels = reduced(successor.as_ref().unwrap_or(pixels), ink, quad.across, quad.down).plain();
+        match self.pages.place(pixels).map(|placement| placement.patches[0].0) {
+            Ok(patch) => {
+                let whole = Whole {
+                    area: patch.fine_area(from * pixels.full, to * pixels.full),
+                    page: patch.page,
+                    ..Whole::default()
+                };
+                let instance = instance(quad.part(from, to - from), &whole, ink);
+                self.push(
+                    Instance { page: instance.page | if halved { Instance::TRIANGLE } else { 0 }, ..instance },
+                    ink,
+                );
+            }
+            Err(error) => self.error = Some(error),
         }
     }
 
@@ -223,8 +263,13 @@ impl<'a> Painter<'a> {
     /// It goes patch by patch, with every corner rounded to a grid on which `f32` sums are exact. Corners that are
     /// shared then come out of the vertex shader identical, and the rasteriser leaves no gap and no overlap.
     pub(super) fn crop(&mut self, tile: Tile, pixels: &Rc<Pixels>, [from, to]: [DVec2; 2], ink: Ink) {
-        let span = to - from;
-        let pixels = reduced(pixels, ink, (tile.edges[0] / span.x).as_vec2(), (tile.edges[1] / span.y).as_vec2());
+        let (span, successor) = (to - from, pixels.successor());
+        let pixels = reduced(
+            successor.as_ref().unwrap_or(pixels),
+            ink,
+            (tile.edges[0] / span.x).as_vec2(),
+            (tile.edges[1] / span.y).as_vec2(),
+        );
         let count = match self.pages.place(pixels) {
             Ok(placement) => placement.patches.len(),
             Err(error) => return self.error = Some(error),
@@ -257,10 +302,10 @@ impl<'a> Painter<'a> {
 
     pub(super) fn finish(self, warnings: &mut Warnings) -> Result<(), Error> {
         if self.is_full() {
-            warnings
-                .once("draw budget", || format!("more than {MOST_QUADS} pictures are in view; the rest are not drawn"));
-            self.list.instances.truncate(MOST_QUADS);
-            self.list.runs.retain(|run| (run.start as usize) < MOST_QUADS);
+            let most = Self::MOST_QUADS;
+            warnings.once("draw budget", || format!("more than {most} pictures are in view; the rest are not drawn"));
+            self.list.instances.truncate(Self::MOST_QUADS);
+            self.list.runs.retain(|run| (run.start as usize) < Self::MOST_QUADS);
         }
         self.error.map_or(Ok(()), Err)
     }
@@ -283,7 +328,7 @@ fn instance(mut quad: Quad, whole: &Whole, ink: Ink) -> Instance {
 
 /// A picture at the lowest resolution that still has a pixel for each of the target's.
 fn reduced(mut pixels: &Rc<Pixels>, ink: Ink, across: Vec2, down: Vec2) -> &Rc<Pixels> {
-    while ink.filter == Filter::Linear && pixels.size().max_element() > 1 && is_shrunk(pixels.full, across, down) {
+    while ink.filter == Filter::Linear && pixels.full.max_element() > 1.0 && is_shrunk(pixels.full, across, down) {
         pixels = pixels.half();
     }
     pixels

@@ -16,9 +16,15 @@ pub(super) struct Debugging {
     pub culprits: Vec<Convex>,
     /// The length of the frame that last ran.
     dt: f32,
+    /// The time from one frame to the next, smoothed.
+    pub frame_time: f32,
 }
 
 impl Debugging {
+    pub fn note_frame_time(&mut self, dt: f32) {
+        self.frame_time += (dt - self.frame_time) * if self.frame_time == 0.0 { 1.0 } else { 0.1 };
+    }
+
     /// How long the frame is to be, unless the game is held.
     pub fn begin_frame(&mut self, cx: &mut Context, mut dt: f32) -> Option<f32> {
         let (debugger, input) = (&mut cx.debugger, &cx.input);

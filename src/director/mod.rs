@@ -34,6 +34,10 @@ impl Director {
         if !(dt >= 0.0 && dt.is_finite()) {
             return Err(Error::bad_value("dt", format!("it is {dt}, but must be 0 or more seconds")).into());
         }
+        if self.cx.assets.step(dt) {
+            self.cx.scene.resize_sprites();
+        }
+        self.debugging.note_frame_time(dt);
         let Some(dt) = self.debugging.begin_frame(&mut self.cx, dt) else {
             self.cx.input.end_frame();
             return Ok(());
@@ -43,7 +47,7 @@ impl Director {
         let updated = self.running.screen.update(&mut self.cx, scaled);
         self.keep(updated);
         self.step_actions(dt);
-        self.cx.scene.scroll(dt);
+        self.cx.scene.step_visuals(dt);
         self.step_contacts(dt);
         self.deliver_cues();
         self.cx.input.end_frame();
@@ -116,7 +120,7 @@ impl Director {
     pub fn draw(&mut self, target: UVec2) -> Result<(), Error> {
         self.batcher.build(&mut self.cx.scene, target, |scene, viewport, painter| {
             if self.cx.debugger.enabled {
-                overlay::draw(&self.debugging, scene, viewport, painter);
+                overlay::draw(&self.debugging, &self.cx.debugger, scene, viewport, painter);
             }
         })
     }

@@ -4,8 +4,9 @@ use glam::{Affine2, Vec2, Vec4};
 
 use super::debugging::{Debugging, MARK_LIFE};
 use crate::batch::{Lens, Outline, Painter, Viewport};
-use crate::collision::{Collider, Convex};
+use crate::collision::{Collider, Convex, Group};
 use crate::draw::Blend;
+use crate::game::Debugger;
 use crate::geometry::contour::rounded_corners;
 use crate::scene::Scene;
 
@@ -54,7 +55,14 @@ impl Pen<'_, '_> {
     }
 }
 
-pub(super) fn draw(debugging: &Debugging, scene: &Scene, viewport: &Viewport, painter: &mut Painter) {
+pub(super) fn draw(
+    debugging: &Debugging,
+    debugger: &Debugger,
+    scene: &Scene,
+    viewport: &Viewport,
+    painter: &mut Painter,
+) {
+    let stats = painter.stats();
     let mut pen = Pen { painter, outline: Outline::default(), width: (viewport.matrix().x_axis.x * 0.75).max(1.0) };
     let (tree, lenses) = (&scene.tree, Lens::both(scene, viewport));
     for lens in lenses {
@@ -94,4 +102,35 @@ pub(super) fn draw(debugging: &Debugging, scene: &Scene, viewport: &Viewport, pa
         pen.line([point, point + normal], false, 1.5, color);
         pen.line([point], false, 6.0, color);
     }
+    let state = match (debugger.paused, debugger.speed) {
+        (true, _) => "paused".into(),
+        (false, speed) => format!("speed {speed}"),
+    };
+    let lines = format!(
+        "{:.1} ms   {} draw calls   {} quads\n{} nodes   {} colliders   {state}{}\nF5 pause   F6 step   F7 slow   F8 pause on contact   F9 dump",
+        debugging.frame_time * 1000.0,
+        stats.draw_calls,
+        stats.quads,
+        scene.len(),
+        scene.each::<Collider>().count(),
+        if debugger.pause_on_contact == Group::NONE { "" } else { "   pauses on contact" },
+    );
+    write(lines, pen.width, painter);
 }
+
+/// In the bottom-left corner, on a dark strip.
+#[cfg(feature = "text")]
+fn write(lines: String, zoom: f32, painter: &mut Painter) {
+    use crate::batch::{Quad, Visuals};
+    use crate::visual::{Label, Visual};
+
+    let (label, view) = (Label::new(lines).font_size(10.0), painter.view());
+    let (corner, size) = (Vec2::new(view.min.x, view.max.y), (label.size() + 8.0) * zoom);
+    painter.fill(Quad { corner, across: Vec2::X * size.x, down: Vec2::Y * -size.y }, SHADOW.with_w(0.7));
+    let place =
+        Affine2::from_scale_angle_translation(Vec2::new(zoom, -zoom), 0.0, corner + Vec2::new(4.0, -4.0) * zoom);
+    Visuals::default().draw(Visual::Label(&label), Vec2::ZERO, [place; 2], Vec4::ONE, painter);
+}
+
+#[cfg(not(feature = "text"))]
+fn write(_: String, _: f32, _: &mut Painter) {}

@@ -1,3 +1,49 @@
-//! Parsers: bytes in, plain data out. Errors are causes without a path; `assets` adds that.
+//! Parsers: bytes in, plain data out.
+//!
+//! Unless a field says otherwise, lengths are the file's own: pixels from the top-left, with y down.
 
+// Public only through `internals`.
+#![allow(missing_docs)]
+
+#[cfg(feature = "atlas")]
+pub mod animation;
+pub mod atlas;
+#[cfg(feature = "text")]
+pub mod bmfont;
+#[cfg(feature = "_documents")]
+mod document;
 pub mod image;
+#[cfg(feature = "_packed")]
+mod packed;
+#[cfg(feature = "particles")]
+pub mod particles;
+#[cfg(feature = "tiled")]
+pub mod tiled;
+
+/// A file that has been found.
+pub struct File {
+    /// What the names in it are relative to.
+    pub name: String,
+    pub path: std::path::PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    pub(crate) fn fault(&self, cause: impl std::fmt::Display) -> crate::error::Error {
+        crate::error::Error::bad_file(&self.path, cause)
+    }
+}
+
+/// The result of parsing, or what is wrong and where.
+pub type Parsed<T> = Result<T, String>;
+
+/// Refuses the files that are not what their names say, whatever that is.
+pub(crate) fn refuse_stand_ins(bytes: &[u8]) -> Parsed<()> {
+    if bytes.is_empty() {
+        Err("the file is empty".into())
+    } else if bytes.starts_with(b"version https://git-lfs") {
+        Err("it is a Git LFS pointer, not the file itself; run `git lfs pull`".into())
+    } else {
+        Ok(())
+    }
+}

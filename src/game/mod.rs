@@ -1,11 +1,13 @@
 //! What a game is given, what it implements, and the actions that call back into it.
 
+mod animate;
 mod callback;
 mod debugger;
 mod tween;
 
 use std::any::Any;
 
+pub use animate::Animate;
 pub use callback::{CallBlock, Outcome, WaitUntil};
 pub(crate) use callback::{Callback, Running};
 pub use debugger::Debugger;

@@ -2,7 +2,9 @@
 
 mod angle;
 pub(crate) mod contour;
+mod grid;
 mod rect;
 
 pub(crate) use angle::{shortest_turn, sin_cos, sin_cos_each};
+pub use grid::{Grid, Layout};
 pub use rect::Rect;

@@ -1,9 +1,11 @@
-//! Single stages of a frame, for benchmarks to time. **Unstable**: this may change in any release.
+//! Single stages of a frame, for benchmarks to time, and the parsers, for tests. **Unstable**: this may change in any release.
 
 use glam::Vec2;
 
 use super::{Headless, renderer};
 use crate::error::Error;
+pub use crate::formats::*;
+pub use crate::geometry::Layout;
 use crate::render::Recorded;
 use crate::scene::Scene;
 
@@ -46,4 +48,9 @@ pub fn complete(game: &mut Headless, frame: Option<Frame>) -> Result<(), Error> 
 pub fn quads(game: &Headless) -> impl Iterator<Item = [Vec2; 3]> {
     let instances = game.director.batcher.list.instances.iter();
     instances.map(|quad| [quad.corner, Vec2::from_slice(&quad.edges), Vec2::from_slice(&quad.edges[2..])])
+}
+
+/// Finds a file that another names, as the loaders do.
+pub fn read_named(assets: &mut crate::assets::Assets, from: &str, named: &str) -> Result<File, Error> {
+    assets.read_named(from, named)
 }

@@ -68,6 +68,9 @@ impl Input {
         self.pointer
     }
 
+    pub fn wheel(&self) -> Vec2 {
+        Vec2::ZERO
+    }
     pub(crate) fn apply(&mut self, event: Event) {
         match event {
             Event::Press(button) if !self.held(button) => {

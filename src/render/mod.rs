@@ -62,9 +62,10 @@ impl Renderer {
 
     fn upload_pages(&mut self, pages: &mut Pages) {
         let layers = self.atlas.as_ref().map_or(0, |(texture, _)| texture.depth_or_array_layers());
-        if layers < pages.count().max(1) {
-            let layers =
-                pages.count().max(layers + layers / 2).clamp(1, self.gpu.device.limits().max_texture_array_layers);
+        let needed = pages.count().max(1);
+        if layers < needed || layers >= 2 * needed {
+            let roomy = if layers < needed { needed.max(layers + layers / 2) } else { needed };
+            let layers = roomy.min(self.gpu.device.limits().max_texture_array_layers);
             let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
                 size: wgpu::Extent3d { width: PAGE_SIDE, height: PAGE_SIDE, depth_or_array_layers: layers },
                 texture_binding_view_dimension: Some(wgpu::TextureViewDimension::D2Array),

@@ -13,7 +13,7 @@ use crate::error::Error;
 pub(crate) const PAGE_SIDE: u32 = 2048;
 const MAX_PAGES: usize = 256;
 /// Every patch has a border of one pixel, which is as far as linear filtering reaches.
-const MAX_PATCH: u32 = PAGE_SIDE - 2;
+pub(super) const MAX_PATCH: u32 = PAGE_SIDE - 2;
 
 /// A rectangle of an image, and where it lies in the atlas.
 #[derive(Clone, Copy, Default)]
@@ -130,8 +130,7 @@ impl Pages {
             self.placements.push(Placement::default());
             self.placements.len() as u32 - 1
         });
-        let trim = (image.full != size.as_vec2() || image.offset != Vec2::ZERO)
-            .then(|| [image.offset / image.full, size.as_vec2() / image.full]);
+        let trim = image.is_trimmed().then(|| [image.offset / image.full, size.as_vec2() / image.full]);
         let first = patches[0].0;
         let whole =
             Whole { area: first.fine_area(Vec2::ZERO, size.as_vec2()), page: first.page, size: image.full, trim };
@@ -163,7 +162,7 @@ impl Pages {
     }
 
     /// Takes back the room of images that nothing holds any more.
-    fn reclaim(&mut self) {
+    pub fn reclaim(&mut self) {
         for at in 0..self.placements.len() {
             if self.placements[at].image.strong_count() == 0 && !self.placements[at].patches.is_empty() {
                 let dead = std::mem::take(&mut self.placements[at]);
@@ -172,6 +171,7 @@ impl Pages {
                 self.free.push(at as u32);
             }
         }
+        while self.pages.pop_if(|page| page.is_empty()).is_some() {}
     }
 
     fn release(&mut self, patches: &[(Patch, AllocId)]) {

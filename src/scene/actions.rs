@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::action::{Action, ActionId, Pace, Runner};
 use crate::error::Error;
-use crate::tree::{NodeId, Parallax};
+use crate::tree::NodeId;
 
 mod sealed {
     pub enum Subject {
@@ -154,27 +154,6 @@ impl Scene {
         match subject {
             Subject::Action(action) => self.actions.set_action_pace(action, pace, &self.tree),
             Subject::Subtree(id) => self.actions.set_node_pace(id.index, pace, &mut self.tree),
-        }
-    }
-
-    /// Moves each parallax container on by its velocity.
-    pub(crate) fn scroll(&mut self, dt: f32) {
-        let mut at = 0;
-        while let Some(word) = self.tree.parts.store::<Parallax>().and_then(|store| store.word(at)) {
-            for index in crate::tree::ones(at, word) {
-                if self
-                    .tree
-                    .parts
-                    .get::<Parallax>(index)
-                    .is_some_and(|container| container.velocity != glam::Vec2::ZERO)
-                {
-                    let time = f64::from(dt) * f64::from(self.actions.node_rate(index, &self.tree));
-                    if let Some((_, container)) = self.tree.node_and_part_mut::<Parallax>(index) {
-                        container.add_scroll(container.velocity.as_dvec2() * time);
-                    }
-                }
-            }
-            at += 1;
         }
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use super::Scene;
+use crate::action::Action;
 use crate::color::Color;
 use crate::tree::{Node, NodeId, Part};
 use crate::visual::Sprite;
@@ -22,6 +23,7 @@ pub struct NodeBuilder {
     /// Kept apart from the other parts, so that adding a plain sprite allocates nothing.
     sprite: Option<Sprite>,
     parts: Vec<Attach>,
+    actions: Vec<Action>,
     children: Vec<NodeBuilder>,
 }
 
@@ -44,6 +46,7 @@ impl NodeBuilder {
             scene.tree.parts.store_mut().insert(index, sprite);
         }
         self.parts.drain(..).for_each(|attach| attach(scene, index));
+        self.actions.drain(..).for_each(|action| _ = scene.run(scene.tree.id(index), action));
         waiting.extend(self.children.drain(..).rev().map(|child| (index, child)));
         index
     }
@@ -147,11 +150,17 @@ pub trait Build: Into<NodeBuilder> {
     fn with<T: Part>(self, part: T) -> NodeBuilder {
         let mut part = Some(part);
         change(self, |builder| match (&mut part as &mut dyn Any).downcast_mut::<Option<Sprite>>() {
-            Some(sprite) => builder.sprite = sprite.take(),
-            None => builder
+            Some(sprite) if builder.parts.is_empty() => builder.sprite = sprite.take(),
+            _ => builder
                 .parts
                 .extend(part.map(|part| -> Attach { Box::new(|scene, index| _ = scene.attach(index, part)) })),
         })
+    }
+
+    /// Starts an action as soon as the node is added.
+    fn running(self, action: impl Into<Action>) -> NodeBuilder {
+        let action = action.into();
+        change(self, |builder| builder.actions.push(action))
     }
 
     /// Adds a child.

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use super::Scene;
 use crate::collision::Collider;
 use crate::tree::{HUD, Node, Parallax, Plane, ROOT};
-use crate::visual::Sprite;
+use crate::visual::Visual;
 
 /// Deeper levels give their depth as a number, so that the text grows only in step with the nodes.
 const DEEPEST_INDENT: usize = 32;
@@ -50,8 +50,9 @@ impl Scene {
         if self.z(id) != 0 {
             write!(text, " z={}", self.z(id))?;
         }
-        if let Some(sprite) = self.part::<Sprite>(id) {
-            write!(text, " Sprite({}x{})", sprite.size().x, sprite.size().y)?;
+        if let Some(visual) = Visual::of(&self.tree.parts, index) {
+            let size = visual.bounds(node.anchor).unwrap_or_default().size();
+            write!(text, " {}({}x{})", visual.name(), size.x, size.y)?;
         }
         if let Some(container) = self.part::<Parallax>(id) {
             write!(text, " Parallax(scroll {})", container.scroll())?;

@@ -7,6 +7,7 @@ mod colliders;
 mod dump;
 mod parts;
 mod spaces;
+mod visuals;
 
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;

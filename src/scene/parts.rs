@@ -5,17 +5,20 @@ use std::any::TypeId;
 use super::Scene;
 use crate::collision::Collider;
 use crate::tree::{Node, NodeId, Part, Store};
+use crate::visual;
 
 /// # Parts
 ///
 /// Loops over parts go in an order that is not the order of adding, but is the same on every run.
 impl Scene {
-    /// Gives a node a part, and returns the one of that type that it had.
+    /// Gives a node a part, and returns the one of that type that it had. A node shows one thing, so a sprite, label
+    /// or other visual also takes the place of any other.
     pub fn insert_part<T: Part>(&mut self, id: NodeId, part: T) -> Option<T> {
         self.attach(self.tree.index(id)?, part)
     }
 
     pub(super) fn attach<T: Part>(&mut self, index: u32, part: T) -> Option<T> {
+        visual::make_way::<T>(&mut self.tree.parts, index);
         let old = self.tree.insert_part(index, part);
         if TypeId::of::<T>() == TypeId::of::<Collider>() {
             self.tree.watch(index);
@@ -36,6 +39,13 @@ impl Scene {
     /// A node's part of one type.
     pub fn part_mut<T: Part>(&mut self, id: NodeId) -> Option<&mut T> {
         Some(self.node_and_part_mut(id)?.1)
+    }
+
+    /// Changes a node's part, if the node is there and has one.
+    pub fn change<T: Part>(&mut self, id: NodeId, change: impl FnOnce(&mut T)) {
+        if let Some(part) = self.part_mut(id) {
+            change(part);
+        }
     }
 
     /// A node and its part, in one borrow.

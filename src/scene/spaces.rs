@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2};
 use super::Scene;
 use crate::geometry::Rect;
 use crate::tree::{NONE, NodeId};
-use crate::visual::Sprite;
+use crate::visual::Visual;
 
 /// # Spaces
 ///
@@ -59,6 +59,6 @@ impl Scene {
 
     /// What a node's picture covers of its own space.
     pub(crate) fn local_bounds(&self, index: u32) -> Option<Rect> {
-        Some(self.tree.parts.get::<Sprite>(index)?.bounds(self.tree.node(index).anchor))
+        Visual::of(&self.tree.parts, index)?.bounds(self.tree.node(index).anchor)
     }
 }

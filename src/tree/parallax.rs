@@ -65,6 +65,9 @@ pub struct Plane {
     /// Share of the motion on each axis: 0 is pinned, 1 moves along, and 2 moves twice as far.
     pub ratio: Vec2,
     pub(crate) repeat: [Period; 2],
+    /// The point of the parent's space that the camera looks at when the plane is not displaced. Otherwise that is
+    /// where the camera starts.
+    pub(crate) origin: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +84,7 @@ impl Part for Plane {}
 impl Plane {
     /// A plane that does not repeat.
     pub const fn ratio(x: f32, y: f32) -> Self {
-        Self { ratio: Vec2::new(x, y), repeat: [Period::Never; 2] }
+        Self { ratio: Vec2::new(x, y), repeat: [Period::Never; 2], origin: None }
     }
 
     /// Repeats the node and its descendants to the left and right, each copy starting where the last one ends.

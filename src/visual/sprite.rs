@@ -86,6 +86,6 @@ impl Sprite {
 
     /// The rectangle that it covers in its node's space.
     pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
-        Rect::new(-anchor * self.size, (1.0 - anchor) * self.size)
+        super::anchored(self.size, anchor)
     }
 }

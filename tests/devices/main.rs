@@ -4,8 +4,10 @@
 //! end is chosen by the environment, and an event loop needs a main thread, so this program starts copies of itself.
 
 mod command_line;
+mod files;
 mod pictures;
 mod sprites;
+mod visuals;
 mod window;
 
 use std::process::{Command, ExitCode};
@@ -39,7 +41,7 @@ fn succeed(command: &mut Command) -> Result<(), Failed> {
 }
 
 fn drawing_cases() -> impl Iterator<Item = Case> {
-    [sprites::CASES, command_line::DRAWING].concat().into_iter()
+    [sprites::CASES, visuals::CASES, files::CASES, command_line::DRAWING].concat().into_iter()
 }
 
 fn play(role: &str) -> GameResult {

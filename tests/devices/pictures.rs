@@ -53,3 +53,20 @@ pub fn assert_color(got: [u8; 4], expected: [u8; 3], slack: u8) {
         "{got:?}, not {expected:?}"
     );
 }
+
+/// A [`stage`] whose assets are `tests/fixtures`.
+pub fn stage_with_fixtures() -> Headless {
+    let mut game = stage();
+    game.context().assets.mount(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"));
+    game
+}
+
+/// How many pixels' worth of one channel there is.
+pub fn ink(picture: &Screenshot, channel: usize) -> f32 {
+    pixels(picture).map(|pixel| f32::from(pixel[channel]) / 255.0).sum()
+}
+
+/// The most that two pictures differ by in any channel.
+pub fn difference(a: &Screenshot, b: &Screenshot) -> u8 {
+    a.rgba().iter().zip(b.rgba()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}

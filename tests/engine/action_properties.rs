@@ -178,7 +178,7 @@ fn seeking_agrees_with_playing() {
         sought.scene().seek(id, time);
         sought.steps(1, 0.0);
         assert_alike(sought.scene()[b], played.scene()[a], seed, &action);
-        assert_eq!(maker.calls.take(), [], "seed {seed}: {action:?}");
+        assert_eq!(maker.calls.take(), [0u32; 0], "seed {seed}: {action:?}");
         let [later, again] = [&mut played, &mut sought].map(|game| {
             game.steps(1, after);
             maker.calls.take()

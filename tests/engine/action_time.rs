@@ -45,11 +45,11 @@ fn under_a_bounce_a_callback_is_due_at_the_first_crossing() {
     let calls = Calls::default();
     let (mut game, ..) = playing(Delay::new(0.99).then(calls.call(1)).then(Delay::new(0.01)).ease(Curve::BounceOut));
     game.steps(1, 0.361);
-    assert_eq!(calls.take(), []);
+    assert_eq!(calls.take(), [0u32; 0]);
     game.steps(1, 0.002);
     assert_eq!(calls.take(), [1]);
     game.steps(700, 0.001);
-    assert_eq!(calls.take(), []);
+    assert_eq!(calls.take(), [0u32; 0]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn empty_groups_take_no_time_and_a_lost_target_keeps_its_own() {
     assert_eq!(calls.take(), [1]);
     game.scene().remove(lost);
     game.steps(1, 0.99);
-    assert_eq!(calls.take(), []);
+    assert_eq!(calls.take(), [0u32; 0]);
     game.steps(1, 0.01);
     assert_eq!(calls.take(), [3]);
 }

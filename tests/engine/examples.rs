@@ -15,6 +15,10 @@ mod endless_runner;
 #[path = "../../examples/title-screen.rs"]
 pub mod title_screen;
 
+#[allow(dead_code)]
+#[path = "../../examples/actions.rs"]
+mod gallery;
+
 use bear_boss::Boss;
 use endless_runner::Runner;
 
@@ -81,4 +85,22 @@ fn the_runner_turns_round_on_the_left_arrow_and_is_one_draw_call() {
     game.step_frames(60).unwrap();
     assert!(game.screen::<Runner>().unwrap().speed < -200.0);
     assert_eq!(game.draw_stats().unwrap().draw_calls, 1);
+}
+
+#[test]
+fn scrubbing_the_gallery_shows_what_playing_to_that_time_does() {
+    let start = || App::new("Actions").size((960.0, 640.0)).headless(gallery::Gallery::new).unwrap();
+    let (mut played, mut scrubbed) = (start(), start());
+    played.steps(9, 0.125);
+    scrubbed.steps(7, 0.5);
+    scrubbed.move_pointer((30.0 + 900.0 * 1.125 / 4.0, 50.0));
+    scrubbed.press(Pointer::Primary);
+    scrubbed.steps(2, 0.1);
+    let bees = |game: &mut Headless| game.scene().each::<Sprite>().map(|(_, node, _)| *node).collect::<Vec<_>>();
+    for (a, b) in bees(&mut played).into_iter().zip(bees(&mut scrubbed)) {
+        assert!(
+            a.position.distance(b.position) + (a.rotation - b.rotation).abs() + a.anchor.distance(b.anchor) < 0.01,
+            "{a:?} {b:?}"
+        );
+    }
 }

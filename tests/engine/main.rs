@@ -3,14 +3,20 @@
 mod action_control;
 mod action_properties;
 mod action_time;
+mod animation;
 mod assets;
+mod atlases;
+mod bad_files;
 mod collision_properties;
 mod contacts;
 mod debugger;
 mod examples;
 #[rustfmt::skip]
 mod listings;
+mod maps;
 mod parallax;
+mod particles;
 mod queries;
 mod support;
+mod text;
 mod tree;

@@ -90,3 +90,26 @@ pub fn assert_near(got: Vec2, expected: impl Into<Vec2>, tolerance: f32) {
 pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("MULTIPLANE_SEEDS").map_or(1, |factor| factor.parse().unwrap())
 }
+
+/// A game whose assets are a folder of `tests/fixtures`.
+pub fn with_fixtures(folder: &str) -> Headless {
+    let mut game = game();
+    game.context().assets.mount(fixture(folder));
+    game
+}
+
+pub fn fixture(name: &str) -> std::path::PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/fixtures", name].iter().collect()
+}
+
+pub fn fixture_text(name: &str) -> String {
+    std::fs::read_to_string(fixture(name)).unwrap()
+}
+
+/// The middle of each quad that is drawn, in points with y up.
+pub fn drawn(game: &mut Headless) -> Vec<Vec2> {
+    game.draw_stats().unwrap();
+    let height = game.scene().size().y;
+    let middles = multiplane::internals::quads(game).map(|[corner, across, down]| corner + (across + down) / 2.0);
+    middles.map(|middle| vec2(middle.x, height - middle.y)).collect()
+}

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+#[expect(clippy::explicit_write)]
 fn play(file: &str) {
     let folder = std::env::var_os("MULTIPLANE_REFERENCE").map(PathBuf::from);
     let path =

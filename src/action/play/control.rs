@@ -232,6 +232,7 @@ impl Runner {
             for (node, finding) in timeline.findings.list.iter().rev() {
                 match (timeline.stage.tree.index(*node), finding) {
                     (None, _) => {}
+                    (Some(index), Finding::Picture(picture)) => timeline.stage.set_picture(index, picture.clone()),
                     (Some(index), Finding::Value(property, value)) => timeline.stage.write(index, *property, *value),
                     (Some(_), Finding::Tween(payload, progress)) => {
                         let kind = CueKind::Tween(payload.clone(), *progress);

@@ -169,7 +169,7 @@ impl Timeline<'_, '_> {
         let outer = |clock: Clock| (clock.origin + begin / clock.speed, clock.speed / duration);
         match &at.action.kind {
             _ if !plan.possible => return,
-            Kind::Leaf(Leaf::Delay) => return,
+            Kind::Leaf(Leaf::Delay | Leaf::Animate(_)) => return,
             Kind::Leaf(leaf) if duration > 0.0 => {
                 let timing = match clock.ease {
                     None => (outer(clock).0, outer(clock).1, None),

@@ -77,7 +77,7 @@ impl LeafState {
 impl Leaf {
     pub(super) fn property(&self) -> Option<Property> {
         Some(match self {
-            Self::Delay | Self::Tween { .. } | Self::RemoveSelf | Self::Call(_) => return None,
+            Self::Delay | Self::Animate(_) | Self::Tween { .. } | Self::RemoveSelf | Self::Call(_) => return None,
             Self::Move(..) | Self::Jump { .. } | Self::Bezier(..) | Self::Spline { .. } => Property::Position,
             Self::Follow { .. } | Self::Shake { .. } | Self::Place(_) => Property::Position,
             Self::Rotate(..) => Property::Rotation,

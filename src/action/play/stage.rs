@@ -7,6 +7,8 @@ use glam::{DVec2, DVec3};
 
 use super::Cue;
 use crate::action::Payload;
+use crate::action::spec::Showing;
+use crate::resource::Image;
 use crate::tree::{Node, NodeId, Tree};
 use crate::visual::Sprite;
 
@@ -117,6 +119,32 @@ impl Stage<'_> {
         }
     }
 
+    pub fn picture(&self, index: u32) -> Picture {
+        self.tree
+            .parts
+            .get::<Sprite>(index)
+            .map_or_else(Picture::default, |sprite| Picture(sprite.image.clone(), sprite.size))
+    }
+
+    pub fn set_picture(&mut self, index: u32, picture: Picture) {
+        if let Some((_, sprite)) = self.tree.node_and_part_mut::<Sprite>(index) {
+            Picture(sprite.image, sprite.size) = picture;
+        }
+    }
+
+    pub fn show(&mut self, index: u32, step: &Showing, forward: bool) {
+        let picture = match (step, forward) {
+            (Showing::Frame(image), _) => Some(Picture(Some(image.clone()), image.size())),
+            (Showing::Keep, true) | (Showing::Restore, false) => {
+                let picture = self.picture(index);
+                self.tree.parts.store_mut().insert(index, picture);
+                None
+            }
+            _ => self.tree.parts.get::<Picture>(index).cloned(),
+        };
+        picture.into_iter().for_each(|picture| self.set_picture(index, picture));
+    }
+
     pub fn shift(&mut self, index: u32, distance: DVec2) {
         self.exact[index as usize].shift(self.tree.node_mut(index), distance);
     }
@@ -129,7 +157,12 @@ impl Stage<'_> {
     }
 }
 
+/// What an animation changes of a sprite. As a part, it is what one has set aside.
+#[derive(Clone, Default)]
+pub(super) struct Picture(Option<Image>, glam::Vec2);
+
 pub(super) enum Finding {
+    Picture(Picture),
     Value(Property, DVec3),
     /// A tween, with the progress that it starts from.
     Tween(Payload, f32),
@@ -150,9 +183,10 @@ impl Findings {
     pub fn note(&mut self, node: NodeId, is_own: bool, finding: Finding) {
         let key = match finding {
             Finding::Value(property, _) => property as usize,
+            Finding::Picture(_) => u16::BITS as usize - 1,
             Finding::Tween(ref payload, _) => Rc::as_ptr(payload).addr(),
         };
-        let new = if is_own && matches!(finding, Finding::Value(..)) {
+        let new = if is_own && !matches!(finding, Finding::Tween(..)) {
             let before = self.own;
             self.own |= 1 << key;
             self.own != before

@@ -201,6 +201,9 @@ impl Timeline<'_, '_> {
         if let Some(property) = leaf.property() {
             self.findings.note(at.node, is_own, Finding::Value(property, state.from));
         }
+        if let Leaf::Animate(_) = leaf {
+            self.findings.note(at.node, is_own, Finding::Picture(self.stage.picture(index)));
+        }
         if leaf.faces() {
             self.findings.note(at.node, is_own, Finding::Value(Property::Rotation, glam::DVec3::X * state.from.z));
         }
@@ -272,6 +275,13 @@ impl Timeline<'_, '_> {
     pub fn settle(&mut self, at: Place, time: f64, way: Way) -> Settled {
         self.fuel -= 1;
         match &at.action.kind {
+            Kind::Leaf(Leaf::Animate(step)) => {
+                if let Some(index) = self.stage.tree.index(at.node) {
+                    self.stage.show(index, step, way == Way::Forward);
+                }
+                let begin = self.states[at.slot].begin;
+                Ok(way.reached(time, if way == Way::Forward { begin + at.action.duration } else { begin }))
+            }
             Kind::Leaf(_) if way == Way::Backward => Ok(time <= self.states[at.slot].begin),
             Kind::Leaf(leaf) => self.settle_leaf(at, leaf, time),
             Kind::Wait(payload) => {

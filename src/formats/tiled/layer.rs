@@ -1,0 +1,68 @@
+//! Layers of every kind.
+
+use glam::Vec2;
+
+use super::{Chunk, File, Object, Picture, Read, Reader, properties};
+use crate::color::Color;
+use crate::formats::document::At;
+use crate::properties::Properties;
+
+/// Its offset, opacity, tint and parallax are its own, not combined with those of its groups.
+pub struct Layer {
+    pub name: String,
+    /// The index of its group.
+    pub parent: Option<usize>,
+    pub visible: bool,
+    pub opacity: f32,
+    pub tint: Color,
+    pub offset: Vec2,
+    pub parallax: Vec2,
+    pub properties: Properties,
+    pub content: Content,
+}
+
+pub enum Content {
+    Tiles(Vec<Chunk>),
+    /// With whether they are drawn in order of y, rather than as listed.
+    Objects(Vec<Object>, bool),
+    /// With whether it repeats on each axis.
+    Image(Option<Picture>, [bool; 2]),
+    Group,
+}
+
+impl Reader<'_> {
+    pub(super) fn layers(&mut self, group: At, parent: Option<usize>, file: &File, all: &mut Vec<Layer>) -> Read<()> {
+        let tagged =
+            group.entries().filter(|(tag, _)| matches!(*tag, "layer" | "objectgroup" | "imagelayer" | "group"));
+        for (tag, at) in tagged.chain(group.all("layers").map(|at| ("", at))) {
+            let content = match if tag.is_empty() { at.need("type")? } else { tag } {
+                "layer" | "tilelayer" => Content::Tiles(self.chunks(at)?),
+                "objectgroup" => Content::Objects(self.objects(at, file)?, at.or("draworder", "topdown")? == "topdown"),
+                "imagelayer" => {
+                    Content::Image(Picture::read(at)?, [at.or("repeatx", false)?, at.or("repeaty", false)?])
+                }
+                "group" => Content::Group,
+                other => return Err(at.fault(format_args!("a layer of type {other:?} is not supported")).into()),
+            };
+            // Before there were offsets, an image layer had a position.
+            let position =
+                if let Content::Image(..) = content { at.pair_or(["x", "y"], Vec2::ZERO)? } else { Vec2::ZERO };
+            let is_group = matches!(content, Content::Group);
+            all.push(Layer {
+                name: at.or("name", String::new())?,
+                parent,
+                visible: at.or("visible", true)?,
+                opacity: at.or("opacity", 1.0)?,
+                tint: properties::color(at, "tintcolor")?.unwrap_or(Color::WHITE),
+                offset: at.pair_or(["offsetx", "offsety"], position)?,
+                parallax: at.pair_or(["parallaxx", "parallaxy"], Vec2::ONE)?,
+                properties: properties::read(at, &file.name)?,
+                content,
+            });
+            if is_group {
+                self.layers(at, Some(all.len() - 1), file, all)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,188 @@
+//! Tiled's maps, tilesets and templates, in XML and JSON.
+
+mod cells;
+mod layer;
+mod object;
+mod properties;
+mod tileset;
+
+use std::collections::HashMap;
+
+use std::rc::Rc;
+
+pub use cells::Chunk;
+use glam::{UVec2, Vec2};
+pub use layer::{Content, Layer};
+pub use object::{Object, Shape, Text};
+pub use tileset::{Picture, Tileset};
+
+use super::document::{At, Document, Syntax};
+use super::{File, Parsed};
+use crate::color::Color;
+use crate::error::Error;
+use crate::geometry::{Grid, Layout};
+use crate::properties::Properties;
+
+/// The bits of a global tile id that are not flags.
+pub const ID_BITS: u32 = 0x0fff_ffff;
+/// The most tilesets and templates that one map may use.
+const MAX_FILES: usize = 4096;
+
+/// Finds the file that is named inside another, given the name of that other.
+pub type Open<'a> = &'a mut dyn FnMut(&str, &str) -> Result<File, Error>;
+
+pub struct Map {
+    pub format: &'static str,
+    pub grid: Grid,
+    pub infinite: bool,
+    pub parallax_origin: Vec2,
+    pub background: Option<Color>,
+    pub properties: Properties,
+    /// Those that the map lists, and then those that only its templates use.
+    pub tilesets: Vec<Tileset>,
+    /// From back to front, each group before what is in it.
+    pub layers: Vec<Layer>,
+}
+
+/// What is wrong with the file that is being read, or with another that it names.
+enum Fault {
+    Here(String),
+    Elsewhere(Error),
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self::Here(cause)
+    }
+}
+
+type Read<T> = Result<T, Fault>;
+
+/// A template's tileset is only noted when the template is read, and a template cannot have a template. So files that
+/// name each other are each read once, and nothing recurses.
+struct Reader<'a> {
+    open: Open<'a>,
+    /// The names of the tilesets, by index. Those that lie in the map itself have none.
+    tileset_names: Vec<Option<String>>,
+    unread: std::collections::VecDeque<(usize, File, String)>,
+    first_ids: Vec<(u32, usize)>,
+    templates: HashMap<(String, String), Rc<Object>>,
+    cells: u64,
+    /// What objects have copied from their templates.
+    copied: usize,
+}
+
+/// Reads the part of a file that has some XML tag, or all of a JSON file.
+fn within<T>(file: &File, tag: &str, read: impl FnOnce(At, Syntax) -> Read<T>) -> Result<T, Error> {
+    let result = Document::parse(&file.bytes).map_err(Fault::Here).and_then(|document| {
+        let top = document.top();
+        let found = match document.syntax {
+            Syntax::Json => Some(top).filter(|top| top.or("type", tag).is_ok_and(|kind| kind == tag)),
+            Syntax::Xml => top.get(tag),
+            _ => None,
+        };
+        read(found.ok_or_else(|| format!("it is not a Tiled {tag}"))?, document.syntax)
+    });
+    result.map_err(|fault| match fault {
+        Fault::Here(cause) => file.fault(cause),
+        Fault::Elsewhere(error) => error,
+    })
+}
+
+pub fn parse(file: &File, open: Open) -> Result<Map, Error> {
+    let mut reader = Reader {
+        open,
+        tileset_names: Vec::new(),
+        unread: Default::default(),
+        first_ids: Vec::new(),
+        templates: HashMap::new(),
+        cells: 0,
+        copied: 0,
+    };
+    within(file, "map", |at, syntax| reader.map(at, syntax, file))
+}
+
+impl Reader<'_> {
+    fn map(&mut self, at: At, syntax: Syntax, file: &File) -> Read<Map> {
+        if at.get("__header__").or(at.get("defs")).is_some() {
+            return Err(Fault::Here("it is an LDtk project, and only Tiled maps are supported".into()));
+        }
+        let (grid, mut tilesets, mut layers) = (grid(at)?, Vec::new(), Vec::new());
+        let listed = || at.all("tileset").chain(at.all("tilesets"));
+        for entry in listed() {
+            let index = match entry.maybe("source")? {
+                Some(source) => self.note_tileset(&file.name, source, false)?,
+                None => self.reserve_tileset(None)?,
+            };
+            self.first_ids.push((entry.need("firstgid")?, index));
+        }
+        for (index, entry) in listed().enumerate().filter(|(_, entry)| entry.get("source").is_none()) {
+            tilesets.push((index, self.tileset(entry, file)?));
+        }
+        self.layers(at, None, file, &mut layers)?;
+        while let Some((index, file, source)) = self.unread.pop_front() {
+            let tileset = within(&file, "tileset", |at, _| self.tileset(at, &file)).map_err(Fault::Elsewhere)?;
+            tilesets.push((index, Tileset { source: Some(source), ..tileset }));
+        }
+        tilesets.sort_by_key(|&(index, _)| index);
+        self.first_ids.iter().for_each(|&(first, index)| tilesets[index].1.first_id = Some(first));
+        Ok(Map {
+            format: if syntax == Syntax::Xml { "tmx" } else { "tmj" },
+            grid,
+            infinite: at.or("infinite", false)?,
+            parallax_origin: at.pair_or(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?,
+            background: properties::color(at, "backgroundcolor")?,
+            properties: properties::read(at, &file.name)?,
+            tilesets: tilesets.into_iter().map(|(_, tileset)| tileset).collect(),
+            layers,
+        })
+    }
+
+    fn reserve_tileset(&mut self, name: Option<String>) -> Parsed<usize> {
+        self.tileset_names.push(name);
+        self.check_file_count().map(|()| self.tileset_names.len() - 1)
+    }
+
+    fn check_file_count(&self) -> Parsed<()> {
+        let fits = self.tileset_names.len() + self.templates.len() <= MAX_FILES;
+        if fits { Ok(()) } else { Err(format!("the map uses more than {MAX_FILES} tilesets and templates")) }
+    }
+
+    /// Gives an external tileset an index, and leaves it to be read later.
+    fn note_tileset(&mut self, from: &str, source: &str, share: bool) -> Read<usize> {
+        let file = (self.open)(from, source).map_err(Fault::Elsewhere)?;
+        if let Some(index) = self.tileset_names.iter().position(|name| share && name.as_ref() == Some(&file.name)) {
+            return Ok(index);
+        }
+        let index = self.reserve_tileset(Some(file.name.clone()))?;
+        self.unread.push_back((index, file, source.into()));
+        Ok(index)
+    }
+}
+
+fn grid(at: At) -> Parsed<Grid> {
+    let staggered = |side: u32| -> Parsed<Layout> {
+        let (columns, even) = (at.or("staggeraxis", "y")? == "x", at.or("staggerindex", "odd")? == "even");
+        Ok(Layout::Staggered {
+            columns,
+            even,
+            side: side as f32,
+            hexagonal: at.need::<&str>("orientation")? == "hexagonal",
+        })
+    };
+    let layout = match at.need("orientation")? {
+        "orthogonal" => {
+            let order = at.or("renderorder", "right-down")?;
+            Layout::Orthogonal { leftwards: order.starts_with("left"), upwards: order.ends_with("up") }
+        }
+        "isometric" => Layout::Isometric,
+        "staggered" => staggered(0)?,
+        "hexagonal" => staggered(at.or("hexsidelength", 0)?)?,
+        other => return Err(at.fault(format_args!("the orientation {other:?} is not supported"))),
+    };
+    let (cell, count) = (at.need_pair(["tilewidth", "tileheight"])?, UVec2::new(at.need("width")?, at.need("height")?));
+    if cell.min_element() < 1.0 || cell.max_element() > 1e6 {
+        return Err(at.fault(format_args!("tiles of {}x{} are not from 1 to 1000000 a side", cell.x, cell.y)));
+    }
+    Ok(Grid { layout, cell, count })
+}
