@@ -5,6 +5,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
+use crate::geometry::Rect;
+
 /// How a picture combines with what is behind it. Blending is in gamma space, as in art tools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -48,6 +50,23 @@ pub(crate) struct Run {
     pub start: u32,
     /// Never `Additive`.
     pub blend: Blend,
+    /// An index into the list's `clips`.
+    pub clip: u32,
+}
+
+/// Where drawing is allowed.
+#[derive(Clone, Copy)]
+pub(crate) struct Clipping {
+    pub region: Region,
+    /// The clips that are not upright. For each, two rows that take (x, y, 1) to what is from 0 to 1 inside it.
+    pub slants: [[[f32; 4]; 2]; 4],
+    pub slant_count: usize,
+}
+
+impl Clipping {
+    pub fn to(region: Region) -> Self {
+        Self { region, slants: Default::default(), slant_count: 0 }
+    }
 }
 
 /// A rectangle of whole pixels.
@@ -58,6 +77,13 @@ pub(crate) struct Region {
 }
 
 impl Region {
+    /// The pixels whose middles are also in a rectangle.
+    pub fn within(self, area: Rect) -> Self {
+        let [corner, end] =
+            [area.min, area.max].map(|at| at.round().as_uvec2().clamp(self.corner, self.corner + self.size));
+        Self { corner, size: end.saturating_sub(corner) }
+    }
+
     pub fn center(self) -> Vec2 {
         self.corner.as_vec2() + self.size.as_vec2() / 2.0
     }
@@ -70,8 +96,12 @@ pub(crate) struct DrawList {
     pub target: UVec2,
     /// What the whole target is cleared to.
     pub clear: [f32; 3],
-    /// Nothing is drawn outside this.
-    pub viewport: Region,
+    pub clips: Vec<Clipping>,
+    /// The clip of what is being added.
+    pub clip: u32,
+    /// The instances from this one on are drawn apart, all but the last, which then lays them over the rest as one
+    /// picture.
+    pub layer: Option<u32>,
     /// Back to front.
     pub instances: Vec<Instance>,
     pub runs: Vec<Run>,
@@ -81,14 +111,23 @@ impl DrawList {
     #[inline(always)]
     pub fn push(&mut self, instance: Instance, blend: Blend) {
         if self.runs.last().is_none_or(|run| run.blend != blend) {
-            self.runs.push(Run { start: self.instances.len() as u32, blend });
+            self.start_run(blend);
         }
         self.instances.push(instance);
+    }
+
+    #[cold]
+    pub fn start_run(&mut self, blend: Blend) {
+        let start = self.instances.len() as u32;
+        self.runs.pop_if(|run| run.start == start);
+        if self.runs.last().is_none_or(|run| (run.blend, run.clip) != (blend, self.clip)) {
+            self.runs.push(Run { start, blend, clip: self.clip });
+        }
     }
 
     /// Each run with the range of its instances.
     pub fn calls(&self) -> impl Iterator<Item = (Run, std::ops::Range<u32>)> {
         let ends = self.runs.iter().skip(1).map(|run| run.start).chain([self.instances.len() as u32]);
-        self.runs.iter().zip(ends).map(|(&run, end)| (run, run.start..end))
+        self.runs.iter().zip(ends).map(|(&run, end)| (run, run.start..end)).filter(|(_, range)| !range.is_empty())
     }
 }

@@ -179,6 +179,14 @@ impl fmt::Debug for GameError {
     }
 }
 
+/// Tells the developer of something that the game goes on in spite of.
+pub(crate) fn report(message: impl fmt::Display) {
+    #[cfg(target_arch = "wasm32")]
+    web_sys::console::warn_1(&format!("multiplane: {message}").into());
+    #[cfg(not(target_arch = "wasm32"))]
+    eprintln!("multiplane: {message}");
+}
+
 /// Overruns of the per-frame budgets. The game goes on, so each is told once rather than on every frame.
 #[derive(Default)]
 pub(crate) struct Warnings {
@@ -190,7 +198,7 @@ impl Warnings {
     pub fn once(&mut self, topic: &'static str, message: impl FnOnce() -> String) {
         if !self.topics.contains(&topic) {
             let message = format!("{topic}: {}", message());
-            eprintln!("multiplane: {message}");
+            report(&message);
             self.topics.push(topic);
             self.all.push(message);
         }

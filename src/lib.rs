@@ -25,17 +25,27 @@
 #![warn(missing_docs)]
 // What only some features use is not marked piece by piece.
 #![cfg_attr(
-    not(all(feature = "atlas", feature = "audio", feature = "particles", feature = "text", feature = "tiled")),
+    not(all(
+        feature = "atlas",
+        feature = "audio",
+        feature = "particles",
+        feature = "save",
+        feature = "text",
+        feature = "tiled"
+    )),
     allow(dead_code, unused_imports, rustdoc::broken_intra_doc_links)
 )]
 
 mod action;
 mod app;
 mod assets;
+#[cfg(feature = "audio")]
+mod audio;
 mod batch;
 mod collision;
 mod color;
 mod director;
+mod draft;
 mod draw;
 mod error;
 mod formats;
@@ -50,9 +60,12 @@ pub mod prelude;
 mod properties;
 mod random;
 mod render;
+mod replay;
 mod resource;
+mod saves;
 mod scene;
 mod tree;
+mod ui;
 mod visual;
 
 pub use glam;
@@ -64,25 +77,36 @@ pub use app::App;
 #[doc(hidden)]
 pub use assets::embedding;
 pub use assets::{Assets, Atlas};
-pub use batch::DrawStats;
+#[cfg(feature = "audio")]
+pub use audio::{Audio, Sound, SoundId};
+pub use batch::{DrawStats, Fit};
 pub use collision::{Collider, Contact, Group, Hit, Hitbox};
 pub use color::Color;
 pub use draw::Blend;
 pub use error::{Error, GameError, GameResult};
-pub use game::{Animate, CallBlock, Context, Debugger, Lerp, Outcome, Screen, Tween, WaitUntil};
+#[cfg(feature = "audio")]
+pub use game::PlaySound;
+pub use game::{
+    Animate, CallBlock, Context, Debugger, Display, Lerp, Outcome, Screen, Shared, Transition, Tween, WaitUntil,
+};
 pub use geometry::Rect;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub use headless::internals;
 pub use headless::{Headless, Screenshot};
-pub use input::{Button, Input, Key, Pointer};
+pub use input::{Button, Control, Input, Key, Pad, Pointer, Touch};
 #[cfg(feature = "tiled")]
 pub use map::Map;
 pub use properties::{Properties, Property};
 pub use random::Random;
 pub use resource::Image;
-pub use scene::{Build, Camera, NodeBuilder, Scene, Timed};
-pub use tree::{Node, NodeId, Parallax, Part, Plane};
+#[cfg(feature = "save")]
+pub use saves::Saves;
+pub use scene::{Build, Camera, Mover, NodeBuilder, Scene, Timed};
+pub use tree::{Clip, Node, NodeId, Parallax, Part, Plane, YSort};
+pub use ui::{Pinned, Stack};
+#[cfg(feature = "text")]
+pub use ui::{Theme, Widget};
 #[cfg(feature = "text")]
 pub use visual::{Align, Font, Label};
 pub use visual::{

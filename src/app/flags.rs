@@ -16,6 +16,8 @@ Flags:
   --capture FILE   Save the last frame as FILE.png, or the whole run as FILE.gif
   --size WxH       The size of the window and of captures, in place of the design size
   --seed N         The seed of the game's random numbers
+  --record FILE    Record the input, so that the run can be played again
+  --replay FILE    Play a recording, and stop at its end
   --debug          Show colliders and contacts. F5 pauses, F6 steps, F7 slows, F8 pauses on contact, F9 prints the tree
   --help           Show this and stop
 ";
@@ -29,6 +31,8 @@ pub(super) struct Flags {
     pub capture: Option<PathBuf>,
     pub size: Option<UVec2>,
     pub seed: Option<u64>,
+    pub record: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
 }
 
 impl Flags {
@@ -50,6 +54,8 @@ impl Flags {
                 "--headless" => flags.headless = true,
                 "--debug" => flags.debug = true,
                 "--capture" => flags.capture = Some(value("the name of a .png or .gif file")?.into()),
+                "--record" => flags.record = Some(value("the name of a file")?.into()),
+                "--replay" => flags.replay = Some(value("the name of a file")?.into()),
                 "--frames" => flags.frames = Some(read(flag, "a whole number", value, |text| text.parse().ok())?),
                 "--seed" => flags.seed = Some(read(flag, "a whole number", value, |text| text.parse().ok())?),
                 "--size" => flags.size = Some(read(flag, "a size such as 640x960", value, size)?),
@@ -58,6 +64,9 @@ impl Flags {
             if joined.is_some() {
                 return Err(Error::bad_value(flag, "it takes no value"));
             }
+        }
+        if flags.record.is_some() && flags.replay.is_some() {
+            return Err(Error::bad_value("--record", "it cannot be used with --replay"));
         }
         Ok(flags)
     }

@@ -1,6 +1,11 @@
 //! Starting a game: its settings, its command line, and its window.
 
 mod flags;
+#[cfg(feature = "gamepad")]
+mod gamepads;
+mod translate;
+#[cfg(target_arch = "wasm32")]
+mod web;
 mod window;
 
 use std::ffi::OsString;
@@ -10,17 +15,17 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2};
 
 use crate::assets::Assets;
+use crate::batch::Fit;
 use crate::director::Director;
 use crate::error::{Error, GameResult};
-use crate::game::{Context, Running, Screen};
+use crate::game::{Context, Display, Running, Screen, SetUp};
 use crate::headless::{Capture, Headless};
-use crate::scene::Scene;
+use crate::replay::{Player, Recorder, Start};
+use crate::saves::Storage;
 use flags::Flags;
 
 /// The length of a frame when frames are counted or captured.
 const FRAME: f32 = 1.0 / 60.0;
-
-type SetUp<'a> = Box<dyn FnOnce(&mut Context) -> GameResult<Running> + 'a>;
 
 /// A game's settings, and the way to start it.
 ///
@@ -42,6 +47,9 @@ pub struct App {
     size: Vec2,
     window_size: Option<Vec2>,
     assets: PathBuf,
+    saves: Option<PathBuf>,
+    display: Display,
+    fixed_step: Option<f32>,
     seed: Option<u64>,
     flags: Vec<OsString>,
 }
@@ -54,6 +62,9 @@ impl App {
             size: Vec2::new(960.0, 540.0),
             window_size: None,
             assets: "assets".into(),
+            saves: None,
+            display: Display::new(),
+            fixed_step: None,
             seed: None,
             flags: Vec::new(),
         }
@@ -72,6 +83,37 @@ impl App {
     /// Sets the folder of the game's files, in place of `assets`. A relative one is looked for as [`Assets`] says.
     pub fn assets(self, folder: impl Into<PathBuf>) -> Self {
         Self { assets: folder.into(), ..self }
+    }
+
+    /// Sets [`Display::fit`] to start with.
+    pub fn fit(mut self, fit: Fit) -> Self {
+        self.display.fit = fit;
+        self
+    }
+
+    /// Starts with [`Display::pixel_art`] on, and [`Fit::Integer`].
+    pub fn pixel_art(mut self) -> Self {
+        self.display.pixel_art = true;
+        self.fit(Fit::Integer)
+    }
+
+    /// Starts with [`Display::fullscreen`] on.
+    pub fn fullscreen(mut self) -> Self {
+        self.display.fullscreen = true;
+        self
+    }
+
+    /// Has [`Screen::fixed_update`] called once for every so many seconds, such as `1.0 / 60.0`. A frame catches up on
+    /// at most a tenth of a second, and lets the rest go.
+    pub fn fixed_step(self, seconds: f32) -> Self {
+        Self { fixed_step: Some(seconds), ..self }
+    }
+
+    /// Sets the folder for [`Context::saves`]. The default is one named after the title, in the platform's place for
+    /// such data; and with no window, saves are kept only in memory.
+    #[cfg(feature = "save")]
+    pub fn saves(self, folder: impl Into<PathBuf>) -> Self {
+        Self { saves: Some(folder.into()), ..self }
     }
 
     /// Sets the seed of [`Context::random`].
@@ -95,7 +137,10 @@ impl App {
     /// # Errors
     /// Whatever the game's code returns; [`Error::NoDisplay`]; [`Error::NoAdapter`]; or a bad flag.
     pub fn run<S: Screen>(self, set_up: impl FnOnce(&mut Context) -> GameResult<S>) -> GameResult {
-        self.run_boxed(Box::new(|cx| set_up(cx).map(Running::new)))
+        let result = self.run_boxed(Box::new(|cx| set_up(cx).map(Running::new)));
+        #[cfg(target_arch = "wasm32")]
+        result.as_ref().err().into_iter().for_each(web::fail);
+        result
     }
 
     /// Calls `set_up` to build the first screen, and returns the game to be stepped by hand.
@@ -103,21 +148,38 @@ impl App {
     /// # Errors
     /// Whatever `set_up` returns, or a design size that is not above 0.
     pub fn headless<S: Screen>(self, set_up: impl FnOnce(&mut Context) -> GameResult<S>) -> GameResult<Headless> {
-        let director = self.start(self.seed.unwrap_or(0), |cx| set_up(cx).map(Running::new))?;
-        Ok(Headless::new(director, self.pixels()))
+        let start = Start { seed: self.seed.unwrap_or(0), pixels: self.pixels(), debug: false, saves: Vec::new() };
+        let cx = self.context(&start, self.storage(false))?;
+        Ok(Headless::new(Director::new(cx, self.fixed_step, |cx| set_up(cx).map(Running::new))?))
     }
 
     fn pixels(&self) -> UVec2 {
         self.size.round().as_uvec2().max(UVec2::ONE)
     }
 
-    fn start(&self, seed: u64, set_up: impl FnOnce(&mut Context) -> GameResult<Running>) -> GameResult<Director> {
+    fn storage(&self, shown: bool) -> Storage {
+        self.saves.clone().map_or_else(
+            || if shown { Storage::for_game(&self.title) } else { Storage::in_memory([]) },
+            Storage::Folder,
+        )
+    }
+
+    fn context(&self, start: &Start, storage: Storage) -> Result<Context, Error> {
         for (what, size) in [("App::size", self.size), ("App::window_size", self.window_size.unwrap_or(self.size))] {
             if !(size.is_finite() && size.min_element() > 0.0) {
-                return Err(Error::bad_value(what, format!("it is {size}, but both sides must be above 0")).into());
+                return Err(Error::bad_value(what, format!("it is {size}, but both sides must be above 0")));
             }
         }
-        Director::new(Context::new(Scene::new(self.size), Assets::new(&self.assets), seed), set_up)
+        if let Some(step) = self.fixed_step.filter(|step| !(1e-4..=1e4).contains(step)) {
+            return Err(Error::bad_value(
+                "App::fixed_step",
+                format!("it is {step}, but must be from 0.0001 to 10000 seconds"),
+            ));
+        }
+        let display = Display { pixels: start.pixels, ..self.display.clone() };
+        let mut cx = Context::new(self.size, Assets::new(&self.assets), start.seed, display, storage);
+        cx.debugger.enabled = start.debug;
+        Ok(cx)
     }
 
     /// Not generic, so that it is compiled once, in this crate.
@@ -127,29 +189,81 @@ impl App {
             print!("{}\n\n{}", self.title, flags::HELP);
             return Ok(());
         }
-        let pixels = flags.size.unwrap_or(self.pixels());
-        let mut capture = flags.capture.as_deref().map(|path| Capture::new(path, pixels)).transpose()?;
-        let seed =
-            flags.seed.or(self.seed).unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) });
-        let mut director = self.start(seed, set_up)?;
-        director.cx.debugger.enabled |= flags.debug;
-        if !flags.headless {
-            director.cx.assets.watch_if_developing();
-            let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);
-            let settings = window::Settings { title: self.title, size, frames: flags.frames, capture_size: pixels };
-            return window::run(director, settings, capture);
+        let (pixels, shown) = (flags.size.unwrap_or(self.pixels()), !flags.headless);
+        let capture = flags.capture.as_deref().map(|path| Capture::new(path, pixels)).transpose()?;
+        let (mut storage, seed) =
+            (self.storage(shown), flags.seed.or(self.seed).unwrap_or_else(|| if shown { any_seed() } else { 0 }));
+        let (mut start, mut player) = (Start { seed, pixels, debug: flags.debug, saves: Vec::new() }, None);
+        if let Some(path) = &flags.replay {
+            (start, player) = Player::open(path, &self.title).map(|(start, player)| (start, Some(player)))?;
+            storage = Storage::in_memory(std::mem::take(&mut start.saves));
+        } else if flags.record.is_some() {
+            start.saves = storage.snapshot()?;
         }
+        let recorder = flags.record.as_deref().map(|path| Recorder::create(path, &self.title, &start)).transpose()?;
 
-        let mut game = Headless::new(director, pixels);
-        for _ in 0..flags.frames.unwrap_or(flags::HEADLESS_FRAMES) {
-            game.step(FRAME)?;
-            if let Some(capture) = &mut capture {
-                capture.frame(|| game.screenshot())?;
-            }
-            if game.has_quit() {
-                break;
-            }
+        let mut cx = self.context(&start, storage)?;
+        if shown {
+            window::prepare(&mut cx);
         }
-        Ok(capture.map_or(Ok(()), |capture| capture.finish(|| game.screenshot()))?)
+        let mut director = Director::new(cx, self.fixed_step, set_up)?;
+        director.recorder = recorder;
+        let limit = flags.frames.or((!shown && player.is_none()).then_some(flags::HEADLESS_FRAMES));
+        let mut run = Run {
+            limit,
+            frames: 0,
+            capture,
+            capture_size: if player.is_some() && flags.size.is_none() { self.pixels() } else { pixels },
+            player,
+        };
+        if shown {
+            let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);
+            return window::run(director, self.title, size, run);
+        }
+        let mut game = Headless::new(director);
+        while run.step(&mut game.director, FRAME)? {
+            run.capture.iter_mut().try_for_each(|capture| capture.frame(|| game.screenshot_at(run.capture_size)))?;
+        }
+        run.capture.take().map_or(Ok(()), |capture| capture.finish(|| game.screenshot_at(run.capture_size)))?;
+        run.finish(&mut game.director)
+    }
+}
+
+fn any_seed() -> u64 {
+    #[cfg(target_arch = "wasm32")]
+    let noise = js_sys::Math::random().to_bits();
+    #[cfg(not(target_arch = "wasm32"))]
+    let noise = 0u64;
+    RandomState::new().hash_one(noise)
+}
+
+/// What the flags ask of a run, with a window or without.
+struct Run {
+    limit: Option<u32>,
+    frames: u32,
+    capture: Option<Capture>,
+    capture_size: UVec2,
+    player: Option<Player>,
+}
+
+impl Run {
+    /// Runs a frame, unless the run is over. A recording supplies its own input and time.
+    fn step(&mut self, director: &mut Director, dt: f32) -> GameResult<bool> {
+        if director.cx.quitting || self.limit.is_some_and(|limit| self.frames >= limit) {
+            return Ok(false);
+        }
+        let dt = self.player.as_mut().map_or(Some(dt), |player| player.next_frame(|event| director.apply(event)));
+        self.frames = self.frames.saturating_add(1);
+        dt.map_or(Ok(false), |dt| director.frame(dt).map(|()| true))
+    }
+
+    fn finish(&mut self, director: &mut Director) -> GameResult {
+        director.recorder.iter_mut().try_for_each(Recorder::flush)?;
+        let hash = director.cx.scene.state_hash();
+        director.close()?;
+        if self.player.is_some() || director.recorder.is_some() {
+            println!("state: {hash:016x}");
+        }
+        Ok(())
     }
 }

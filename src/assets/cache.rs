@@ -130,7 +130,7 @@ impl Assets {
                     (entry.loaded, changed) = (stamps, true);
                 }
                 Err(error) => {
-                    eprintln!("multiplane: keeping the old art: {error}");
+                    crate::error::report(format_args!("keeping the old art: {error}"));
                     stamps.retain(|stamp| !entry.loaded.contains(stamp));
                     entry.loaded.append(&mut stamps);
                 }

@@ -11,6 +11,8 @@ mod emitter;
 mod font;
 #[cfg(feature = "atlas")]
 mod sheets;
+#[cfg(feature = "audio")]
+mod sound;
 mod sources;
 
 use std::any::Any;

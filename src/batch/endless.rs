@@ -1,4 +1,4 @@
-//! Draws the planes that repeat.
+//! Finds the copies of the planes that repeat.
 //!
 //! The plane's contents are measured in its own space, where `f32` is enough. Its offset, which may be huge, is taken
 //! in `f64` and reduced by whole periods before anything is narrowed.
@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use glam::{Affine2, DMat2, DVec2, Vec2, Vec4};
 
-use super::Visuals;
-use super::painter::{Painter, Quad, Tile};
+use super::lens::snapped;
+use super::painter::{Quad, Tile};
 use super::walk::{Level, Visitor, walk};
 use crate::error::Warnings;
 use crate::geometry::Rect;
@@ -28,6 +28,21 @@ pub(super) struct View {
     pub matrix: DMat2,
     pub eye: DVec2,
     pub tint: Vec4,
+    /// The pixel that shows the eye, and those that matter.
+    pub center: Vec2,
+    pub area: Rect,
+    pub snaps: bool,
+}
+
+/// One copy of one thing that a plane shows.
+pub(super) struct Copy<'a> {
+    pub index: u32,
+    pub visual: Visual<'a>,
+    pub tint: Vec4,
+    /// From its node's space, and from the world, to pixels.
+    pub places: [Affine2; 2],
+    /// Its bounds, fitted to its neighbours.
+    pub tile: Tile,
 }
 
 /// Something that the plane shows, in the plane's space.
@@ -88,14 +103,15 @@ impl Endless {
         self.spreads.retain(|&id, _| tree.index(id).is_some());
     }
 
-    pub fn draw(
+    /// Gives `visit` every copy that meets the view, from back to front, for as long as it returns true.
+    pub fn each_copy(
         &mut self,
         index: u32,
         plane: &Plane,
         tree: &Tree,
         view: View,
-        (painter, visuals): (&mut Painter, &mut Visuals),
         warnings: &mut Warnings,
+        mut visit: impl FnMut(Copy) -> bool,
     ) {
         self.props.clear();
         let mut gather = Gather { tree, top: index, props: &mut self.props, bounds: Rect::EMPTY, contents: 0 };
@@ -136,7 +152,9 @@ impl Endless {
         }
 
         // From here on, positions are pixels from the middle of the view.
-        let mut origin = view.matrix * (world.translation - view.eye) + matrix * spread.phase;
+        let center = view.area.center().as_dvec2();
+        let mut origin =
+            view.matrix * (world.translation - view.eye) + matrix * spread.phase + (view.center.as_dvec2() - center);
         let copy = (dual * -origin).round() * repeats;
         origin += basis * copy;
         spread.copy = DVec2::select(plane.repeat.map(|period| period == Period::Spread).into(), copy, DVec2::ZERO);
@@ -147,30 +165,25 @@ impl Endless {
         if stretch != DMat2::IDENTITY {
             (matrix, basis) = (basis * stretch * dual * matrix, basis * stretch);
         }
-        let lattice = Lattice {
-            basis,
-            repeats: periods.map(|period| period.is_some()),
-            half: painter.view().size().as_dvec2() / 2.0,
-        };
+        let lattice =
+            Lattice { basis, repeats: periods.map(|period| period.is_some()), half: view.area.size().as_dvec2() / 2.0 };
+        if view.snaps {
+            origin = snapped((origin + center).as_vec2()).as_dvec2() - center;
+        }
+        let from_world = tree.settled_world(index).inverse();
         for prop in &self.props {
             let Some(visual) = Visual::of(&tree.parts, prop.index) else { continue };
             let place = |v: Vec2| matrix * v.as_dvec2();
             let edges = [lattice.fitted(place(prop.quad.across), 0), lattice.fitted(place(prop.quad.down), 1)];
-            let (corner, center) = (origin + place(prop.quad.corner), painter.center().as_dvec2());
+            let corner = origin + place(prop.quad.corner);
             // Particles and outlines reach past the bounds.
             let margin = if let Visual::Sprite(_) = visual { 0.0 } else { lattice.half.min_element() };
             lattice.each_copy(corner, edges, margin, |[across, up]| {
-                if let Visual::Sprite(sprite) = visual {
-                    let (pixels, ink) = painter.look(sprite, prop.tint);
-                    let tile = Tile { along: [corner + center + across, up], edges };
-                    painter.tile(tile.flipped([sprite.flip_x, sprite.flip_y]), pixels, ink);
-                } else {
-                    let copy =
-                        Affine2 { matrix2: matrix.as_mat2(), translation: (origin + center + across + up).as_vec2() };
-                    let places = [copy * prop.transform, copy * tree.settled_world(index).inverse()];
-                    visuals.draw(visual, tree.node(prop.index).anchor, places, prop.tint, painter);
-                }
-                !painter.is_full()
+                let copy =
+                    Affine2 { matrix2: matrix.as_mat2(), translation: (origin + center + across + up).as_vec2() };
+                let (places, tile) =
+                    ([copy * prop.transform, copy * from_world], Tile { along: [corner + center + across, up], edges });
+                visit(Copy { index: prop.index, visual, tint: prop.tint, places, tile })
             });
         }
     }

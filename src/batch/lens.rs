@@ -1,9 +1,11 @@
 //! How the world maps to pixels, through the camera and the parallax planes.
 
-use glam::{Affine2, DVec2, Mat2, Vec2};
+use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
 
 use super::Viewport;
+use super::endless::View;
 use super::walk::{Visitor, walk};
+use crate::geometry::Rect;
 use crate::scene::Scene;
 use crate::tree::{HUD, Link, NONE, Plane, ROOT, Tree};
 
@@ -18,15 +20,18 @@ pub(crate) struct Lens {
     /// Where the eye is when the camera has not moved.
     home: Vec2,
     /// The middle of the view, in pixels.
-    center: Vec2,
+    pub center: Vec2,
+    /// Whether nodes are put on whole pixels.
+    pub snaps: bool,
 }
 
 impl Lens {
     /// For the root and for the HUD, in the order of drawing.
     pub fn both(scene: &Scene, viewport: &Viewport) -> [Self; 2] {
-        let (home, center) = (scene.size() / 2.0, viewport.region.center());
-        [(ROOT, scene.camera.matrix(), scene.camera.position), (HUD, Mat2::IDENTITY, home)]
-            .map(|(root, matrix, eye)| Self { root, matrix: viewport.matrix() * matrix, eye, home, center })
+        let (home, center) = (scene.size() / 2.0, viewport.center);
+        [(ROOT, scene.camera.matrix(), scene.camera.eye()), (HUD, Mat2::IDENTITY, home)].map(|(root, matrix, eye)| {
+            Self { root, matrix: viewport.matrix() * matrix, eye, home, center, snaps: viewport.pixel_art }
+        })
     }
 
     /// From the world to pixels.
@@ -38,7 +43,10 @@ impl Lens {
     #[inline(always)]
     pub fn place(&self, world: &Affine2, eye: Vec2) -> Affine2 {
         let translation = self.matrix * (world.translation - eye) + self.center;
-        Affine2 { matrix2: self.matrix * world.matrix2, translation }
+        Affine2 {
+            matrix2: self.matrix * world.matrix2,
+            translation: if self.snaps { snapped(translation) } else { translation },
+        }
     }
 
     /// The eye for a plane: it has moved from home by the plane's ratio of what `eye` has, along the parent's axes.
@@ -48,10 +56,21 @@ impl Lens {
         home + above.matrix2 * (above.matrix2.inverse() * (eye.as_dvec2() - home) * plane.ratio.as_dvec2())
     }
 
+    pub(super) fn view_for(&self, eye: DVec2, tint: Vec4, area: Rect) -> View {
+        View { matrix: self.matrix.as_dmat2(), eye, tint, center: self.center, area, snaps: self.snaps }
+    }
+
     /// Calls `visit` with every node, hidden or not, and the transform from its space to pixels.
     pub fn each_placed(&self, tree: &Tree, visit: impl FnMut(u32, Affine2)) {
         walk(tree, self.root, &self.eye, &mut Vec::new(), &mut Placing { lens: self, tree, visit });
     }
+}
+
+/// Rounding the place on the screen, rather than the camera and the node apart, means that steady motion never steps
+/// back and a followed node never trembles. The odd bias keeps round numbers clear of the threshold.
+#[inline(always)]
+pub(super) fn snapped(pixel: Vec2) -> Vec2 {
+    (pixel + 0.513).floor()
 }
 
 struct Placing<'a, F> {

@@ -4,6 +4,7 @@ mod endless;
 mod lens;
 mod outline;
 mod painter;
+mod pick;
 mod viewport;
 mod visuals;
 mod walk;
@@ -14,13 +15,14 @@ use crate::draw::DrawList;
 use crate::error::{Error, Warnings};
 use crate::resource::Pages;
 use crate::scene::Scene;
-use crate::tree::{Link, NONE, Plane, Store, Tree};
+use crate::tree::{Clip, Link, NONE, Plane, ROOT, Store, Tree};
 use crate::visual::{Kind, Sprite, Visual};
 use endless::Endless;
 pub(crate) use lens::Lens;
 pub(crate) use outline::Outline;
 use painter::Stock;
 pub(crate) use painter::{Painter, Quad};
+pub use viewport::Fit;
 pub(crate) use viewport::Viewport;
 pub(crate) use visuals::Visuals;
 use walk::{Level, Visitor, walk};
@@ -31,7 +33,7 @@ use walk::{Level, Visitor, walk};
 pub struct DrawStats {
     /// Rectangles sent to the GPU, after culling. Each copy on an endless plane counts.
     pub quads: usize,
-    /// Draw calls. Only a change to or from `Multiply` or `Screen` blending starts a new one.
+    /// Draw calls. Only a [`Clip`], or a change to or from `Multiply` or `Screen` blending, starts a new one.
     pub draw_calls: usize,
     /// Atlas pages in use on the GPU, of 16 MiB each.
     pub pages: usize,
@@ -39,7 +41,7 @@ pub struct DrawStats {
 
 impl DrawStats {
     fn of(list: &DrawList, pages: &Pages) -> Self {
-        Self { quads: list.instances.len(), draw_calls: list.runs.len(), pages: pages.count() as usize }
+        Self { quads: list.instances.len(), draw_calls: list.calls().count(), pages: pages.count() as usize }
     }
 }
 
@@ -51,7 +53,6 @@ pub(crate) struct Batcher {
     pub pages: Pages,
     stock: Stock,
     stack: Vec<Level<Inherited>>,
-    endless: Endless,
     visuals: Visuals,
 }
 
@@ -61,6 +62,7 @@ struct Inherited {
     tint: Vec4,
     /// The point of the world at the middle of the view, as this subtree's parallax planes see it.
     eye: Vec2,
+    clip: u32,
 }
 
 impl Batcher {
@@ -70,20 +72,13 @@ impl Batcher {
             pages: Pages::default(),
             stock: Stock::new(),
             stack: Vec::new(),
-            endless: Endless::default(),
+
             visuals: Visuals::default(),
         }
     }
 
-    /// Fills the draw list for a target of some size. `overlay` may draw more on top.
-    pub fn build(
-        &mut self,
-        scene: &mut Scene,
-        target: UVec2,
-        overlay: impl FnOnce(&Scene, &Viewport, &mut Painter),
-    ) -> Result<(), Error> {
-        scene.tree.settle();
-        let viewport = Viewport::letterbox(scene.size(), target);
+    /// Starts a frame for a target of some size.
+    pub fn begin(&mut self, target: UVec2) {
         let list = &mut self.list;
         list.frame += 1;
         if list.frame.is_multiple_of(RECLAIM_EVERY) {
@@ -91,23 +86,49 @@ impl Batcher {
         }
         list.instances.clear();
         list.runs.clear();
-        (list.target, list.viewport, list.clear) = (target, viewport.region, [0.0; 3]);
+        list.clips.clear();
+        (list.target, list.clear, list.layer) = (target, [0.0; 3], None);
+    }
 
+    /// Covers a viewport with a colour, which has straight alpha.
+    pub fn cover(&mut self, viewport: &Viewport, color: Vec4) -> Result<(), Error> {
+        let (list, color) = (&mut self.list, color.clamp(Vec4::ZERO, Vec4::ONE));
+        let (bare, size) = (list.instances.is_empty() && list.layer.is_none(), list.target.as_vec2());
         // Clearing is cheaper than drawing, but it would colour the bars too.
-        let background = scene.background.to_vec4().truncate().clamp(glam::Vec3::ZERO, glam::Vec3::ONE);
-        let has_bars = viewport.region.size != target;
-        if !has_bars {
-            list.clear = background.into();
+        if bare && color.w == 1.0 && (viewport.region.size == list.target || color.truncate().to_array() == list.clear)
+        {
+            list.clear = color.truncate().into();
+            return Ok(());
         }
-        let mut painter = Painter::new(list, &mut self.pages, &self.stock);
-        if has_bars && background != glam::Vec3::ZERO {
-            painter.fill(
-                Quad { corner: Vec2::ZERO, across: Vec2::X * target.x as f32, down: Vec2::Y * target.y as f32 },
-                background.extend(1.0),
-            );
-        }
+        self.paint(viewport, |painter| {
+            painter.fill(Quad { corner: Vec2::ZERO, across: Vec2::X * size.x, down: Vec2::Y * size.y }, color)
+        })
+    }
 
-        let (lenses, no_sprites, no_kinds) = (Lens::both(scene, &viewport), Store::default(), Store::default());
+    pub fn paint(&mut self, viewport: &Viewport, paint: impl FnOnce(&mut Painter)) -> Result<(), Error> {
+        let mut painter = Painter::new(&mut self.list, &mut self.pages, &self.stock, viewport.region);
+        paint(&mut painter);
+        painter.finish()
+    }
+
+    /// What is added from here to [`end_layer`](Self::end_layer) is faded as one picture. A frame may do this once, last.
+    pub fn begin_layer(&mut self) {
+        self.list.layer = Some(self.list.instances.len() as u32);
+    }
+
+    pub fn end_layer(&mut self, viewport: &Viewport, opacity: f32) -> Result<(), Error> {
+        self.cover(viewport, Vec4::ONE.with_w(opacity))
+    }
+
+    /// Adds a scene, without its background.
+    pub fn add(&mut self, scene: &mut Scene, viewport: &Viewport) -> Result<(), Error> {
+        scene.tree.prepare_to_draw();
+        let mut painter = Painter::new(&mut self.list, &mut self.pages, &self.stock, viewport.region);
+        painter.force_nearest(viewport.pixel_art);
+        let (lenses, clip, no_sprites, no_kinds) =
+            (Lens::both(scene, viewport), painter.clip(), Store::default(), Store::default());
+        // A scene that is not the top one may be anywhere in the list, so what it remembers is kept with it.
+        let mut endless = scene.tree.parts.store_mut::<Endless>().remove(ROOT).unwrap_or_default();
         let mut pass = Pass {
             tree: &scene.tree,
             sprites: scene.tree.parts.store().unwrap_or(&no_sprites),
@@ -115,17 +136,28 @@ impl Batcher {
             visuals: &mut self.visuals,
             lens: lenses[0],
             painter,
-            endless: &mut self.endless,
+            endless: &mut endless,
             warnings: &mut scene.warnings,
         };
         for lens in lenses {
             pass.lens = lens;
-            walk(&scene.tree, lens.root, &Inherited { tint: Vec4::ONE, eye: lens.eye }, &mut self.stack, &mut pass);
+            walk(
+                &scene.tree,
+                lens.root,
+                &Inherited { tint: Vec4::ONE, eye: lens.eye, clip },
+                &mut self.stack,
+                &mut pass,
+            );
         }
-        let mut painter = pass.painter;
-        self.endless.forget_removed(&scene.tree);
-        overlay(scene, &viewport, &mut painter);
-        painter.finish(&mut scene.warnings)
+        let painter = pass.painter;
+        if painter.is_full() {
+            scene.warnings.once("draw budget", || {
+                format!("more than {} pictures are in view; the rest are not drawn", Painter::MOST_QUADS)
+            });
+        }
+        endless.forget_removed(&scene.tree);
+        scene.tree.parts.store_mut().insert(ROOT, endless);
+        painter.finish()
     }
 
     pub fn stats(&self) -> DrawStats {
@@ -145,16 +177,36 @@ struct Pass<'a, 'p> {
 }
 
 impl Pass<'_, '_> {
-    /// Draws a repeating plane whole. For any other, returns its eye.
+    /// Applies a node's clip and its plane. A plane that repeats is drawn whole, and its nodes are not gone into.
     #[cold]
-    fn enter_plane(&mut self, index: u32, link: Link, parent: &Inherited) -> Option<Vec2> {
-        let plane = self.tree.parts.get::<Plane>(index)?;
-        let eye = self.lens.eye_for(plane, link.parent, parent.eye, self.tree);
-        if !plane.repeats() {
-            return Some(eye.as_vec2());
+    fn enter_special(&mut self, index: u32, link: Link, parent: &Inherited, mut state: Inherited) -> Option<Inherited> {
+        let (tree, lens) = (self.tree, &self.lens);
+        let plane = tree.parts.get::<Plane>(index);
+        let eye = plane.map_or(parent.eye.as_dvec2(), |plane| lens.eye_for(plane, link.parent, parent.eye, tree));
+        state.eye = eye.as_vec2();
+        if let Some(clip) = tree.parts.get::<Clip>(index) {
+            state.clip =
+                self.painter.narrowed(parent.clip, clip.area, &lens.place(tree.settled_world(index), state.eye))?;
         }
-        let view = endless::View { matrix: self.lens.matrix.as_dmat2(), eye, tint: parent.tint };
-        self.endless.draw(index, plane, self.tree, view, (&mut self.painter, self.visuals), self.warnings);
+        let Some(plane) = plane.filter(|plane| plane.repeats()) else { return Some(state) };
+        let (painter, visuals) = (&mut self.painter, &mut *self.visuals);
+        painter.use_clip(state.clip);
+        self.endless.each_copy(
+            index,
+            plane,
+            tree,
+            lens.view_for(eye, parent.tint, painter.view()),
+            self.warnings,
+            |copy| {
+                if let Visual::Sprite(sprite) = copy.visual {
+                    let (pixels, ink) = painter.look(sprite, copy.tint);
+                    painter.tile(copy.tile.flipped([sprite.flip_x, sprite.flip_y]), pixels, ink);
+                } else {
+                    visuals.draw(copy.visual, tree.node(copy.index).anchor, copy.places, copy.tint, painter);
+                }
+                !painter.is_full()
+            },
+        );
         None
     }
 
@@ -179,12 +231,19 @@ impl Visitor for Pass<'_, '_> {
         if !node.visible | (tint.w <= 0.0) | tint.is_nan() | (link.family != NONE && node.anchor.is_nan()) {
             return None;
         }
-        let eye = if link.flags & Link::PLANE == 0 { parent.eye } else { self.enter_plane(index, link, parent)? };
-        Some(Inherited { tint, eye })
+        let state = Inherited { tint, ..*parent };
+        if link.flags & (Link::PLANE | Link::CLIP) == 0 {
+            Some(state)
+        } else {
+            self.enter_special(index, link, parent, state)
+        }
     }
 
     #[inline(always)]
     fn draw(&mut self, index: u32, state: &Inherited) {
+        if state.clip != self.painter.clip() {
+            self.painter.use_clip(state.clip);
+        }
         let Some(sprite) = self.sprites.get(index) else {
             return self.kinds.get(index).map_or((), |_| self.draw_other(index, state));
         };

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use glam::{DVec2, Mat2, Vec2, Vec4};
+use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
 
 use super::DrawStats;
-use crate::draw::{Blend, DrawList, Instance};
-use crate::error::{Error, Warnings};
+use crate::draw::{Blend, Clipping, DrawList, Instance, Region};
+use crate::error::Error;
 use crate::geometry::Rect;
 use crate::resource::{PAGE_SIDE, Pages, Pixels, Whole};
 use crate::visual::{Filter, Sprite};
@@ -44,7 +44,7 @@ impl Quad {
 /// A quad that has to meet its neighbours without a crack. Its corner is `along[0] + along[1]`, where neighbours to
 /// the side share `along[1]` and neighbours below share `along[0]`.
 #[derive(Clone, Copy)]
-pub(super) struct Tile {
+pub(crate) struct Tile {
     pub along: [DVec2; 2],
     pub edges: [DVec2; 2],
 }
@@ -124,7 +124,9 @@ pub(crate) struct Painter<'a> {
     list: &'a mut DrawList,
     pages: &'a mut Pages,
     pub(super) stock: &'a Stock,
-    /// The middle of the viewport, and half its size.
+    /// Flags for every picture.
+    forced: u32,
+    /// The middle of the clip, and half its size.
     center: Vec2,
     half: Vec2,
     error: Option<Error>,
@@ -134,14 +136,46 @@ impl<'a> Painter<'a> {
     /// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
     pub const MOST_QUADS: usize = 6_000_000;
 
-    pub(super) fn new(list: &'a mut DrawList, pages: &'a mut Pages, stock: &'a Stock) -> Self {
-        let (center, half) = (list.viewport.center(), list.viewport.size.as_vec2() / 2.0);
-        Self { list, pages, stock, center, half, error: None }
+    pub(super) fn new(list: &'a mut DrawList, pages: &'a mut Pages, stock: &'a Stock, region: Region) -> Self {
+        let mut painter = Self { list, pages, stock, center: Vec2::ZERO, half: Vec2::ZERO, forced: 0, error: None };
+        painter.list.clips.push(Clipping::to(region));
+        painter.use_clip(painter.list.clips.len() as u32 - 1);
+        painter
+    }
+
+    /// Draws every picture with nearest filtering, or each with its own.
+    pub(super) fn force_nearest(&mut self, on: bool) {
+        self.forced = if on { Instance::NEAREST } else { 0 };
     }
 
     #[inline(always)]
-    pub fn center(&self) -> Vec2 {
-        self.center
+    pub(super) fn clip(&self) -> u32 {
+        self.list.clip
+    }
+
+    #[cold]
+    pub(super) fn use_clip(&mut self, clip: u32) {
+        let region = self.list.clips[clip as usize].region;
+        (self.list.clip, self.center, self.half) = (clip, region.center(), region.size.as_vec2() / 2.0);
+        self.list.start_run(Blend::Normal);
+    }
+
+    /// A clip to an area of some space, within another clip; unless that leaves nothing.
+    pub(super) fn narrowed(&mut self, outer: u32, area: Rect, place: &Affine2) -> Option<u32> {
+        let mut clip = self.list.clips[outer as usize];
+        let (bounds, x_axis, y_axis) = (area.transformed(place), place.x_axis, place.y_axis);
+        let to_shares = (*place * Affine2::from_scale_angle_translation(area.size(), 0.0, area.min)).inverse();
+        clip.region = clip.region.within(bounds);
+        if x_axis.element_product() != 0.0 || y_axis.element_product() != 0.0 {
+            let rows =
+                [0, 1].map(|row| to_shares.matrix2.row(row).extend(to_shares.translation[row]).extend(0.0).to_array());
+            clip.slant_count = (clip.slant_count + 1).min(clip.slants.len());
+            clip.slants[clip.slant_count - 1] = rows;
+        }
+        (clip.region.size.min_element() > 0 && to_shares.is_finite()).then(|| {
+            self.list.clips.push(clip);
+            self.list.clips.len() as u32 - 1
+        })
     }
 
     /// The pixels that can be drawn on.
@@ -200,7 +234,7 @@ impl<'a> Painter<'a> {
     pub(super) fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
         match self.pages.whole(pixels) {
             Some(whole) if !is_shrunk(whole.size, quad.across, quad.down) => {
-                self.list.push(instance(quad, whole, ink), ink.blend);
+                self.list.push(instance(quad, whole, ink, self.forced), ink.blend);
             }
             _ => self.unusual(quad, pixels, ink),
         }
@@ -212,7 +246,7 @@ impl<'a> Painter<'a> {
         let successor = pixels.successor();
         let pixels = reduced(successor.as_ref().unwrap_or(pixels), ink, quad.across, quad.down);
         match self.pages.place(pixels).map(|placement| placement.whole) {
-            Ok(Some(whole)) => self.push(instance(quad, &whole, ink), ink),
+            Ok(Some(whole)) => self.push(instance(quad, &whole, ink, self.forced), ink),
             _ => self.tile(Tile::of(quad), pixels, ink),
         }
     }
@@ -229,7 +263,7 @@ impl<'a> Painter<'a> {
                     page: patch.page,
                     ..Whole::default()
                 };
-                let instance = instance(quad.part(from, to - from), &whole, ink);
+                let instance = instance(quad.part(from, to - from), &whole, ink, self.forced);
                 self.push(
                     Instance { page: instance.page | if halved { Instance::TRIANGLE } else { 0 }, ..instance },
                     ink,
@@ -295,15 +329,13 @@ impl<'a> Painter<'a> {
             };
             if first.cmplt(last).all() && self.sees(quad) {
                 let area = patch.fine_area((first - origin).as_vec2(), (last - origin).as_vec2());
-                self.push(instance(quad, &Whole { area, page: patch.page, ..Whole::default() }, ink), ink);
+                self.push(instance(quad, &Whole { area, page: patch.page, ..Whole::default() }, ink, self.forced), ink);
             }
         }
     }
 
-    pub(super) fn finish(self, warnings: &mut Warnings) -> Result<(), Error> {
+    pub(super) fn finish(self) -> Result<(), Error> {
         if self.is_full() {
-            let most = Self::MOST_QUADS;
-            warnings.once("draw budget", || format!("more than {most} pictures are in view; the rest are not drawn"));
             self.list.instances.truncate(Self::MOST_QUADS);
             self.list.runs.retain(|run| (run.start as usize) < Self::MOST_QUADS);
         }
@@ -312,7 +344,7 @@ impl<'a> Painter<'a> {
 }
 
 #[inline(always)]
-fn instance(mut quad: Quad, whole: &Whole, ink: Ink) -> Instance {
+fn instance(mut quad: Quad, whole: &Whole, ink: Ink, forced: u32) -> Instance {
     if let Some([start, span]) = whole.trim {
         quad = quad.part(start, span);
     }
@@ -322,7 +354,7 @@ fn instance(mut quad: Quad, whole: &Whole, ink: Ink) -> Instance {
         corner: quad.corner,
         area: whole.area,
         color: ink.color,
-        page: u32::from(whole.page) | ink.flags(),
+        page: u32::from(whole.page) | ink.flags() | forced,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Goes through a subtree in draw order, without recursion.
 
-use crate::tree::{Link, NONE, Tree};
+use crate::tree::{Family, Link, NONE, Tree};
 
 pub(super) trait Visitor {
     /// What a node hands down to its children.
@@ -37,8 +37,7 @@ pub(super) fn walk<V: Visitor>(
         state,
     }));
     'levels: while let Some(level) = stack.last_mut() {
-        let (children, behind) =
-            tree.family(tree.link(level.index)).map_or((&[][..], 0), |f| (&f.children[..], f.behind));
+        let (children, behind) = tree.family(tree.link(level.index)).map_or((&[][..], 0), Family::drawn);
         let (state, end) = (level.state, if level.drawn { children.len() } else { behind as usize });
         for (&child, next) in children[level.next as usize..end].iter().zip(level.next + 1..) {
             if child == NONE {

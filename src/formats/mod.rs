@@ -17,6 +17,8 @@ pub mod image;
 mod packed;
 #[cfg(feature = "particles")]
 pub mod particles;
+#[cfg(feature = "audio")]
+pub mod sound;
 #[cfg(feature = "tiled")]
 pub mod tiled;
 

@@ -37,6 +37,17 @@ type Function = dyn Fn(&mut Running, &mut Context, NodeId, f32) -> GameResult<bo
 pub(crate) struct Callback(pub Box<Function>);
 
 impl Callback {
+    pub fn call(
+        payload: &dyn Any,
+        running: &mut Running,
+        cx: &mut Context,
+        node: NodeId,
+        value: f32,
+    ) -> GameResult<bool> {
+        let callback: &Self = payload.downcast_ref().expect("every payload is made by `Callback::payload`");
+        (callback.0)(running, cx, node, value)
+    }
+
     pub fn payload(call: impl Fn(&mut Running, &mut Context, NodeId, f32) -> GameResult<bool> + 'static) -> Payload {
         Rc::new(Self(Box::new(call)))
     }

@@ -3,7 +3,14 @@
 mod animate;
 mod callback;
 mod debugger;
+mod display;
+mod screens;
+mod shared;
+#[cfg(feature = "audio")]
+mod sound;
 mod tween;
+#[cfg(feature = "text")]
+mod widgets;
 
 use std::any::Any;
 
@@ -11,6 +18,12 @@ pub use animate::Animate;
 pub use callback::{CallBlock, Outcome, WaitUntil};
 pub(crate) use callback::{Callback, Running};
 pub use debugger::Debugger;
+pub use display::Display;
+pub use screens::Transition;
+pub(crate) use screens::{Change, Effect, SetUp};
+pub use shared::Shared;
+#[cfg(feature = "audio")]
+pub use sound::PlaySound;
 pub use tween::{Lerp, Tween};
 
 use crate::assets::Assets;
@@ -27,25 +40,58 @@ pub struct Context {
     pub scene: Scene,
     /// The game's files.
     pub assets: Assets,
-    /// The keyboard and pointer.
+    /// The keyboard, mouse, fingers and gamepads.
     pub input: Input,
+    /// Sound and music.
+    #[cfg(feature = "audio")]
+    pub audio: crate::audio::Audio,
+    /// What is kept from one run to the next.
+    #[cfg(feature = "save")]
+    pub saves: crate::saves::Saves,
+    /// The game's own values that outlast a screen.
+    pub shared: Shared,
+    /// How the design size is shown.
+    pub display: Display,
+    /// What [`Widget`](crate::Widget)s look like.
+    #[cfg(feature = "text")]
+    pub theme: crate::ui::Theme,
     /// Random numbers: different on each run in a window, and the same on each headless run, unless
     /// [`App::seed`](crate::App::seed) says otherwise.
     pub random: Random,
     /// The debug overlay.
     pub debugger: Debugger,
     pub(crate) quitting: bool,
+    /// What is to happen to the screens at the end of the frame.
+    pub(crate) changes: Vec<Change>,
+    pub(crate) transition: Option<Transition>,
 }
 
 impl Context {
-    pub(crate) fn new(scene: Scene, assets: Assets, seed: u64) -> Self {
+    #[cfg_attr(not(feature = "save"), allow(unused_variables))]
+    pub(crate) fn new(
+        size: glam::Vec2,
+        assets: Assets,
+        seed: u64,
+        display: Display,
+        storage: crate::saves::Storage,
+    ) -> Self {
         Self {
-            scene,
+            scene: Scene::new(size),
             assets,
             input: Input::default(),
+            #[cfg(feature = "audio")]
+            audio: crate::audio::Audio::new(),
+            #[cfg(feature = "save")]
+            saves: crate::saves::Saves::new(storage),
+            shared: Shared::default(),
+            display,
+            #[cfg(feature = "text")]
+            theme: crate::ui::Theme::default(),
             random: Random::new(seed),
             debugger: Debugger::new(),
             quitting: false,
+            changes: Vec::new(),
+            transition: None,
         }
     }
 
@@ -55,12 +101,39 @@ impl Context {
     }
 }
 
+impl std::fmt::Debug for Context {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Context").field("scene", &self.scene).finish_non_exhaustive()
+    }
+}
+
 /// A game's own state and rules. `()` is a screen that has none.
 ///
-/// In each frame [`update`](Self::update) comes first, then the actions, and then the contacts.
+/// Each frame has the widgets' callbacks, any fixed steps, [`update`](Self::update), the actions, and then the contacts.
 /// An error from any of them ends the game, once that frame is complete.
 #[allow(unused_variables)]
 pub trait Screen: Any {
+    /// Called once, after the screen has been set up.
+    fn enter(&mut self, cx: &mut Context) -> GameResult {
+        Ok(())
+    }
+
+    /// Called when the screen above this one has been popped.
+    fn resume(&mut self, cx: &mut Context) -> GameResult {
+        Ok(())
+    }
+
+    /// Called once, when the screen is popped or replaced, the game quits, or its window is closed.
+    fn exit(&mut self, cx: &mut Context) -> GameResult {
+        Ok(())
+    }
+
+    /// Called at a steady rate, if [`App::fixed_step`](crate::App::fixed_step) has set one, with the contacts after
+    /// each call. What it moves, turns or scales is drawn between its last two poses, so that it looks smooth.
+    fn fixed_update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
+        Ok(())
+    }
+
     /// Called once a frame, with the seconds since the last. Colliders that it moves are swept along the way.
     fn update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
         Ok(())

@@ -46,6 +46,11 @@ impl Rect {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
 
+    /// The point of the rectangle that is nearest to another.
+    pub fn clamp(self, point: impl Into<Vec2>) -> Vec2 {
+        point.into().max(self.min).min(self.max)
+    }
+
     /// Whether the two share a point.
     #[inline]
     pub fn intersects(self, other: Self) -> bool {

@@ -34,7 +34,7 @@ pub struct Frame(Recorded);
 
 /// Updates transforms, culls, batches, stages the instances and records the commands.
 pub fn record(game: &mut Headless) -> Result<Frame, Error> {
-    game.director.draw(game.size)?;
+    game.director.draw(game.director.cx.display.pixels)?;
     let batcher = &mut game.director.batcher;
     renderer(&mut game.renderer)?.record_offscreen(&batcher.list, &mut batcher.pages).map(Frame)
 }
@@ -53,4 +53,19 @@ pub fn quads(game: &Headless) -> impl Iterator<Item = [Vec2; 3]> {
 /// Finds a file that another names, as the loaders do.
 pub fn read_named(assets: &mut crate::assets::Assets, from: &str, named: &str) -> Result<File, Error> {
     assets.read_named(from, named)
+}
+
+/// Destroys the GPU device, as a driver that resets would.
+pub fn lose_device(game: &mut Headless) {
+    game.renderer.iter().for_each(|renderer| renderer.destroy_device());
+}
+
+/// Makes the window host do the same before it next draws.
+pub fn lose_window_device(cx: &mut crate::game::Context) {
+    cx.display.loses_device = true;
+}
+
+/// Moves the particles, the tiles and the scrolling planes on.
+pub fn step_visuals(scene: &mut Scene, dt: f32) {
+    scene.step_visuals(dt);
 }

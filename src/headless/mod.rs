@@ -14,7 +14,7 @@ use crate::batch::DrawStats;
 use crate::director::Director;
 use crate::error::{Error, GameResult};
 use crate::game::{Context, Screen};
-use crate::input::{Button, Event};
+use crate::input::{Button, Event, Pad, Pointer};
 use crate::render::Renderer;
 
 /// A game that is stepped by hand, for tests and tools. It needs no display, and no GPU until a picture is asked for.
@@ -37,14 +37,13 @@ use crate::render::Renderer;
 /// # Ok::<(), GameError>(())
 /// ```
 pub struct Headless {
-    director: Director,
-    size: UVec2,
+    pub(crate) director: Director,
     renderer: Option<Renderer>,
 }
 
 impl Headless {
-    pub(crate) fn new(director: Director, size: UVec2) -> Self {
-        Self { director, size, renderer: None }
+    pub(crate) fn new(director: Director) -> Self {
+        Self { director, renderer: None }
     }
 
     /// Runs one frame of `dt` seconds.
@@ -89,14 +88,19 @@ impl Headless {
         self.director.cx.scene.warnings.all()
     }
 
-    /// Puts a key or pointer button down, until it is released.
+    /// Puts a button down, until it is released.
     pub fn press(&mut self, button: impl Into<Button>) {
-        self.director.cx.input.apply(Event::Press(button.into()));
+        self.director.apply(Event::Button(button.into(), 1.0, 0));
     }
 
-    /// Lets a key or pointer button up.
+    /// Lets a button up.
     pub fn release(&mut self, button: impl Into<Button>) {
-        self.director.cx.input.apply(Event::Release(button.into()));
+        self.director.apply(Event::Button(button.into(), 0.0, 0));
+    }
+
+    /// Sets how far a trigger or a stick of some gamepad is pushed, from 0 to 1.
+    pub fn push(&mut self, gamepad: u8, button: Pad, value: f32) {
+        self.director.apply(Event::Button(button.into(), value, gamepad));
     }
 
     /// Presses and releases a button, both before the next frame.
@@ -108,12 +112,51 @@ impl Headless {
 
     /// Moves the pointer to a place in design points.
     pub fn move_pointer(&mut self, position: impl Into<Vec2>) {
-        self.director.cx.input.apply(Event::PointerMove(position.into()));
+        self.director.apply(Event::PointerMove(position.into()));
+    }
+
+    /// Moves the pointer, and presses and releases its primary button there.
+    pub fn click(&mut self, position: impl Into<Vec2>) {
+        self.move_pointer(position);
+        self.tap(Pointer::Primary);
+    }
+
+    /// Puts a finger down, or moves one that is down.
+    pub fn touch(&mut self, id: u64, position: impl Into<Vec2>) {
+        self.director.apply(Event::Touch(id, Some(position.into())));
+    }
+
+    /// Lifts a finger.
+    pub fn lift(&mut self, id: u64) {
+        self.director.apply(Event::Touch(id, None));
+    }
+
+    /// Turns the wheel by some notches.
+    pub fn turn_wheel(&mut self, notches: impl Into<Vec2>) {
+        self.director.apply(Event::Wheel(notches.into()));
+    }
+
+    /// Types text, without pressing any key.
+    pub fn type_text(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.director.apply(Event::Text(letter)));
+    }
+
+    /// Does what switching to another window does: everything that is down comes up.
+    pub fn lose_focus(&mut self) {
+        self.director.apply(Event::FocusLost);
     }
 
     /// Sets the size of pictures in pixels, as resizing a window would. It starts as the design size.
     pub fn resize(&mut self, width: u32, height: u32) {
-        self.size = UVec2::new(width, height).max(UVec2::ONE);
+        self.director.apply(Event::Resize(UVec2::new(width, height)));
+    }
+
+    /// Mixes the next so many seconds of sound, as left and right at 48 kHz. The game's own time does not pass.
+    ///
+    /// There is no mixer until the first call, so effects from before that are not heard, and music starts then.
+    #[cfg(feature = "audio")]
+    pub fn listen(&mut self, seconds: f32) -> Vec<[f32; 2]> {
+        self.director.cx.audio.listen(seconds)
     }
 
     /// What drawing the game as it is would take. This needs no GPU.
@@ -121,7 +164,7 @@ impl Headless {
     /// # Errors
     /// [`Error::Graphics`] if the images do not fit in the atlas.
     pub fn draw_stats(&mut self) -> Result<DrawStats, Error> {
-        self.director.draw(self.size)?;
+        self.director.draw(self.director.cx.display.pixels)?;
         Ok(self.director.batcher.stats())
     }
 
@@ -130,7 +173,15 @@ impl Headless {
     /// # Errors
     /// [`Error::NoAdapter`] if there is no GPU, real or software; [`Error::Graphics`] if it refuses.
     pub fn screenshot(&mut self) -> Result<Screenshot, Error> {
-        Screenshot::take(&mut self.director, renderer(&mut self.renderer)?, self.size)
+        self.screenshot_at(self.director.cx.display.pixels)
+    }
+
+    pub(crate) fn screenshot_at(&mut self, size: UVec2) -> Result<Screenshot, Error> {
+        let picture = Screenshot::take(&mut self.director, renderer(&mut self.renderer)?, size);
+        if picture.is_err() && self.renderer.as_ref().is_some_and(Renderer::is_lost) {
+            return Screenshot::take(&mut self.director, renderer(&mut self.renderer)?, size);
+        }
+        picture
     }
 
     /// The name and back end of the GPU that draws the screenshots, such as `"llvmpipe (vulkan)"`.
@@ -142,7 +193,14 @@ impl Headless {
     }
 }
 
+impl std::fmt::Debug for Headless {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Headless").field("context", &self.director.cx).finish_non_exhaustive()
+    }
+}
+
 fn renderer(slot: &mut Option<Renderer>) -> Result<&mut Renderer, Error> {
+    slot.take_if(|renderer| renderer.is_lost());
     match slot {
         Some(renderer) => Ok(renderer),
         None => Ok(slot.insert(Renderer::offscreen()?)),

@@ -1,94 +1,258 @@
-//! Keyboard and pointer, as the events that hosts feed in and the state that games read.
+//! Keyboard, mouse, touch and gamepads, as the events that hosts feed in and the state that games read.
 
+mod bindings;
 mod button;
+mod touch;
 
-use glam::Vec2;
-
+pub use bindings::Control;
 pub(crate) use button::with_keys;
-pub use button::{Button, Key, Pointer};
+pub use button::{Button, Key, Pad, Pointer};
+use glam::{UVec2, Vec2};
+pub(crate) use touch::MOUSE;
+pub use touch::Touch;
 
 /// Something that the player did. Positions are in design points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Event {
-    Press(Button),
-    Release(Button),
+    /// How far a button is down, from 0 to 1, and on which gamepad.
+    Button(Button, f32, u8),
+    /// The system's repeat of a key that is held.
+    Repeat(Key),
     PointerMove(Vec2),
+    Wheel(Vec2),
+    Text(char),
+    /// A finger, by its id, that is at a place or has been lifted.
+    Touch(u64, Option<Vec2>),
     /// The window no longer hears the keyboard, so releases would go unseen.
     FocusLost,
+    /// In pixels.
+    Resize(UVec2),
 }
 
-/// The keyboard and pointer as of this frame.
+/// A button that is at least a little way down.
+#[derive(Clone, Copy, Debug)]
+struct Down {
+    button: Button,
+    pad: u8,
+    value: f32,
+    held: bool,
+    consumed: bool,
+}
+
+/// What has happened since some moment.
+#[derive(Debug, Default)]
+struct News {
+    pressed: Vec<(Button, u8)>,
+    released: Vec<(Button, u8)>,
+    repeated: Vec<Key>,
+    wheel: Vec2,
+    text: String,
+}
+
+impl News {
+    fn clear(&mut self) {
+        self.pressed.clear();
+        self.released.clear();
+        self.repeated.clear();
+        self.text.clear();
+        self.wheel = Vec2::ZERO;
+    }
+}
+
+/// The keyboard, mouse, fingers and gamepads as of this frame.
 ///
 /// ```
-/// # use multiplane::prelude::*;
+/// # use multiplane::{Pad, prelude::*};
 /// # fn update(cx: &mut Context, ship: NodeId, dt: f32) {
+/// cx.input.bind("fire", Key::Space).bind("fire", Pad::South).bind("fire", Pointer::Primary);
+///
 /// cx.scene[ship].position += cx.input.direction() * 200.0 * dt;
-/// if cx.input.pressed(Key::Space) || cx.input.pressed(Pointer::Primary) { /* fire */ }
+/// if cx.input.pressed("fire") { /* ... */ }
 /// # }
 /// ```
+///
+/// In [`Screen::fixed_update`](crate::Screen::fixed_update), "since the last frame" is since the last fixed step.
+/// Whatever a [`Widget`](crate::Widget) has handled is not seen here at all.
 #[derive(Debug, Default)]
 pub struct Input {
-    held: Vec<Button>,
-    pressed: Vec<Button>,
-    released: Vec<Button>,
+    down: Vec<Down>,
+    /// What the game is shown. During a fixed step it has changed places with `aside`.
+    news: News,
+    aside: News,
+    /// What no fixed step has seen yet.
+    backlog: News,
     pointer: Option<Vec2>,
+    pub(crate) touches: Vec<Touch>,
+    bindings: Vec<bindings::Binding>,
 }
 
 impl Input {
-    /// Whether the button is down.
-    pub fn held(&self, button: impl Into<Button>) -> bool {
-        self.held.contains(&button.into())
+    /// Whether it is down. A stick or a trigger is once it is past half way.
+    pub fn held(&self, control: impl Control) -> bool {
+        self.down.iter().any(|down| down.held && !down.consumed && self.is(control, down.button, down.pad))
     }
 
-    /// Whether the button went down since the last frame, even if it is up again. Key repeat does not count.
-    pub fn pressed(&self, button: impl Into<Button>) -> bool {
-        self.pressed.contains(&button.into())
+    /// Whether it went down since the last frame, even if it is up again. Key repeat does not count.
+    pub fn pressed(&self, control: impl Control) -> bool {
+        self.news.pressed.iter().any(|&(button, pad)| self.is(control, button, pad))
     }
 
-    /// Whether the button came up since the last frame.
-    pub fn released(&self, button: impl Into<Button>) -> bool {
-        self.released.contains(&button.into())
+    /// Whether it came up since the last frame.
+    pub fn released(&self, control: impl Control) -> bool {
+        self.news.released.iter().any(|&(button, pad)| self.is(control, button, pad))
     }
 
-    /// Whether any key or pointer button went down since the last frame.
+    /// Whether a key was pressed, or the system repeated it: for Backspace in a text field.
+    pub fn repeated(&self, key: Key) -> bool {
+        self.pressed(key) || self.news.repeated.contains(&key)
+    }
+
+    /// How far it is down, from 0 to 1. For the name of an [axis](Self::bind_axis), from -1 to 1.
+    pub fn value(&self, control: impl Control) -> f32 {
+        let pulls = self
+            .down
+            .iter()
+            .filter(|down| !down.consumed)
+            .map(|down| down.value * self.weight(control, down.button, down.pad));
+        let (least, most) = pulls.fold((0.0, 0.0), |(least, most): (f32, f32), pull| (least.min(pull), most.max(pull)));
+        least + most
+    }
+
+    /// The first button that went down since the last frame: for "press any key", and for rebinding.
+    pub fn first_pressed(&self) -> Option<Button> {
+        self.news.pressed.first().map(|&(button, _)| button)
+    }
+
+    /// Whether any button went down since the last frame.
     pub fn any_pressed(&self) -> bool {
-        !self.pressed.is_empty()
+        self.first_pressed().is_some()
     }
 
-    /// Where the arrow keys or WASD point: zero, or of length 1.
+    /// Where the arrow keys, WASD, a D-pad or a left stick point. It is no longer than 1.
     pub fn direction(&self) -> Vec2 {
-        let either = |a: Key, b: Key| f32::from(u8::from(self.held(a) || self.held(b)));
-        let x = either(Key::Right, Key::D) - either(Key::Left, Key::A);
-        Vec2::new(x, either(Key::Up, Key::W) - either(Key::Down, Key::S)).normalize_or_zero()
+        let way = |[arrow, letter]: [Key; 2], [cross, stick]: [Pad; 2]| {
+            self.value(arrow).max(self.value(letter)).max(self.value(cross)).max(self.value(stick))
+        };
+        let x = way([Key::Right, Key::D], [Pad::Right, Pad::LeftStickRight])
+            - way([Key::Left, Key::A], [Pad::Left, Pad::LeftStickLeft]);
+        let y = way([Key::Up, Key::W], [Pad::Up, Pad::LeftStickUp])
+            - way([Key::Down, Key::S], [Pad::Down, Pad::LeftStickDown]);
+        Vec2::new(x, y).clamp_length_max(1.0)
     }
 
-    /// Where the pointer last was, in design points from the bottom-left; `None` until it has been over the window.
-    /// Over the letterbox bars it is outside the design size.
+    /// Where the mouse or the first finger last was, in design points from the bottom-left of the screen; `None` until
+    /// either has been over the window. [`Camera::to_world`](crate::Camera::to_world) finds it in the world.
     pub fn pointer(&self) -> Option<Vec2> {
         self.pointer
     }
 
+    /// How many notches the wheel has turned since the last frame. Away from the player is positive y.
     pub fn wheel(&self) -> Vec2 {
-        Vec2::ZERO
+        self.news.wheel
     }
-    pub(crate) fn apply(&mut self, event: Event) {
-        match event {
-            Event::Press(button) if !self.held(button) => {
-                self.held.push(button);
-                self.pressed.push(button);
-            }
-            Event::Release(button) if self.held(button) => {
-                self.held.retain(|&other| other != button);
-                self.released.push(button);
-            }
-            Event::Press(_) | Event::Release(_) => {}
-            Event::PointerMove(position) => self.pointer = Some(position),
-            Event::FocusLost => self.released.append(&mut self.held),
+
+    /// What has been typed since the last frame, in the player's own layout, without control characters.
+    pub fn text(&self) -> &str {
+        &self.news.text
+    }
+
+    /// Hides a button from the rest of the game until it is next pressed.
+    pub fn consume(&mut self, button: impl Into<Button>) {
+        let button = button.into();
+        self.down.iter_mut().filter(|down| down.button == button).for_each(|down| down.consumed = true);
+        for edges in
+            [&mut self.news.pressed, &mut self.news.released, &mut self.backlog.pressed, &mut self.backlog.released]
+        {
+            edges.retain(|&(other, _)| other != button);
         }
     }
 
+    /// Whether a button is down, consumed or not.
+    pub(crate) fn is_down(&self, button: Button) -> bool {
+        self.down.iter().any(|down| down.held && down.button == button)
+    }
+
+    pub(crate) fn apply(&mut self, event: Event) {
+        match event {
+            Event::Button(button, value, pad) => {
+                if button == Pointer::Primary.into() && self.pointer.is_some() {
+                    self.touch(MOUSE, self.pointer.filter(|_| value > 0.0));
+                }
+                self.set(button, value, pad);
+            }
+            Event::PointerMove(position) => {
+                self.pointer = Some(position);
+                self.touches
+                    .iter_mut()
+                    .filter(|touch| touch.id == MOUSE && !touch.ended)
+                    .for_each(|touch| touch.position = position);
+            }
+            Event::Touch(id, position) => self.touch(id, position),
+            Event::Repeat(key) => self.tell(|news| news.repeated.push(key)),
+            Event::Wheel(turn) => self.tell(|news| news.wheel += turn),
+            Event::Text(letter) if !letter.is_control() => self.tell(|news| news.text.push(letter)),
+            Event::FocusLost => {
+                while let Some(&Down { button, pad, .. }) = self.down.first() {
+                    self.set(button, 0.0, pad);
+                }
+                self.touches.iter_mut().for_each(|touch| (touch.ended, touch.cancelled) = (true, true));
+            }
+            Event::Text(_) | Event::Resize(_) => {}
+        }
+    }
+
+    fn tell(&mut self, note: impl Fn(&mut News)) {
+        note(&mut self.news);
+        note(&mut self.backlog);
+    }
+
+    fn set(&mut self, button: Button, value: f32, pad: u8) {
+        let found =
+            self.down.iter().position(|down| (down.button, down.pad) == (button, pad)).map(|at| self.down.remove(at));
+        let (was_held, consumed) = found.map_or((false, false), |down| (down.held, down.consumed));
+        // A stick that trembles at the threshold must not press again and again.
+        let held = value > if was_held { 0.4 } else { 0.5 };
+        if value > 0.0 {
+            self.down.push(Down { button, pad, value: value.min(1.0), held, consumed: consumed && held });
+        }
+        if held != was_held && !consumed {
+            self.tell(|news| if held { &mut news.pressed } else { &mut news.released }.push((button, pad)));
+        }
+    }
+
+    /// Shows a fixed step what none has seen. A second press of one button waits for the next step.
+    pub(crate) fn begin_fixed_step(&mut self) {
+        std::mem::swap(&mut self.news, &mut self.aside);
+        let (news, backlog) = (&mut self.news, &mut self.backlog);
+        news.clear();
+        for (shown, waiting) in [(&mut news.pressed, &mut backlog.pressed), (&mut news.released, &mut backlog.released)]
+        {
+            waiting.retain(|edge| {
+                shown.contains(edge) || {
+                    shown.push(*edge);
+                    false
+                }
+            });
+        }
+        std::mem::swap(&mut news.repeated, &mut backlog.repeated);
+        std::mem::swap(&mut news.text, &mut backlog.text);
+        news.wheel = std::mem::take(&mut backlog.wheel);
+    }
+
+    pub(crate) fn end_fixed_step(&mut self) {
+        std::mem::swap(&mut self.news, &mut self.aside);
+    }
+
+    /// For when no fixed step is coming that the input so far was meant for.
+    pub(crate) fn drop_backlog(&mut self) {
+        self.backlog.clear();
+    }
+
     pub(crate) fn end_frame(&mut self) {
-        self.pressed.clear();
-        self.released.clear();
+        self.news.clear();
+        self.touches.retain_mut(|touch| {
+            touch.began = false;
+            !touch.ended
+        });
     }
 }

@@ -1,5 +1,6 @@
 //! The device, and what goes wrong with it.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::Error;
@@ -10,28 +11,38 @@ pub(super) struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error that wgpu has reported since the last check. Left to itself, it would panic.
     failure: Arc<Mutex<Option<String>>>,
+    lost: Arc<AtomicBool>,
 }
 
 impl Gpu {
-    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, Error> {
+    pub async fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, Error> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options));
+        let adapter = instance.request_adapter(&options).await;
         let adapter = adapter.map_err(|error| Error::NoAdapter { cause: error.to_string() })?;
         // Everything keeps within WebGL2's limits, except that a window may be as large as the adapter allows.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let request = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
-        let (device, queue) = pollster::block_on(request).map_err(Error::graphics)?;
+        let (device, queue) = request.await.map_err(Error::graphics)?;
 
         let failure = Arc::new(Mutex::new(None));
         let sink = Arc::clone(&failure);
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             sink.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        Ok(Self { adapter, device, queue, failure })
+        let lost = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&lost);
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Ok(Self { adapter, device, queue, failure, lost })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        // The callback comes only during a poll.
+        _ = self.device.poll(wgpu::PollType::Poll);
+        self.lost.load(Ordering::Relaxed)
     }
 
     pub fn check(&self) -> Result<(), Error> {

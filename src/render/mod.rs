@@ -5,6 +5,8 @@ mod offscreen;
 mod pipelines;
 mod surface;
 
+use std::ops::Range;
+
 use bytemuck::cast_slice;
 use glam::UVec2;
 use wgpu::util::StagingBelt;
@@ -15,7 +17,7 @@ use crate::resource::{PAGE_SIDE, Pages};
 use gpu::Gpu;
 #[cfg(feature = "internals")]
 pub(crate) use offscreen::Recorded;
-use pipelines::Pipelines;
+use pipelines::{Pipelines, SLANTS_STRIDE};
 pub(crate) use surface::Surface;
 
 const STRIDE: u64 = size_of::<Instance>() as u64;
@@ -31,13 +33,16 @@ pub(crate) struct Renderer {
     instances: wgpu::Buffer,
     belt: StagingBelt,
     offscreen: Option<wgpu::Texture>,
+    /// Kept only while frames have a layer.
+    layer: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    slants: Option<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
 impl Renderer {
     /// A renderer with no window.
     pub fn offscreen() -> Result<Self, Error> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Gpu::new(&instance, None).map(Self::new)
+        pollster::block_on(Gpu::new(&instance, None)).map(Self::new)
     }
 
     fn new(gpu: Gpu) -> Self {
@@ -50,8 +55,21 @@ impl Renderer {
             instances,
             belt,
             offscreen: None,
+            layer: None,
+            slants: None,
             gpu,
         }
+    }
+
+    /// Whether the device has gone, as when a driver is updated. If so, nothing here is of any more use. A new
+    /// renderer is sent every image again.
+    pub fn is_lost(&self) -> bool {
+        self.gpu.is_lost()
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn destroy_device(&self) {
+        self.gpu.device.destroy();
     }
 
     /// The adapter's name and back end.
@@ -66,15 +84,9 @@ impl Renderer {
         if layers < needed || layers >= 2 * needed {
             let roomy = if layers < needed { needed.max(layers + layers / 2) } else { needed };
             let layers = roomy.min(self.gpu.device.limits().max_texture_array_layers);
-            let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
-                size: wgpu::Extent3d { width: PAGE_SIDE, height: PAGE_SIDE, depth_or_array_layers: layers },
-                texture_binding_view_dimension: Some(wgpu::TextureViewDimension::D2Array),
-                ..texture(
-                    "atlas pages",
-                    UVec2::ONE,
-                    wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-                )
-            });
+            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+            let texture =
+                self.gpu.device.create_texture(&array(texture("atlas pages", UVec2::splat(PAGE_SIDE), usage), layers));
             let bindings = self.pipelines.bind(&self.gpu.device, &self.to_clip, &texture);
             self.atlas = Some((texture, bindings));
             pages.resend_all();
@@ -114,10 +126,52 @@ impl Renderer {
             self.belt.finish();
         }
 
+        self.upload_slants(list);
+        self.layer.take_if(|(layer, _)| list.layer.is_none() || layer.size() != target.size());
+        let all = 0..list.instances.len() as u32;
+        let Some(first) = list.layer.filter(|first| all.contains(first)) else {
+            self.pass(&mut encoder, target, list, all, None);
+            return encoder.finish();
+        };
+        let (layer, bindings) = self.layer.take().unwrap_or_else(|| {
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+            let layer = self.gpu.device.create_texture(&array(texture("layer", list.target, usage), 1));
+            (layer.clone(), self.pipelines.bind(&self.gpu.device, &self.to_clip, &layer))
+        });
+        self.pass(&mut encoder, &layer, list, first..all.end - 1, None);
+        self.pass(&mut encoder, target, list, 0..first, Some(&bindings));
+        self.layer = Some((layer, bindings));
+        encoder.finish()
+    }
+
+    fn upload_slants(&mut self, list: &DrawList) {
+        let Some(last) = list.clips.iter().rposition(|clip| clip.slant_count > 0) else { return };
+        let size = ((last as u64 + 1) * SLANTS_STRIDE).next_power_of_two();
+        self.slants.take_if(|(buffer, _)| buffer.size() < size);
+        let (buffer, _) = self.slants.get_or_insert_with(|| {
+            let buffer = self.gpu.buffer("slants", size, wgpu::BufferUsages::UNIFORM);
+            (buffer.clone(), self.pipelines.bind_slants(&self.gpu.device, &buffer))
+        });
+        for (at, clip) in (0..).zip(&list.clips).filter(|(_, clip)| clip.slant_count > 0) {
+            self.gpu.queue.write_buffer(buffer, at * SLANTS_STRIDE, cast_slice(&clip.slants));
+        }
+    }
+
+    /// Clears a target and draws some of the instances. With a layer, the list's last instance then lays that on top.
+    fn pass(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+        list: &DrawList,
+        part: Range<u32>,
+        layer: Option<&wgpu::BindGroup>,
+    ) {
         let [r, g, b] = list.clear.map(f64::from);
+        let view =
+            wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2), ..Default::default() };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
+                view: &target.create_view(&view),
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations {
@@ -127,21 +181,28 @@ impl Renderer {
             })],
             ..Default::default()
         });
-        pass.set_scissor_rect(
-            list.viewport.corner.x,
-            list.viewport.corner.y,
-            list.viewport.size.x,
-            list.viewport.size.y,
-        );
         pass.set_bind_group(0, self.atlas.as_ref().map(|(_, bindings)| bindings), &[]);
-        for (run, range) in list.calls() {
-            pass.set_pipeline(self.pipelines.get(&self.gpu.device, target.format(), run.blend));
+        let own = list.calls().map(|(run, range)| (run, range.start.max(part.start)..range.end.min(part.end), None));
+        let last = layer.and_then(|_| list.calls().last()).map(|(run, range)| (run, range.end - 1..range.end, layer));
+        for (run, range, layer) in own.chain(last).filter(|(_, range, _)| !range.is_empty()) {
+            let (clip, mut shader) = (&list.clips[run.clip as usize], "plain");
+            if layer.is_some() {
+                shader = "layer";
+                pass.set_bind_group(0, layer, &[]);
+            } else if clip.slant_count > 0 {
+                shader = "slanted";
+                pass.set_bind_group(
+                    1,
+                    self.slants.as_ref().map(|(_, bindings)| bindings),
+                    &[run.clip * SLANTS_STRIDE as u32],
+                );
+            }
+            pass.set_scissor_rect(clip.region.corner.x, clip.region.corner.y, clip.region.size.x, clip.region.size.y);
+            pass.set_pipeline(self.pipelines.get(&self.gpu.device, (target.format(), run.blend, shader)));
             // WebGL2 has no base instance, so the buffer is offset instead.
             pass.set_vertex_buffer(0, self.instances.slice(u64::from(range.start) * STRIDE..));
             pass.draw(0..4, 0..range.len() as u32);
         }
-        drop(pass);
-        encoder.finish()
     }
 
     fn submit(&mut self, commands: Option<wgpu::CommandBuffer>) -> Result<(), Error> {
@@ -157,6 +218,13 @@ fn instance_buffers(gpu: &Gpu, size: u64) -> (wgpu::Buffer, StagingBelt) {
 
 fn extent(size: UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+/// GL needs to be told that a texture of one layer is an array.
+fn array(mut texture: wgpu::TextureDescriptor<'static>, layers: u32) -> wgpu::TextureDescriptor<'static> {
+    (texture.size.depth_or_array_layers, texture.texture_binding_view_dimension) =
+        (layers, Some(wgpu::TextureViewDimension::D2Array));
+    texture
 }
 
 /// Plain Unorm, so that blending is in gamma space.

@@ -39,6 +39,14 @@ impl Renderer {
 
     /// Draws a frame, and returns its RGBA rows from the top.
     pub fn capture(&mut self, list: &DrawList, pages: &mut Pages) -> Result<Vec<u8>, Error> {
+        if 4 * u64::from(list.target.x).next_multiple_of(64) * u64::from(list.target.y)
+            > self.gpu.device.limits().max_buffer_size
+        {
+            return Err(Error::graphics(format!(
+                "a picture of {}x{} pixels is too large to read back",
+                list.target.x, list.target.y
+            )));
+        }
         let (frame, target) = (self.record_offscreen(list, pages)?, self.offscreen_target(list)?);
         self.submit(Some(frame.0))?;
         let row = 4 * list.target.x;

@@ -4,35 +4,45 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, ShaderStages};
 
 use crate::draw::Blend;
 
+/// The target's format, the blend mode, and the name of the fragment shader.
+pub(super) type Key = (wgpu::TextureFormat, Blend, &'static str);
+
+/// The bytes from one clip's slants to the next. Every GPU allows this alignment.
+pub(super) const SLANTS_STRIDE: u64 = 256;
+
 pub(super) struct Pipelines {
+    slants: wgpu::BindGroupLayout,
     shader: wgpu::ShaderModule,
     bindings: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    built: Vec<((wgpu::TextureFormat, Blend), wgpu::RenderPipeline)>,
+    built: Vec<(Key, wgpu::RenderPipeline)>,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
         let entry = |binding, visibility, ty| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-        let uniform = wgpu::BindingType::Buffer {
+        let uniform = |has_dynamic_offset| wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
+            has_dynamic_offset,
             min_binding_size: None,
         };
+        let layout =
+            |entries| device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+        let slants = [entry(0, ShaderStages::FRAGMENT, uniform(true))];
         let pages = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension: wgpu::TextureViewDimension::D2Array,
             multisampled: false,
         };
         let entries = [
-            entry(0, ShaderStages::VERTEX, uniform),
+            entry(0, ShaderStages::VERTEX, uniform(false)),
             entry(1, ShaderStages::FRAGMENT, pages),
             entry(2, ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
         ];
         Self {
             shader: device.create_shader_module(wgpu::include_wgsl!("sprite.wgsl")),
-            bindings: device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries }),
+            bindings: layout(&entries),
+            slants: layout(&slants),
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -53,15 +63,25 @@ impl Pipelines {
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.bindings, entries: &entries })
     }
 
-    pub fn get(&mut self, device: &wgpu::Device, format: wgpu::TextureFormat, blend: Blend) -> &wgpu::RenderPipeline {
-        let at = self.built.iter().position(|(key, _)| *key == (format, blend)).unwrap_or_else(|| {
-            self.built.push(((format, blend), self.build(device, format, blend)));
+    pub fn bind_slants(&self, device: &wgpu::Device, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
+        let resource =
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(128) });
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.slants,
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
+        })
+    }
+
+    pub fn get(&mut self, device: &wgpu::Device, key: Key) -> &wgpu::RenderPipeline {
+        let at = self.built.iter().position(|(other, _)| *other == key).unwrap_or_else(|| {
+            self.built.push((key, self.build(device, key)));
             self.built.len() - 1
         });
         &self.built[at].1
     }
 
-    fn build(&self, device: &wgpu::Device, format: wgpu::TextureFormat, blend: Blend) -> wgpu::RenderPipeline {
+    fn build(&self, device: &wgpu::Device, (format, blend, shader): Key) -> wgpu::RenderPipeline {
         // The source is premultiplied, and the target stays opaque.
         let (src_factor, dst_factor) = match blend {
             Blend::Normal | Blend::Additive => (BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
@@ -70,8 +90,11 @@ impl Pipelines {
         };
         let color = BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
         let alpha = BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::One, ..color };
-        let layout =
-            wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&self.bindings)], ..Default::default() };
+        let groups = [Some(&self.bindings), Some(&self.slants)];
+        let layout = wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups[..1 + usize::from(shader == "slanted")],
+            ..Default::default()
+        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("sprites"),
             layout: Some(&device.create_pipeline_layout(&layout)),
@@ -87,7 +110,7 @@ impl Pipelines {
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.shader,
-                entry_point: Some("fragment"),
+                entry_point: Some(shader),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState { color, alpha }), ..format.into() })],
             }),

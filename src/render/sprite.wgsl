@@ -4,6 +4,8 @@
 @group(0) @binding(0) var<uniform> to_clip: vec4<f32>;
 @group(0) @binding(1) var pages: texture_2d_array<f32>;
 @group(0) @binding(2) var smoothly: sampler;
+// The rows of `draw::Clipping::slants`. Those not in use are zero, which is inside.
+@group(1) @binding(0) var<uniform> slants: array<vec4<f32>, 8>;
 
 const PAGE_SIDE: f32 = 2048.0;
 
@@ -33,10 +35,29 @@ fn vertex(
     return Varyings(vec4<f32>(pixel * to_clip.xy + to_clip.zw, 0.0, 1.0), texel, color, vec2<u32>(page.x, page.y & 1u));
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+fn shade(in: Varyings) -> vec4<f32> {
     // Sampling at the middle of a texel is nearest filtering, so both filters share one draw call. The nudge settles
     // a pixel that falls exactly between two texels the same way all along an edge.
     let texel = select(in.texel, floor(in.texel + 0.002) + 0.5, in.page.y != 0u);
     return textureSampleLevel(pages, smoothly, texel / PAGE_SIDE, in.page.x, 0.0) * in.color;
+}
+
+@fragment
+fn plain(in: Varyings) -> @location(0) vec4<f32> {
+    return shade(in);
+}
+
+@fragment
+fn slanted(in: Varyings) -> @location(0) vec4<f32> {
+    var outside = 0.0;
+    for (var row = 0; row < 8; row++) {
+        outside = max(outside, abs(dot(slants[row].xyz, vec3<f32>(in.position.xy, 1.0)) - 0.5));
+    }
+    return shade(in) * step(outside, 0.5);
+}
+
+// `pages` is a picture of the size of the target.
+@fragment
+fn layer(in: Varyings) -> @location(0) vec4<f32> {
+    return vec4<f32>(textureLoad(pages, vec2<i32>(in.position.xy), 0, 0).rgb, 1.0) * in.color;
 }

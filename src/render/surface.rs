@@ -22,16 +22,16 @@ pub(crate) struct Surface {
 
 impl Renderer {
     /// A renderer that can draw to a window.
-    pub fn for_window(
+    pub async fn for_window(
         display: impl wgpu::rwh::HasDisplayHandle + Debug + Send + Sync + 'static,
         window: Arc<impl wgpu::DisplayAndWindowHandle + 'static>,
     ) -> Result<(Self, Surface), Error> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
+        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
         // With no driver at all, this is the call that fails.
         let surface =
             instance.create_surface(window.clone()).map_err(|error| Error::NoAdapter { cause: error.to_string() })?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
+        let gpu = Gpu::new(&instance, Some(&surface)).await?;
         // An sRGB format would blend in linear light, unlike the offscreen target and unlike art tools.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain =

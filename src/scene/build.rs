@@ -175,3 +175,9 @@ pub trait Build: Into<NodeBuilder> {
 }
 
 impl<T: Into<NodeBuilder>> Build for T {}
+
+impl std::fmt::Debug for NodeBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("NodeBuilder").field("name", &self.name).field("node", &self.node).finish_non_exhaustive()
+    }
+}

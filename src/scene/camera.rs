@@ -2,10 +2,23 @@
 
 use glam::{Mat2, Vec2};
 
+use super::Scene;
 use crate::geometry::{Rect, sin_cos};
+use crate::random::Random;
+use crate::tree::NodeId;
 
 /// What part of the world is in view. [`Plane`](crate::Plane)s follow it at their ratios, and the HUD ignores it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// # let mut scene = Scene::new((320.0, 180.0));
+/// # let hero = scene.add(Node::new());
+/// scene.camera.follow = Some(hero);
+/// scene.camera.dead_zone = vec2(40.0, 60.0);
+/// scene.camera.smoothing = 0.1;
+/// scene.camera.bounds = Some(Rect::new((0.0, 0.0), (2000.0, 400.0)));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
     /// The point of the world at the middle of the screen. At first, that is half the design size.
@@ -14,12 +27,63 @@ pub struct Camera {
     pub zoom: f32,
     /// Degrees clockwise. The world seems to turn the other way.
     pub rotation: f32,
+    /// The node to keep in view, at the end of each frame. Coming from none, the camera starts right on it.
+    pub follow: Option<NodeId>,
+    /// From that node to the point that is followed, to look ahead of it.
+    pub offset: Vec2,
+    /// The size of the rectangle, around the middle of the view, in which that point moves without the camera.
+    pub dead_zone: Vec2,
+    /// The seconds that the camera takes to go half of the way. Default 0.
+    pub smoothing: f32,
+    /// What the view is kept inside, at the end of each frame. Where it is smaller than the view, it is centred.
+    pub bounds: Option<Rect>,
     size: Vec2,
+    /// How many points of the screen the window shows.
+    pub(crate) visible: Vec2,
+    /// The way back to where the last fixed step found it, and how much of that is to be shown.
+    pub(crate) trail: (Vec2, f32),
+    following: bool,
+    /// The strength, the seconds that it lasts and has lasted, and how far it has the view now.
+    shake: (f32, f32, f32, Vec2),
 }
 
 impl Camera {
     pub(crate) fn new(size: Vec2) -> Self {
-        Self { position: size / 2.0, zoom: 1.0, rotation: 0.0, size }
+        let (offset, dead_zone, trail, shake) = Default::default();
+        let (position, follow, bounds) = (size / 2.0, None, None);
+        Self {
+            position,
+            zoom: 1.0,
+            rotation: 0.0,
+            follow,
+            offset,
+            dead_zone,
+            smoothing: 0.0,
+            bounds,
+            size,
+            visible: size,
+            trail,
+            following: false,
+            shake,
+        }
+    }
+
+    /// Shakes the view by up to so many points of the screen, dying away over some seconds. It leaves `position` alone,
+    /// and does not cut a stronger shake short.
+    pub fn shake(&mut self, strength: f32, seconds: f32) {
+        if strength >= self.strength() && strength.is_finite() && seconds > 0.0 {
+            self.shake = (strength, seconds, 0.0, self.shake.3);
+        }
+    }
+
+    fn strength(&self) -> f32 {
+        let (strength, seconds, age, _) = self.shake;
+        if age < seconds { strength * (1.0 - age / seconds) } else { 0.0 }
+    }
+
+    /// The point of the world that is drawn at the middle of the screen.
+    pub(crate) fn eye(&self) -> Vec2 {
+        self.position + self.trail.0 * self.trail.1 + self.shake.3
     }
 
     /// From distances in the world to distances on the screen.
@@ -30,17 +94,51 @@ impl Camera {
 
     /// Where a point of the world shows, in design points from the bottom-left of the screen.
     pub fn to_screen(&self, point: impl Into<Vec2>) -> Vec2 {
-        self.matrix() * (point.into() - self.position) + self.size / 2.0
+        self.matrix() * (point.into() - self.eye()) + self.size / 2.0
     }
 
     /// What point of the world shows at a point of the screen, such as the pointer's.
     pub fn to_world(&self, point: impl Into<Vec2>) -> Vec2 {
-        self.matrix().inverse() * (point.into() - self.size / 2.0) + self.position
+        self.matrix().inverse() * (point.into() - self.size / 2.0) + self.eye()
     }
 
     /// The upright rectangle of the world around all that is in view.
     pub fn view(&self) -> Rect {
-        let to_world = glam::Affine2 { matrix2: self.matrix().inverse(), translation: self.position };
-        Rect::centered(Vec2::ZERO, self.size).transformed(&to_world)
+        let to_world = glam::Affine2 { matrix2: self.matrix().inverse(), translation: self.eye() };
+        Rect::centered(Vec2::ZERO, self.visible).transformed(&to_world)
+    }
+
+    fn step(&mut self, target: Option<Vec2>, dt: f32) {
+        let target = target.map(|target| target + self.offset).filter(|target| target.is_finite());
+        match (target, std::mem::replace(&mut self.following, target.is_some())) {
+            (Some(target), true) => {
+                let half = self.dead_zone.abs() / 2.0;
+                let goal = self.position.max(target - half).min(target + half);
+                self.position =
+                    if self.smoothing > 0.0 { goal.lerp(self.position, (-dt / self.smoothing).exp2()) } else { goal };
+            }
+            (target, _) => self.position = target.unwrap_or(self.position),
+        }
+        if let Some(bounds) = self.bounds {
+            let room = ((bounds.size() - self.view().size()) / 2.0).max(Vec2::ZERO);
+            self.position = self.position.max(bounds.center() - room).min(bounds.center() + room);
+        }
+        self.shake.2 += dt;
+        // A new direction thirty times a second, whatever the frame rate.
+        let (time, toward) = (self.shake.2 * 30.0, |beat: u64| Random::new(beat).direction());
+        let way = toward(time as u64).lerp(toward((time as u64).wrapping_add(1)), time.fract());
+        self.shake.3 = if self.strength() > 0.0 { way * self.strength() / self.zoom } else { Vec2::ZERO };
+    }
+}
+
+impl Scene {
+    pub(crate) fn step_camera(&mut self, dt: f32) {
+        let target = self.camera.follow.and_then(|id| self.tree.index(id)).map(|index| {
+            self.tree.show_lag();
+            let position = self.tree.world(index).translation;
+            self.tree.show_reality();
+            position
+        });
+        self.camera.step(target, dt);
     }
 }

@@ -16,11 +16,13 @@ fn placed(hitbox: Hitbox, position: Vec2, rotation: f32) -> Convex {
 /// The queries are in world space, find the enabled colliders of the given groups, and see every change made so far.
 /// They take `&mut self` because they bring an index up to date.
 impl Scene {
-    /// Moves a node at once, so that its colliders and those of its descendants hit nothing on the way.
+    /// Moves a node at once, so that its colliders and those of its descendants hit nothing on the way,
+    /// and it is not drawn on the way between two fixed steps.
     /// Writing `position` in [`update`](crate::Screen::update) counts as motion instead.
     pub fn teleport(&mut self, id: NodeId, position: impl Into<Vec2>) {
         if let Some(index) = self.tree.index(id) {
             self.tree.jump(|tree| tree.node_mut(index).position = position.into());
+            self.tree.cut_trail(index);
         }
     }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use super::Scene;
 use crate::collision::Collider;
+use crate::random::mix;
 use crate::tree::{HUD, Node, Parallax, Plane, ROOT};
 use crate::visual::Visual;
 
@@ -22,6 +23,35 @@ impl Scene {
             stack[first..].reverse();
         }
         text
+    }
+
+    /// A hash of every node's fields, place and text, of how far its actions have got, and of the camera. Two runs that
+    /// agree on it are in the same state. It may differ from one version of the engine to another.
+    pub fn state_hash(&self) -> u64 {
+        let (mut hash, mut stack) = (0, vec![HUD, ROOT]);
+        let mut add = |numbers: &[f32]| {
+            numbers.iter().for_each(|number| hash = mix(hash ^ u64::from(number.to_bits())).wrapping_add(1))
+        };
+        add(&[self.camera.position.x, self.camera.position.y, self.camera.zoom, self.camera.rotation]);
+        while let Some(index) = stack.pop() {
+            let (id, node, first) = (self.tree.id(index), self.tree.node(index), stack.len());
+            stack.extend(self.tree.children(index));
+            let visual = Visual::of(&self.tree.parts, index);
+            let size = visual.and_then(|visual| visual.bounds(node.anchor)).unwrap_or_default().size();
+            [node.position, node.scale, node.skew, node.anchor, size].iter().for_each(|pair| add(&pair.to_array()));
+            add(&node.color.to_vec4().to_array());
+            add(&[node.rotation, node.opacity, node.visible.into(), self.z(id) as f32, (stack.len() - first) as f32]);
+            self.running(id).for_each(|action| add(self.elapsed(action).as_slice()));
+            match visual {
+                Some(Visual::Emitter(emitter)) => {
+                    emitter.swarm.particles.iter().for_each(|particle| add(&particle.offset.to_array()))
+                }
+                #[cfg(feature = "text")]
+                Some(Visual::Label(label)) => label.text.bytes().for_each(|byte| add(&[byte.into()])),
+                _ => {}
+            }
+        }
+        hash
     }
 
     fn describe(&self, index: u32, depth: usize, text: &mut String) -> fmt::Result {

@@ -5,6 +5,7 @@ mod build;
 mod camera;
 mod colliders;
 mod dump;
+mod mover;
 mod parts;
 mod spaces;
 mod visuals;
@@ -17,11 +18,13 @@ use glam::Vec2;
 pub use actions::Timed;
 pub use build::{Build, NodeBuilder};
 pub use camera::Camera;
+pub use mover::Mover;
 
 use crate::action::Runner;
 use crate::collision::Collisions;
 use crate::color::Color;
 use crate::error::{Error, Warnings};
+use crate::geometry::Rect;
 use crate::tree::{HUD, NONE, Node, NodeId, ROOT, Tree};
 
 /// A tree of nodes, and all that they are doing.
@@ -81,6 +84,12 @@ impl Scene {
     /// The design size, in points.
     pub fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// What part of the screen the window shows, in design points. It is the design size, unless the display's
+    /// [`Fit`](crate::Fit) crops or expands that.
+    pub fn visible(&self) -> Rect {
+        Rect::centered(self.size / 2.0, self.camera.visible)
     }
 
     /// The node that [`add`](Self::add) adds to. Run timers on it, or pause it to pause the game.
@@ -172,7 +181,9 @@ impl Scene {
     /// Makes the scene as new: no nodes, no actions, nothing paused, and the camera and background reset.
     /// Every old [`NodeId`] is dead afterwards, those of the roots included.
     pub fn clear(&mut self) {
+        let visible = self.camera.visible;
         *self = Self { warnings: std::mem::take(&mut self.warnings), fault: self.fault.take(), ..Self::new(self.size) };
+        self.camera.visible = visible;
     }
 
     /// Moves a node under another parent. Its fields are kept, so its place in the world changes.
@@ -250,8 +261,14 @@ impl Scene {
     }
 
     /// Keeps the first failure of a command that has no way to return it.
-    fn fail(&mut self, error: Error) {
+    pub(crate) fn fail(&mut self, error: Error) {
         self.fault.get_or_insert(error);
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Scene({} nodes)", self.len())
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct Family {
     pub children: Vec<u32>,
     /// How many of `children` draw behind the parent. Valid when the family is tidy.
     pub behind: u32,
+    /// If the parent has a `YSort`: the children as they were last sorted for drawing, and how many are behind it.
+    pub(super) by_y: Option<Box<(Vec<u32>, u32)>>,
     holes: u32,
     /// Length of the prefix of `children` that is in order, and the `z` that it ends with.
     sorted: u32,
@@ -49,6 +51,12 @@ impl Family {
         !self.is_sorted() || self.holes as usize * 4 > self.children.len()
     }
 
+    /// The slots in the order of drawing, with `NONE` for a hole, and how many of them are behind the parent.
+    #[inline(always)]
+    pub fn drawn(&self) -> (&[u32], u32) {
+        self.by_y.as_deref().map_or((&self.children, self.behind), |(children, behind)| (children, *behind))
+    }
+
     pub fn living(&self) -> impl Iterator<Item = u32> {
         self.children.iter().copied().filter(|&child| child != NONE)
     }
@@ -56,6 +64,7 @@ impl Family {
     /// Empties the family, keeping its buffer.
     pub(super) fn clear(&mut self) {
         self.children.clear();
+        self.by_y = None;
         (self.behind, self.holes, self.sorted) = (0, 0, 0);
     }
 

@@ -6,8 +6,10 @@ mod bits;
 mod family;
 mod jumps;
 mod node;
+mod order;
 mod parallax;
 mod parts;
+mod trail;
 mod transforms;
 
 use std::any::TypeId;
@@ -23,6 +25,7 @@ use family::Rank;
 pub(crate) use jumps::{Jump, Pose};
 pub(crate) use node::shear;
 pub use node::{Node, NodeId};
+pub use order::{Clip, YSort};
 pub(crate) use parallax::Period;
 pub use parallax::{Parallax, Plane};
 pub use parts::Part;
@@ -57,6 +60,8 @@ impl Link {
     pub const SHIFTED: u8 = 2;
     /// Has a [`Plane`].
     pub const PLANE: u8 = 4;
+    /// Has a [`Clip`].
+    pub const CLIP: u8 = 8;
 }
 
 #[derive(Default)]
@@ -80,6 +85,7 @@ pub(crate) struct Tree {
     /// Nodes that have a family.
     pub branches: Bits,
     pub journal: jumps::Journal,
+    trail: trail::Trail,
     scratch: transforms::Scratch,
 }
 
@@ -143,6 +149,9 @@ impl Tree {
     pub fn touch(&mut self, index: u32) {
         if self.journal.recording {
             self.remember_pose(index);
+        }
+        if self.trail.recording {
+            self.remember_start(index);
         }
         self.dirty.insert(index);
         self.any_dirty = true;
@@ -313,6 +322,13 @@ impl Tree {
         self.touch(index);
         if kind == TypeId::of::<Plane>() {
             self.set_flag(index, Link::PLANE, present);
+        } else if kind == TypeId::of::<Clip>() {
+            self.set_flag(index, Link::CLIP, present);
+        } else if kind == TypeId::of::<YSort>() {
+            self.families
+                .get_mut(self.links[index as usize].family as usize)
+                .into_iter()
+                .for_each(|family| family.by_y = None);
         } else if kind == TypeId::of::<Parallax>() {
             self.set_flag(index, Link::CONTAINER, present);
             self.sums.remove(index);
@@ -332,6 +348,9 @@ impl Tree {
         while let Some(word) = self.parts.store_mut::<T>().word(at) {
             if self.journal.recording {
                 ones(at, word).for_each(|index| self.remember_pose(index));
+            }
+            if self.trail.recording {
+                ones(at, word).for_each(|index| self.remember_start(index));
             }
             self.dirty.words[at] |= word;
             self.any_dirty |= word != 0;

@@ -13,6 +13,7 @@ pub(super) struct Scratch {
     pub stack: Vec<u32>,
     work: Vec<u32>,
     late: Vec<(i32, u32, u32)>,
+    pub keys: Vec<u64>,
     /// Clean nodes whose ancestors have been looked at in this pass, and those of them that lie under a dirty node.
     seen: Bits,
     covered: Bits,

@@ -103,6 +103,18 @@ visuals!(
     Label
 );
 
+impl Visual<'_> {
+    /// Whether it shows anything at a point of its node's space. A picture counts all over, clear or not.
+    pub fn covers(self, anchor: Vec2, point: Vec2) -> bool {
+        self.bounds(anchor).is_some_and(|bounds| bounds.contains(point))
+            && match self {
+                Self::Shape(shape) => shape.covers(anchor, point),
+                Self::TileLayer(layer) => layer.get(layer.cell_at(point)).is_some(),
+                _ => true,
+            }
+    }
+}
+
 /// The rectangle of some size whose anchor is at the origin.
 fn anchored(size: Vec2, anchor: Vec2) -> Rect {
     Rect::new(-anchor * size, (1.0 - anchor) * size)

@@ -101,6 +101,28 @@ impl Shape {
         Self { stroke_width: width, stroke_color: color, ..self }
     }
 
+    pub(crate) fn covers(&self, anchor: Vec2, point: Vec2) -> bool {
+        let reach = self.stroke_width.max(0.0) / 2.0;
+        let near = |pair: &[Vec2]| {
+            let (way, to_point) = (pair[1] - pair[0], point - pair[0]);
+            to_point.distance(way * (to_point.dot(way) / way.length_squared()).clamp(0.0, 1.0)) <= reach
+        };
+        match &self.figure {
+            Figure::Rounded(size, radii) => {
+                let past = ((point - (0.5 - anchor) * size).abs() - (size / 2.0 - radii)).max(Vec2::ZERO);
+                *radii == Vec2::ZERO || (past / (radii + reach)).length() <= 1.0
+            }
+            Figure::Line(points) => points.windows(2).any(near),
+            Figure::Polygon(points, _) => {
+                let edges = points.iter().zip(points.iter().cycle().skip(1));
+                let crossed = edges.filter(|&(a, b)| {
+                    (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+                });
+                crossed.count() % 2 == 1 || points.windows(2).any(near)
+            }
+        }
+    }
+
     pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
         let bounds = match &self.figure {
             Figure::Rounded(size, _) => super::anchored(*size, anchor),

@@ -6,6 +6,7 @@
 mod command_line;
 mod files;
 mod pictures;
+mod screens;
 mod sprites;
 mod visuals;
 mod window;
@@ -41,7 +42,7 @@ fn succeed(command: &mut Command) -> Result<(), Failed> {
 }
 
 fn drawing_cases() -> impl Iterator<Item = Case> {
-    [sprites::CASES, visuals::CASES, files::CASES, command_line::DRAWING].concat().into_iter()
+    [sprites::CASES, visuals::CASES, screens::CASES, files::CASES, command_line::DRAWING].concat().into_iter()
 }
 
 fn play(role: &str) -> GameResult {

@@ -1,0 +1,188 @@
+//! The mixer. This is the only module that names kira.
+
+mod output;
+mod sound;
+
+use std::time::Duration;
+
+use kira::sound::PlaybackState;
+use kira::sound::static_sound::StaticSoundHandle;
+use kira::track::TrackHandle;
+use kira::{Decibels, Easing, Tween};
+use output::Output;
+pub use sound::Sound;
+
+/// The handle of a sound that was played. It stays safe to use after the sound has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SoundId(u64);
+
+/// Plays sounds and music. With no device it does nothing, and the game runs all the same.
+///
+/// ```no_run
+/// # use multiplane::{Audio, prelude::*};
+/// # fn set_up(cx: &mut Context) -> GameResult {
+/// cx.audio.play(cx.assets.sound("sting.wav")?.pitch(1.2));
+/// cx.audio.play_music(cx.assets.sound("theme.ogg")?, 1.0);
+/// cx.audio.set_group_volume(Audio::MUSIC, 0.5);
+/// # Ok(()) }
+/// ```
+///
+/// Nothing here tells how far a sound has got, since a game that asked would not replay alike. Each group plays up to
+/// 128 sounds at once, and drops any more.
+pub struct Audio {
+    output: Option<Box<dyn Output>>,
+    /// Why there is no output. It is reported when a sound is first missed.
+    excuse: Option<String>,
+    groups: Vec<(&'static str, f32, Option<TrackHandle>)>,
+    playing: Vec<(SoundId, StaticSoundHandle)>,
+    /// Kept so that it can start when an output is opened.
+    music: Option<(SoundId, Sound)>,
+    played: u64,
+}
+
+impl Audio {
+    /// The group that all others are in.
+    pub const MASTER: &'static str = "master";
+    /// The group of [`play_music`](Self::play_music).
+    pub const MUSIC: &'static str = "music";
+    /// The group that sounds are in at first.
+    pub const EFFECTS: &'static str = "effects";
+
+    pub(crate) fn new() -> Self {
+        Self { output: None, excuse: None, groups: Vec::new(), playing: Vec::new(), music: None, played: 0 }
+    }
+
+    /// Starts a sound.
+    pub fn play(&mut self, sound: Sound) -> SoundId {
+        self.played += 1;
+        self.start(SoundId(self.played), &sound);
+        SoundId(self.played)
+    }
+
+    /// Loops a sound as the music, fading from the last over some seconds. If it is the music already, it plays on.
+    pub fn play_music(&mut self, music: Sound, fade: f32) -> SoundId {
+        if let Some((id, _)) = self.music.as_ref().filter(|(_, old)| old.has_the_samples_of(&music)) {
+            return *id;
+        }
+        self.stop_music(fade);
+        let music = music.looping(true).fade_in(fade).group(Self::MUSIC);
+        let id = self.play(music.clone());
+        self.music.insert((id, music)).0
+    }
+
+    /// Fades the music out over some seconds.
+    pub fn stop_music(&mut self, fade: f32) {
+        self.music.take().into_iter().for_each(|(id, _)| self.stop(id, fade));
+    }
+
+    /// Fades a sound out over some seconds.
+    pub fn stop(&mut self, id: SoundId, seconds: f32) {
+        self.music.take_if(|(music, _)| *music == id);
+        self.adjust(id, |handle| handle.stop(fade(seconds, false)));
+    }
+
+    /// Changes the [volume](Sound#structfield.volume) of a sound that is playing.
+    pub fn set_volume(&mut self, id: SoundId, volume: f32) {
+        self.adjust(id, |handle| handle.set_volume(decibels(volume), Tween::default()));
+    }
+
+    /// Changes the [pitch](Sound#structfield.pitch) of a sound that is playing.
+    pub fn set_pitch(&mut self, id: SoundId, pitch: f32) {
+        self.adjust(id, |handle| handle.set_playback_rate(rate(pitch), Tween::default()));
+    }
+
+    /// Changes the [pan](Sound#structfield.pan) of a sound that is playing.
+    pub fn set_pan(&mut self, id: SoundId, pan: f32) {
+        self.adjust(id, |handle| handle.set_panning(panning(pan), Tween::default()));
+    }
+
+    /// What the samples of a group are multiplied by. At first, 1.
+    pub fn group_volume(&self, group: &str) -> f32 {
+        self.groups.iter().find(|(name, ..)| *name == group).map_or(1.0, |&(_, volume, _)| volume)
+    }
+
+    /// Sets the volume of a group, for what is playing too.
+    pub fn set_group_volume(&mut self, group: &'static str, volume: f32) {
+        let at = self.group(group);
+        self.groups[at].1 = volume;
+        match (&mut self.groups[at].2, &mut self.output) {
+            (_, Some(output)) if group == Self::MASTER => output.set_volume(decibels(volume), Tween::default()),
+            (Some(track), _) => track.set_volume(decibels(volume), Tween::default()),
+            _ => {}
+        }
+    }
+
+    fn group(&mut self, group: &'static str) -> usize {
+        self.groups.iter().position(|(name, ..)| *name == group).unwrap_or_else(|| {
+            self.groups.push((group, 1.0, None));
+            self.groups.len() - 1
+        })
+    }
+
+    fn adjust(&mut self, id: SoundId, change: impl FnOnce(&mut StaticSoundHandle)) {
+        self.playing.iter_mut().find(|(other, _)| *other == id).map(|(_, handle)| change(handle)).unwrap_or_default()
+    }
+
+    fn start(&mut self, id: SoundId, sound: &Sound) {
+        let at = self.group(sound.group);
+        let (Some(output), (_, volume, track)) = (&mut self.output, &mut self.groups[at]) else {
+            return self
+                .excuse
+                .take()
+                .into_iter()
+                .for_each(|excuse| crate::error::report(format_args!("the game is silent: {excuse}")));
+        };
+        if track.is_none() {
+            *track = output.add_group(decibels(if sound.group == Self::MASTER { 1.0 } else { *volume }));
+        }
+        self.playing.retain(|(_, handle)| handle.state() != PlaybackState::Stopped);
+        self.playing.extend(track.as_mut().and_then(|track| track.play(sound.data()).ok()).map(|handle| (id, handle)));
+    }
+
+    fn open(&mut self, mut output: Box<dyn Output>) {
+        output.set_volume(decibels(self.group_volume(Self::MASTER)), fade(0.0, true));
+        self.output = Some(output);
+        self.music.clone().into_iter().for_each(|(id, music)| self.start(id, &music));
+    }
+
+    pub(crate) fn open_speakers(&mut self) {
+        match output::speakers() {
+            Ok(output) => self.open(output),
+            Err(excuse) => self.excuse = Some(excuse),
+        }
+    }
+
+    pub(crate) fn listen(&mut self, seconds: f32) -> Vec<[f32; 2]> {
+        if self.output.is_none() {
+            self.open(output::buffer());
+        }
+        self.output.as_mut().map(|output| output.mix(seconds)).unwrap_or_default()
+    }
+}
+
+impl std::fmt::Debug for Audio {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Audio").field("open", &self.output.is_some()).finish_non_exhaustive()
+    }
+}
+
+// One NaN would silence the mix for good, so every value is made safe on its way in.
+
+fn decibels(volume: f32) -> Decibels {
+    if volume > 0.001 { Decibels(20.0 * volume.min(100.0).log10()) } else { Decibels::SILENCE }
+}
+
+fn rate(pitch: f32) -> f64 {
+    if pitch.is_nan() { 1.0 } else { pitch.clamp(0.01, 100.0).into() }
+}
+
+fn panning(pan: f32) -> f32 {
+    if pan.is_nan() { 0.0 } else { pan.clamp(-1.0, 1.0) }
+}
+
+/// Fades go by decibels, in which a straight line is inaudible for half its length. These curves keep the level up
+/// through a cross-fade.
+fn fade(seconds: f32, rising: bool) -> Tween {
+    let duration = Duration::try_from_secs_f32(seconds.min(3600.0)).unwrap_or_default();
+    Tween { duration, easing: if rising { Easing::OutPowi(4) } else { Easing::InPowi(4) }, ..Tween::default() }
+}

@@ -1,0 +1,74 @@
+//! Making widgets that call game code.
+
+use super::callback::done;
+use super::{Callback, Context, Outcome, Screen};
+use crate::tree::NodeId;
+use crate::ui::{Kind, Widget};
+
+/// Each has a second form that also gets the running screen; compare [`CallBlock::on`](crate::CallBlock::on).
+impl Widget {
+    /// Calls a function with its node when it is pressed.
+    pub fn button<R: Outcome>(text: impl Into<String>, call: impl Fn(&mut Context, NodeId) -> R + 'static) -> Self {
+        Self::new(Kind::Button, text.into(), 0.0, Callback::payload(move |_, cx, node, _| done(call(cx, node))))
+    }
+
+    /// A button that calls a method of the running screen.
+    pub fn button_on<S: Screen, R: Outcome>(
+        text: impl Into<String>,
+        call: impl Fn(&mut S, &mut Context, NodeId) -> R + 'static,
+    ) -> Self {
+        let payload = Callback::payload(move |running, cx, node, _| done(call(running.downcast_mut()?, cx, node)));
+        Self::new(Kind::Button, text.into(), 0.0, payload)
+    }
+
+    /// Calls a function with its node and its new state when it is switched.
+    pub fn toggle<R: Outcome>(
+        text: impl Into<String>,
+        on: bool,
+        call: impl Fn(&mut Context, NodeId, bool) -> R + 'static,
+    ) -> Self {
+        Self::new(
+            Kind::Toggle,
+            text.into(),
+            on.into(),
+            Callback::payload(move |_, cx, node, value| done(call(cx, node, value != 0.0))),
+        )
+    }
+
+    /// A toggle that calls a method of the running screen.
+    pub fn toggle_on<S: Screen, R: Outcome>(
+        text: impl Into<String>,
+        on: bool,
+        call: impl Fn(&mut S, &mut Context, NodeId, bool) -> R + 'static,
+    ) -> Self {
+        let payload = Callback::payload(move |running, cx, node, value| {
+            done(call(running.downcast_mut()?, cx, node, value != 0.0))
+        });
+        Self::new(Kind::Toggle, text.into(), on.into(), payload)
+    }
+
+    /// Calls a function with its node and its new value, from 0 to 1, whenever it is moved.
+    pub fn slider<R: Outcome>(
+        text: impl Into<String>,
+        value: f32,
+        call: impl Fn(&mut Context, NodeId, f32) -> R + 'static,
+    ) -> Self {
+        Self::new(
+            Kind::Slider,
+            text.into(),
+            value,
+            Callback::payload(move |_, cx, node, value| done(call(cx, node, value))),
+        )
+    }
+
+    /// A slider that calls a method of the running screen.
+    pub fn slider_on<S: Screen, R: Outcome>(
+        text: impl Into<String>,
+        value: f32,
+        call: impl Fn(&mut S, &mut Context, NodeId, f32) -> R + 'static,
+    ) -> Self {
+        let payload =
+            Callback::payload(move |running, cx, node, value| done(call(running.downcast_mut()?, cx, node, value)));
+        Self::new(Kind::Slider, text.into(), value, payload)
+    }
+}

@@ -1,0 +1,64 @@
+//! Fingers on the screen.
+
+use glam::Vec2;
+
+use super::{Input, Pointer};
+
+/// The mouse, while its primary button is down, is kept among the touches under this id, so that widgets treat the two
+/// alike.
+pub(crate) const MOUSE: u64 = u64::MAX;
+
+/// A finger on the screen. The first one down also acts as the mouse and its primary button.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The same for as long as the finger is down.
+    pub id: u64,
+    /// In design points from the bottom-left of the screen.
+    pub position: Vec2,
+    /// Where it came down.
+    pub start: Vec2,
+    /// Whether it came down since the last frame.
+    pub began: bool,
+    /// Whether it was lifted since the last frame. It is gone in the next.
+    pub ended: bool,
+    pub(crate) cancelled: bool,
+    pub(crate) is_pointer: bool,
+    pub(crate) consumed: bool,
+}
+
+impl Input {
+    /// The fingers that are down, or have just been lifted, in the order that they came.
+    pub fn touches(&self) -> impl Iterator<Item = &Touch> {
+        self.touches.iter().filter(|touch| touch.id != MOUSE && !touch.consumed)
+    }
+
+    pub(super) fn touch(&mut self, id: u64, position: Option<Vec2>) {
+        let is_pointer = id == MOUSE || self.touches.iter().all(|touch| touch.ended);
+        let touch = match (self.touches.iter_mut().find(|touch| touch.id == id && !touch.ended), position) {
+            (Some(touch), _) => {
+                (touch.position, touch.ended) = (position.unwrap_or(touch.position), position.is_none());
+                *touch
+            }
+            (None, Some(position)) => {
+                let touch = Touch {
+                    id,
+                    position,
+                    start: position,
+                    began: true,
+                    ended: false,
+                    cancelled: false,
+                    is_pointer,
+                    consumed: false,
+                };
+                self.touches.push(touch);
+                touch
+            }
+            (None, None) => return,
+        };
+        if touch.is_pointer && id != MOUSE {
+            self.pointer = Some(touch.position);
+            self.set(Pointer::Primary.into(), f32::from(!touch.ended), 0);
+        }
+    }
+}

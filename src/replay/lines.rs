@@ -1,0 +1,86 @@
+//! One line of a recording.
+
+use std::fmt;
+use std::str::FromStr;
+
+use glam::{UVec2, Vec2};
+
+use crate::input::{Button, Event};
+
+pub(super) enum Line {
+    /// The seed, the window's pixels, whether the debugger is on, and the game's title in quotes.
+    Start(u64, UVec2, bool, String),
+    Save(String, Vec<u8>),
+    Event(Event),
+    Frame(f32),
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Start(seed, pixels, debug, title) => {
+                write!(f, "start {seed} {} {} {debug} {title}", pixels.x, pixels.y)
+            }
+            Self::Save(name, bytes) => {
+                write!(f, "save {} {name}", bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+            }
+            Self::Frame(dt) => write!(f, "frame {dt}"),
+            Self::Event(Event::Button(button, value, pad)) => write!(f, "button {button} {value} {pad}"),
+            Self::Event(Event::Repeat(key)) => write!(f, "repeat {}", Button::Key(*key)),
+            Self::Event(Event::PointerMove(at)) => write!(f, "pointer {} {}", at.x, at.y),
+            Self::Event(Event::Wheel(turn)) => write!(f, "wheel {} {}", turn.x, turn.y),
+            Self::Event(Event::Text(letter)) => write!(f, "text {}", u32::from(*letter)),
+            Self::Event(Event::Touch(id, Some(at))) => write!(f, "touch {id} {} {}", at.x, at.y),
+            Self::Event(Event::Touch(id, None)) => write!(f, "lift {id}"),
+            Self::Event(Event::FocusLost) => f.write_str("blur"),
+            Self::Event(Event::Resize(pixels)) => write!(f, "resize {} {}", pixels.x, pixels.y),
+        }
+    }
+}
+
+/// What is left of a line.
+struct Words<'a>(&'a str);
+
+impl Words<'_> {
+    fn next<T: FromStr>(&mut self) -> Option<T> {
+        let word;
+        (word, self.0) = self.0.split_once(' ').unwrap_or((self.0, ""));
+        word.parse().ok()
+    }
+
+    fn point(&mut self) -> Option<Vec2> {
+        Some(Vec2::new(self.next()?, self.next()?))
+    }
+}
+
+impl Line {
+    pub fn parse(line: &str) -> Option<Self> {
+        let mut words = Words(line);
+        Some(Self::Event(match &*words.next::<String>()? {
+            "start" => {
+                return Some(Self::Start(
+                    words.next()?,
+                    UVec2::new(words.next()?, words.next()?),
+                    words.next()?,
+                    words.0.into(),
+                ));
+            }
+            "save" => {
+                let digits: String = words.next()?;
+                let bytes = (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok());
+                return Some(Self::Save(words.0.into(), bytes.collect::<Option<_>>()?));
+            }
+            "frame" => return words.next().map(Self::Frame),
+            "button" => Event::Button(words.next()?, words.next()?, words.next()?),
+            "repeat" => Event::Repeat(if let Button::Key(key) = words.next()? { key } else { return None }),
+            "pointer" => Event::PointerMove(words.point()?),
+            "wheel" => Event::Wheel(words.point()?),
+            "text" => Event::Text(char::from_u32(words.next()?)?),
+            "touch" => Event::Touch(words.next()?, Some(words.point()?)),
+            "lift" => Event::Touch(words.next()?, None),
+            "blur" => Event::FocusLost,
+            "resize" => Event::Resize(UVec2::new(words.next()?, words.next()?)),
+            _ => return None,
+        }))
+    }
+}

@@ -1,0 +1,142 @@
+//! The format of a save.
+//!
+//! The first line is `multiplane-save 1 VERSION CHECKSUM`: the version of the format, that of the game's data, and the
+//! CRC-32, in hexadecimal, of that version's digits and all that follows the line. The rest is the value, as CBOR.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Storage;
+use super::storage::is_plain;
+use crate::error::Error;
+
+const MARK: &str = "multiplane-save";
+const FORMAT: u32 = 1;
+
+/// Keeps values of any serde type from one run to the next, each under a name of letters, digits, spaces, `-` and `_`.
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// # fn game_over(cx: &mut Context, score: u32) -> GameResult {
+/// let best: u32 = cx.saves.load("best", 1)?.unwrap_or(0);
+/// cx.saves.store("best", 1, &best.max(score))?;
+/// # Ok(()) }
+/// ```
+///
+/// The number is the version of the game's data. Raise it when the type changes. Then an older build of the game
+/// neither reads nor overwrites what a newer one has stored.
+#[derive(Debug)]
+pub struct Saves {
+    storage: Storage,
+}
+
+enum Found {
+    /// With its version and its CBOR.
+    Sound(u32, Vec<u8>),
+    Damaged(Vec<u8>),
+    Nothing,
+}
+
+fn checksum(version: u32, body: &[u8]) -> String {
+    format!("{:08x}", crc32fast::hash(&[version.to_string().as_bytes(), body].concat()))
+}
+
+fn file(name: &str) -> Result<String, Error> {
+    if name.is_empty() || name.len() > 100 || !name.chars().all(is_plain) {
+        return Err(Error::bad_value(
+            format!("save {name:?}"),
+            "a name is 1 to 100 letters, digits, spaces, `-` and `_`",
+        ));
+    }
+    Ok(format!("{name}.save"))
+}
+
+impl Saves {
+    pub(crate) fn new(storage: Storage) -> Self {
+        Self { storage }
+    }
+
+    /// The value under a name, or `None` if there is none. One of an older version is read as a `T` too, which works
+    /// if the fields that are new have `#[serde(default)]`. Otherwise, ask for its [`version`](Self::version) first.
+    ///
+    /// # Errors
+    /// [`Error::BadFile`] if the save is damaged, is of a later version, or is not a `T`; or [`Error::Io`].
+    pub fn load<T: DeserializeOwned>(&self, name: &str, version: u32) -> Result<Option<T>, Error> {
+        let file = file(name)?;
+        let Some((_, body)) = self.sound(&file, version)? else { return Ok(None) };
+        ciborium::from_reader(&body[..])
+            .map(Some)
+            .map_err(|error| self.fault(&file, format!("it is not a `{}`: {error}", std::any::type_name::<T>())))
+    }
+
+    /// The version that the value under a name was stored with, if there is one.
+    ///
+    /// # Errors
+    /// [`Error::BadFile`] if the save is damaged, or [`Error::Io`].
+    pub fn version(&self, name: &str) -> Result<Option<u32>, Error> {
+        Ok(self.sound(&file(name)?, u32::MAX)?.map(|(version, _)| version))
+    }
+
+    /// Stores a value. Whenever the game is killed, the save is either the old one or the new, whole. A damaged one is
+    /// first copied to `NAME.save.damaged-N`.
+    ///
+    /// # Errors
+    /// If the save is of a later version, the value cannot be serialised, or the system refuses. Nothing is changed.
+    pub fn store<T: Serialize + ?Sized>(&mut self, name: &str, version: u32, value: &T) -> Result<(), Error> {
+        let (file, mut body) = (file(name)?, Vec::new());
+        ciborium::into_writer(value, &mut body).map_err(|error| Error::bad_value(format!("save {name:?}"), error))?;
+        if let Found::Damaged(bytes) = self.find(&file, version)? {
+            for copy in (1..).map(|number| format!("{file}.damaged-{number}")) {
+                if self.storage.read(&copy)?.is_none() {
+                    self.storage.write(&copy, Some(&bytes))?;
+                    crate::error::report(format_args!(
+                        "a damaged save is kept as {}",
+                        self.storage.path(&copy).display()
+                    ));
+                    break;
+                }
+            }
+        }
+        let header = format!("{MARK} {FORMAT} {version} {}\n", checksum(version, &body));
+        self.storage.write(&file, Some(&[header.as_bytes(), &body].concat()))
+    }
+
+    /// Deletes the value under a name, if there is one.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if the system refuses.
+    pub fn remove(&mut self, name: &str) -> Result<(), Error> {
+        self.storage.write(&file(name)?, None)
+    }
+
+    fn fault(&self, file: &str, cause: impl std::fmt::Display) -> Error {
+        Error::bad_file(self.storage.path(file), cause)
+    }
+
+    fn sound(&self, file: &str, latest: u32) -> Result<Option<(u32, Vec<u8>)>, Error> {
+        match self.find(file, latest)? {
+            Found::Sound(version, body) => Ok(Some((version, body))),
+            Found::Damaged(_) => Err(self.fault(file, "the save is damaged; storing another will keep a copy of it")),
+            Found::Nothing => Ok(None),
+        }
+    }
+
+    fn find(&self, file: &str, latest: u32) -> Result<Found, Error> {
+        let Some(bytes) = self.storage.read(file)? else { return Ok(Found::Nothing) };
+        let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+        let (header, body) =
+            (String::from_utf8_lossy(parts.next().unwrap_or_default()), parts.next().unwrap_or_default());
+        let words: Vec<&str> = header.split(' ').collect();
+        let number = |at: usize| words.get(at).filter(|_| words[0] == MARK).and_then(|word| word.parse::<u32>().ok());
+        match (number(1), number(2).filter(|&version| words.get(3) == Some(&&*checksum(version, body)))) {
+            (Some(format), _) if format > FORMAT => {
+                Err(self.fault(file, format!("it is in format {format}, from a later version of the engine")))
+            }
+            (Some(FORMAT), Some(version)) if version > latest => {
+                Err(self.fault(file, format!("it is of version {version}, and this game knows only up to {latest}")))
+            }
+            (Some(FORMAT), Some(version)) => Ok(Found::Sound(version, body.to_vec())),
+            _ => Ok(Found::Damaged(bytes)),
+        }
+    }
+}

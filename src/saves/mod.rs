@@ -1,0 +1,9 @@
+//! What a game keeps from one run to the next.
+
+#[cfg(feature = "save")]
+mod files;
+mod storage;
+
+#[cfg(feature = "save")]
+pub use files::Saves;
+pub(crate) use storage::Storage;

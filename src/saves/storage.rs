@@ -1,0 +1,117 @@
+//! Where saves are kept.
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use crate::draft::Draft;
+use crate::error::Error;
+
+#[derive(Debug)]
+pub(crate) enum Storage {
+    Folder(PathBuf),
+    Memory(BTreeMap<String, Vec<u8>>),
+    /// The page's local storage, under keys with this prefix.
+    #[cfg(target_arch = "wasm32")]
+    Browser(String),
+    /// The platform has no place for the data of the user. Nothing can be written.
+    #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
+    Nowhere,
+}
+
+/// Whether a character may be in the name of a file on every system.
+pub(super) fn is_plain(letter: char) -> bool {
+    letter.is_alphanumeric() || " -_".contains(letter)
+}
+
+impl Storage {
+    pub fn in_memory(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
+        Self::Memory(files.into_iter().collect())
+    }
+
+    #[cfg_attr(not(feature = "save"), allow(unused_variables))]
+    pub fn for_game(title: &str) -> Self {
+        let name: String = title.trim().chars().map(|letter| if is_plain(letter) { letter } else { '_' }).collect();
+        let name = if name.is_empty() { "multiplane".into() } else { name };
+        #[cfg(target_arch = "wasm32")]
+        return Self::Browser(name);
+        #[cfg(all(not(target_arch = "wasm32"), feature = "save"))]
+        return dirs::data_dir().map_or(Self::Nowhere, |folder| Self::Folder(folder.join(name)));
+        #[cfg(all(not(target_arch = "wasm32"), not(feature = "save")))]
+        Self::Nowhere
+    }
+
+    pub(super) fn path(&self, file: &str) -> PathBuf {
+        if let Self::Folder(folder) = self { folder.join(file) } else { file.into() }
+    }
+
+    pub(super) fn read(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
+        match self {
+            Self::Folder(folder) => match std::fs::read(folder.join(file)) {
+                Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+                result => result.map(Some).map_err(|error| Error::io(self.path(file), error)),
+            },
+            Self::Memory(files) => Ok(files.get(file).cloned()),
+            // Each byte is kept as one character.
+            #[cfg(target_arch = "wasm32")]
+            Self::Browser(prefix) => {
+                let text = in_browser(file, |storage| storage.get_item(&format!("{prefix}/{file}")))?;
+                Ok(text.map(|text| text.chars().map(|letter| letter as u8).collect()))
+            }
+            Self::Nowhere => Ok(None),
+        }
+    }
+
+    /// Replaces a file all at once, or removes it.
+    pub(super) fn write(&mut self, file: &str, bytes: Option<&[u8]>) -> Result<(), Error> {
+        let (path, failed) = (self.path(file), |error| Error::io(self.path(file), error));
+        match (&*self, bytes) {
+            (Self::Folder(folder), Some(bytes)) => {
+                std::fs::create_dir_all(folder).map_err(failed)?;
+                let mut draft = Draft::new(&path)?;
+                draft.write_all(bytes).map_err(failed)?;
+                draft.publish()?;
+                // Not every system can sync a folder, and the file itself is safe either way.
+                _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
+            }
+            (Self::Folder(_), None) => std::fs::remove_file(path)
+                .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(failed(error)) })?,
+            #[cfg(target_arch = "wasm32")]
+            (Self::Browser(prefix), _) => in_browser(file, |storage| match bytes {
+                Some(bytes) => storage
+                    .set_item(&format!("{prefix}/{file}"), &bytes.iter().copied().map(char::from).collect::<String>()),
+                None => storage.remove_item(&format!("{prefix}/{file}")),
+            })?,
+            (Self::Nowhere, _) => {
+                return Err(Error::io(path, "there is no folder for the user's data; set one with `App::saves`"));
+            }
+            (Self::Memory(_), _) => {}
+        }
+        if let Self::Memory(files) = self {
+            files.remove(file);
+            files.extend(bytes.map(|bytes| (file.to_owned(), bytes.to_vec())));
+        }
+        Ok(())
+    }
+
+    /// Every save, for a recording to start from.
+    pub fn snapshot(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let Self::Folder(folder) = self else { return Ok(Vec::new()) };
+        let names = std::fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        let saves = names.filter(|name| name.strip_suffix(".save").is_some_and(|name| name.chars().all(is_plain)));
+        saves.map(|name| self.read(&name).map(|bytes| (name, bytes.unwrap_or_default()))).collect()
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+fn in_browser<T>(
+    file: &str,
+    work: impl FnOnce(&web_sys::Storage) -> Result<T, wasm_bindgen::JsValue>,
+) -> Result<T, Error> {
+    let storage = web_sys::window().and_then(|window| window.local_storage().ok()?);
+    let storage = storage.ok_or_else(|| Error::io(file, "the browser does not allow local storage"))?;
+    work(&storage).map_err(|error| Error::io(file, format!("{error:?}")))
+}

@@ -1,0 +1,116 @@
+//! Rows, columns, and the edges of the screen.
+
+use glam::Vec2;
+
+use crate::geometry::Rect;
+use crate::scene::Scene;
+use crate::tree::{HUD, Part};
+
+/// Lines a node's children up, at the end of each frame. The node's anchor places the box around them, and also lines
+/// them up across it: at 0.5 they are centred.
+///
+/// A child takes the room of its own picture, widget or stack, whatever its scale. A hidden one takes none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stack {
+    /// Points between one child and the next.
+    pub gap: f32,
+    /// Right or down.
+    way: Vec2,
+    size: Vec2,
+}
+
+impl Part for Stack {}
+
+impl Stack {
+    /// From left to right.
+    pub fn row(gap: f32) -> Self {
+        Self { gap, way: Vec2::X, size: Vec2::ZERO }
+    }
+
+    /// From top to bottom.
+    pub fn column(gap: f32) -> Self {
+        Self { gap, way: Vec2::NEG_Y, size: Vec2::ZERO }
+    }
+}
+
+/// Keeps a child of the HUD at an edge, a corner or the middle of what the window shows, by setting its position and
+/// its anchor at the end of each frame.
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// # let mut scene = Scene::new((320.0, 480.0));
+/// scene.add_child(scene.hud(), Sprite::solid((80.0, 8.0)).with(Pinned::new((1.0, 1.0), 10.0))); // top right
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pinned {
+    /// From (0, 0) at the bottom-left to (1, 1) at the top-right.
+    pub place: Vec2,
+    /// Points that are kept clear along the edges.
+    pub margin: f32,
+}
+
+impl Part for Pinned {}
+
+impl Pinned {
+    /// Pins a node to a place, inside a margin.
+    pub fn new(place: impl Into<Vec2>, margin: f32) -> Self {
+        Self { place: place.into(), margin }
+    }
+}
+
+/// The buffer of `lay_out`: stacks, each with its depth.
+#[derive(Default)]
+struct Order(Vec<(usize, u32)>);
+
+pub(crate) fn lay_out(scene: &mut Scene) {
+    let visible = scene.visible();
+    for (_, node, pin) in scene.each_mut::<Pinned>() {
+        (node.anchor, node.position) =
+            (pin.place, visible.min + pin.margin + pin.place * (visible.size() - 2.0 * pin.margin));
+    }
+    let Order(mut order) = scene.tree.parts.store_mut().remove(HUD).unwrap_or_default();
+    order.extend(scene.each::<Stack>().map(|(id, ..)| (scene.tree.lineage(id.index).count(), id.index)));
+    order.sort_unstable();
+    // The deepest go first, so that each knows its size by the time its parent asks.
+    while let Some((_, index)) = order.pop() {
+        line_up(scene, index);
+    }
+    scene.tree.parts.store_mut().insert(HUD, Order(order));
+}
+
+/// What a node takes up, around its position.
+fn room(scene: &Scene, index: u32) -> Option<Rect> {
+    let node = Some(scene.tree.node(index)).filter(|node| node.visible)?;
+    let size = scene.tree.parts.get::<Stack>(index).map(|stack| stack.size);
+    #[cfg(feature = "text")]
+    let size = size.or(scene.tree.parts.get::<super::Widget>(index).map(|widget| widget.shown_size));
+    let boxed = size.map(|size| Rect::new(-node.anchor * size, (1.0 - node.anchor) * size));
+    Some(boxed.or_else(|| scene.local_bounds(index)).unwrap_or_default())
+}
+
+fn line_up(scene: &mut Scene, index: u32) {
+    let Some(&Stack { gap, way, .. }) = scene.tree.parts.get(index) else { return };
+    let (along, anchor) = (way.abs(), scene.tree.node(index).anchor);
+    scene.tree.settle();
+    let sizes =
+        scene.tree.offspring(index).filter_map(|child| room(scene, child)).map(|room| room.size() + along * gap);
+    let size = (sizes.fold(Vec2::ZERO, |all, size| (all + size * along).max(size)) - along * gap).max(Vec2::ZERO);
+    scene.tree.parts.store_mut().insert(index, Stack { gap, way, size });
+    // The edge that the next child starts at, level with the anchor.
+    let mut edge = ((0.5 - anchor) * size - way * size / 2.0) * along;
+    let child = |scene: &Scene, place: usize| scene.tree.family(scene.tree.link(index))?.children.get(place).copied();
+    for place in 0.. {
+        let Some(child) = child(scene, place) else { break };
+        let Some(room) = Some(child).filter(|&child| child != crate::tree::NONE).and_then(|child| room(scene, child))
+        else {
+            continue;
+        };
+        let position = edge + (way / 2.0 + (0.5 - anchor) * (1.0 - along)) * room.size() - room.center();
+        if scene.tree.node(child).position != position {
+            scene.tree.node_mut(child).position = position;
+        }
+        edge += way * (room.size() + gap);
+    }
+}

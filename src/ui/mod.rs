@@ -1,0 +1,22 @@
+//! Menus: parts that lay nodes out, and widgets, which report what was done to them as opaque payloads.
+
+#[cfg(feature = "text")]
+mod handling;
+mod layout;
+#[cfg(feature = "text")]
+mod look;
+#[cfg(feature = "text")]
+mod widget;
+
+#[cfg(feature = "text")]
+pub(crate) use handling::step;
+pub(crate) use layout::lay_out;
+pub use layout::{Pinned, Stack};
+#[cfg(feature = "text")]
+pub use look::Theme;
+#[cfg(feature = "text")]
+pub(crate) use look::dress;
+#[cfg(feature = "text")]
+pub(crate) use widget::Kind;
+#[cfg(feature = "text")]
+pub use widget::Widget;

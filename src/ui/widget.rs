@@ -1,0 +1,87 @@
+//! Buttons, toggles and sliders.
+
+use glam::Vec2;
+
+use crate::action::Payload;
+use crate::tree::{NodeId, Part};
+
+/// A button, a toggle or a slider, for pointer, fingers, keyboard and gamepad. The input that it handles does not reach
+/// the game.
+///
+/// ```
+/// # use multiplane::{Audio, prelude::*};
+/// # fn set_up(cx: &mut Context) {
+/// let menu = Stack::column(8.0).with(Pinned::new((0.5, 0.5), 0.0)).children([
+///     Widget::slider("Music", 1.0, |cx, _, volume| cx.audio.set_group_volume(Audio::MUSIC, volume)),
+///     Widget::toggle("Fullscreen", false, |cx, _, on| cx.display.fullscreen = on),
+///     Widget::button("Quit", |cx, _| cx.quit()),
+/// ]);
+/// cx.scene.add_child(cx.scene.hud(), menu);
+/// # }
+/// ```
+///
+/// It is drawn in the [`Theme`](crate::Theme), by children that it adds to its node. If the node shows something of
+/// its own, such as a [`Panel`](crate::Panel), that takes the place of the theme's background.
+///
+/// The arrow keys, Tab, a D-pad and a left stick move the focus. Enter, Space and the south button press.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Widget {
+    /// What it says.
+    pub text: String,
+    /// From 0 to 1 for a slider, and 0 or 1 for a toggle. Writing this calls nothing.
+    pub value: f32,
+    /// One that is not enabled is dimmed, and does nothing.
+    pub enabled: bool,
+    /// Whether keys and gamepads reach it. Default true. Turn it off for a button that shows during play.
+    pub focusable: bool,
+    /// Default `None`: the size of what its node shows, or else the theme's, made wider if the text needs it.
+    pub size: Option<Vec2>,
+    pub(super) kind: Kind,
+    pub(super) payload: Payload,
+    pub(super) shown_size: Vec2,
+    /// The background, the text, the track and the knob.
+    pub(super) pieces: Option<[NodeId; 4]>,
+    /// The touch that is on it, and whether that is still over it.
+    pub(super) grab: Option<(u64, bool)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Button,
+    Toggle,
+    Slider,
+}
+
+impl Part for Widget {}
+
+impl Widget {
+    pub(crate) fn new(kind: Kind, text: String, value: f32, payload: Payload) -> Self {
+        Self {
+            text,
+            value,
+            enabled: true,
+            focusable: true,
+            size: None,
+            kind,
+            payload,
+            shown_size: Vec2::ZERO,
+            pieces: None,
+            grab: None,
+        }
+    }
+
+    crate::visual::setters!(enabled: bool, focusable: bool);
+
+    /// Sets [`size`](#structfield.size) to start with.
+    #[must_use]
+    pub fn size(self, size: impl Into<Vec2>) -> Self {
+        Self { size: Some(size.into()), ..self }
+    }
+
+    /// Where a slider's track starts and ends, from the middle of the widget.
+    pub(super) fn track(&self) -> [f32; 2] {
+        let (half, margin) = (self.shown_size.x / 2.0, self.shown_size.y / 2.0);
+        [if self.text.is_empty() { margin - half } else { 0.0 }, half - margin]
+    }
+}

@@ -1,0 +1,158 @@
+//! Input, and the fixed step.
+
+use multiplane::prelude::*;
+use multiplane::{Button, Headless};
+
+use crate::support::*;
+
+#[derive(Default)]
+struct Stepper {
+    steps: u32,
+    presses: Vec<u32>,
+    /// The steps in which contacts began.
+    contacts: Vec<u32>,
+}
+
+impl Screen for Stepper {
+    fn fixed_update(&mut self, cx: &mut Context, _: f32) -> GameResult {
+        self.steps += 1;
+        self.presses.extend(cx.input.pressed(Key::A).then_some(self.steps));
+        cx.scene.each_mut::<Sprite>().for_each(|(_, node, _)| node.position.x += 10.0);
+        if let Some(node) = cx.scene.find("runner").filter(|_| cx.input.pressed(Key::T)) {
+            cx.scene.teleport(node, (300.0, 50.0));
+        }
+        Ok(())
+    }
+
+    fn contact(&mut self, _: &mut Context, _: &Contact) -> GameResult {
+        self.contacts.push(self.steps);
+        Ok(())
+    }
+}
+
+fn stepper() -> (Headless, NodeId) {
+    let mut game = App::new("Fixed").fixed_step(0.02).headless(|_| Ok(Stepper::default())).unwrap();
+    let node = game.scene().add(Sprite::solid((2.0, 2.0)).name("runner").at((50.0, 50.0)).with(Collider::circle(1.0)));
+    (game, node)
+}
+
+fn seen(game: &Headless) -> &Stepper {
+    game.screen().unwrap()
+}
+
+#[test]
+fn the_fixed_step_keeps_its_rate_and_a_stall_does_not_fast_forward() {
+    for rate in [15, 50, 60, 144, 240] {
+        let (mut game, _) = stepper();
+        game.steps(2 * rate, 1.0 / rate as f32);
+        assert_eq!(seen(&game).steps, 100, "at {rate}");
+        game.step(30.0).unwrap();
+        game.step(0.0).unwrap();
+        assert_eq!(seen(&game).steps, 105);
+    }
+}
+
+#[test]
+fn each_press_reaches_exactly_one_fixed_step() {
+    let (mut game, _) = stepper();
+    game.tap(Key::A);
+    game.steps(5, 0.005);
+    game.press(Key::A);
+    game.step(0.06).unwrap();
+    game.release(Key::A);
+    (0..2).for_each(|_| game.tap(Key::A));
+    game.step(0.06).unwrap();
+    assert_eq!(seen(&game).presses, [1, 2, 5, 6]);
+}
+
+#[test]
+fn drawing_is_between_the_last_two_steps_and_leaves_the_node_alone() {
+    let (mut game, node) = stepper();
+    game.step(0.02).unwrap();
+    for frame in 1..12 {
+        game.step(0.005).unwrap();
+        assert_near(drawn(&mut game)[0], (50.0 + 2.5 * frame as f32, 50.0), 1e-3);
+        assert_eq!(game.scene().world_position(node).x, 60.0 + (frame / 4 * 10) as f32);
+    }
+    game.tap(Key::T);
+    game.step(0.01).unwrap();
+    assert_eq!(drawn(&mut game), [vec2(300.0, 50.0)]);
+    game.scene().camera.follow = Some(node);
+    for _ in 0..9 {
+        game.step(0.007).unwrap();
+        assert_near(drawn(&mut game)[0], (480.0, 270.0), 1e-3);
+    }
+}
+
+#[test]
+fn contacts_come_after_each_fixed_step() {
+    let (mut game, _) = stepper();
+    let wall = Collider::circle(1.0).group(Group::new(1)).hits(Group::ALL);
+    game.scene().add(Node::new().children([75.0, 95.0].map(|x| wall.at((x, 50.0)))));
+    game.step(0.1).unwrap();
+    assert_eq!(seen(&game).contacts, [3, 5]);
+}
+
+#[test]
+fn names_and_axes_can_be_bound_again() {
+    let mut game = game();
+    game.context().input.bind("jump", Key::Space).bind_axis("steer", Key::A, Key::D).bind_axis(
+        "steer",
+        Pad::LeftStickLeft,
+        Pad::LeftStickRight,
+    );
+    game.press(Key::J);
+    game.push(1, Pad::LeftStickLeft, 0.25);
+    let input = &mut game.context().input;
+    assert_eq!(
+        (input.held("jump"), input.value("steer"), input.value(("steer", 0)), input.direction().x),
+        (false, -0.25, 0.0, -0.25)
+    );
+    let chosen = input.first_pressed().unwrap();
+    input.unbind("jump").bind("jump", chosen);
+    assert!(input.pressed("jump") && input.bindings("jump").eq([Button::Key(Key::J)]));
+    game.press(Key::D);
+    assert_eq!(game.context().input.value("steer"), 0.75);
+    assert_eq!(Button::Pad(Pad::South).to_string().parse(), Ok(Button::Pad(Pad::South)));
+}
+
+#[test]
+fn a_trembling_stick_presses_once() {
+    let mut game = game();
+    let presses = [0.51, 0.49, 0.52, 0.1, 0.9].map(|value| {
+        game.step(0.1).unwrap();
+        game.push(0, Pad::LeftStickUp, value);
+        game.context().input.pressed(Pad::LeftStickUp)
+    });
+    assert_eq!(presses, [true, false, false, false, true]);
+}
+
+#[test]
+fn fingers_are_told_apart_and_the_first_is_the_pointer() {
+    let mut game = game();
+    game.touch(7, (1.0, 1.0));
+    game.step(0.1).unwrap();
+    game.touch(9, (5.0, 5.0));
+    game.touch(7, (2.0, 2.0));
+    game.lift(9);
+    let input = &game.context().input;
+    let touches: Vec<_> =
+        input.touches().map(|touch| (touch.id, touch.start.x, touch.position.x, touch.began, touch.ended)).collect();
+    assert_eq!(touches, [(7, 1.0, 2.0, false, false), (9, 5.0, 5.0, true, true)]);
+    assert!(input.held(Pointer::Primary) && input.pointer() == Some(vec2(2.0, 2.0)));
+}
+
+#[test]
+fn text_and_wheel_last_a_frame_and_losing_focus_lets_everything_go() {
+    let mut game = game();
+    game.type_text("é\u{8}日");
+    (0..2).for_each(|_| game.turn_wheel((0.0, 1.0)));
+    game.press(Key::W);
+    game.touch(1, Vec2::ZERO);
+    assert_eq!((game.context().input.text().to_owned(), game.context().input.wheel()), ("é日".into(), vec2(0.0, 2.0)));
+    game.step(0.1).unwrap();
+    game.lose_focus();
+    let input = &game.context().input;
+    assert!(input.text().is_empty() && input.wheel() == Vec2::ZERO && input.touches().all(|touch| touch.ended));
+    assert!(input.released(Key::W) && !input.held(Key::W) && !input.held(Pointer::Primary));
+}

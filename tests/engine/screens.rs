@@ -1,0 +1,84 @@
+use multiplane::Headless;
+use multiplane::prelude::*;
+
+use crate::support::*;
+
+/// Notes its hooks in the shared state, each with the name of the node in its own scene.
+struct Noted;
+
+fn note(cx: &mut Context, hook: &str) -> GameResult {
+    let name = cx.scene.children(cx.scene.root()).find_map(|node| cx.scene.name(node)).unwrap_or("?");
+    *cx.shared.or_default::<String>() += &format!("{hook} {name}, ");
+    Ok(())
+}
+
+impl Screen for Noted {
+    fn enter(&mut self, cx: &mut Context) -> GameResult {
+        note(cx, "enter")
+    }
+
+    fn resume(&mut self, cx: &mut Context) -> GameResult {
+        note(cx, "resume")
+    }
+
+    fn exit(&mut self, cx: &mut Context) -> GameResult {
+        note(cx, "exit")
+    }
+}
+
+fn named(name: &'static str) -> impl FnOnce(&mut Context) -> GameResult<Noted> {
+    move |cx| {
+        cx.scene.add(Sprite::solid((2.0, 2.0)).name(name).at((10.0, 10.0)).running(MoveBy::new(100.0, (100.0, 0.0))));
+        Ok(Noted)
+    }
+}
+
+fn after(game: &mut Headless, change: impl FnOnce(&mut Context)) -> String {
+    change(game.context());
+    game.step(1.0).unwrap();
+    game.context().shared.remove().unwrap_or_default()
+}
+
+#[test]
+fn hooks_come_in_order_each_with_its_own_scene() {
+    let game = &mut App::new("Stack").headless(named("a")).unwrap();
+    assert_eq!(after(game, |cx| cx.push(named("b"))), "enter a, enter b, ");
+    assert_eq!(after(game, |cx| cx.replace(named("c"))), "exit b, enter c, ");
+    assert_eq!(after(game, Context::pop), "exit c, resume a, ");
+    assert_eq!(after(game, |cx| cx.overlay(named("d"))), "enter d, ");
+    assert_eq!(after(game, |cx| cx.replace_all(named("e"))), "exit d, exit a, enter e, ");
+    after(game, |cx| cx.push(named("f")));
+    assert_eq!(after(game, Context::quit), "exit f, exit e, ");
+    assert_eq!(after(game, Context::pop), "");
+}
+
+#[test]
+fn the_screen_under_an_overlay_is_drawn_but_frozen_and_under_a_push_is_not_drawn() {
+    let game = &mut App::new("Stack").headless(named("a")).unwrap();
+    after(game, |cx| cx.overlay(named("b")));
+    game.steps(5, 1.0);
+    assert_eq!(drawn(game), [vec2(11.0, 10.0), vec2(15.0, 10.0)]);
+    after(game, |cx| cx.push(named("c")));
+    assert_eq!(drawn(game), [vec2(10.0, 10.0)]);
+}
+
+#[test]
+fn popping_the_last_screen_quits_and_a_failed_set_up_changes_nothing() {
+    let game = &mut App::new("Stack").headless(named("a")).unwrap();
+    game.context().push(|cx| Ok(cx.assets.sprite("gone.png").map(drop)?));
+    assert!(game.failure().contains("gone.png") && game.scene().find("a").is_some());
+    after(game, Context::pop);
+    assert!(game.has_quit());
+}
+
+#[test]
+fn screens_that_replace_each_other_without_end_do_not_hang() {
+    fn again(cx: &mut Context) -> GameResult {
+        *cx.shared.or_default::<u32>() += 1;
+        cx.replace(again);
+        Ok(())
+    }
+    let mut game = App::new("Loop").headless(again).unwrap();
+    game.step(0.1).unwrap();
+    assert_eq!(game.context().shared.get(), Some(&201u32));
+}
