@@ -116,7 +116,7 @@ impl DrawList {
         self.instances.push(instance);
     }
 
-    #[cold]
+    #[inline(never)]
     pub fn start_run(&mut self, blend: Blend) {
         let start = self.instances.len() as u32;
         self.runs.pop_if(|run| run.start == start);

@@ -56,6 +56,7 @@ mod input;
 #[cfg(feature = "tiled")]
 mod map;
 mod names;
+mod parallel;
 pub mod prelude;
 mod properties;
 mod random;

@@ -41,6 +41,10 @@ pub fn run(args: &Args, name: &str) -> GameResult {
             .iter()
             .zip(&movers)
             .for_each(|(&node, mover)| set_pose(&mut scene[node], mover.on_screen_at(time_at(frame))));
+        // It goes round, and is back at the start for the checksum.
+        let turn = std::f32::consts::TAU * (warmup + frames - frame) as f32 / 60.0;
+        scene.camera.position =
+            if name.ends_with("camera") { (Vec2::from_angle(turn) - Vec2::X) * 100.0 } else { Vec2::ZERO };
         let posed = Stamp::now();
         let commands = internals::record(&mut game)?;
         let recorded = Stamp::now();

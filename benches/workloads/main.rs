@@ -5,6 +5,7 @@
 mod actions;
 mod batch;
 mod collide;
+mod frames;
 mod transforms;
 
 use multiplane::prelude::*;
@@ -15,7 +16,7 @@ const ENGINE: &str = "multiplane";
 type Workload = fn(&Args, &str) -> GameResult;
 
 /// Each workload, with the sizes that it runs at when none is given.
-const WORKLOADS: [(&str, Workload, &[usize]); 17] = {
+const WORKLOADS: [(&str, Workload, &[usize]); 20] = {
     const EVERY: &[usize] = &[1_000, 10_000, 100_000, 1_000_000];
     const USUAL: &[usize] = &[100_000];
     [
@@ -28,12 +29,15 @@ const WORKLOADS: [(&str, Workload, &[usize]); 17] = {
         ("batch-1tex", batch::run, EVERY),
         ("batch-8tex", batch::run, EVERY),
         ("batch-static", batch::run, EVERY),
+        ("batch-static-camera", batch::run, EVERY),
         ("batch-1tex-frame", batch::run, USUAL),
         ("batch-8tex-frame", batch::run, USUAL),
         ("batch-static-frame", batch::run, USUAL),
         ("collide", collide::run, &[10_000, 100_000]),
         ("collide-swept", collide::run, USUAL),
         ("collide-scenes", collide::scenes, USUAL),
+        ("frames", frames::run, USUAL),
+        ("tiles", frames::tiles, USUAL),
         ("churn", batch::churn, USUAL),
         ("churn-render", batch::churn, USUAL),
     ]

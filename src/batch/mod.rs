@@ -5,23 +5,26 @@ mod lens;
 mod outline;
 mod painter;
 mod pick;
+mod plain;
 mod viewport;
 mod visuals;
 mod walk;
 
 use glam::{UVec2, Vec2, Vec4};
 
+use crate::color::Color;
 use crate::draw::DrawList;
 use crate::error::{Error, Warnings};
 use crate::resource::Pages;
 use crate::scene::Scene;
-use crate::tree::{Clip, Link, NONE, Plane, ROOT, Store, Tree};
+use crate::tree::{Clip, Link, NONE, NodeId, Plane, ROOT, Store, Tree};
 use crate::visual::{Kind, Sprite, Visual};
 use endless::Endless;
 pub(crate) use lens::Lens;
 pub(crate) use outline::Outline;
 use painter::Stock;
 pub(crate) use painter::{Painter, Quad};
+use plain::{Parking, Plain};
 pub use viewport::Fit;
 pub(crate) use viewport::Viewport;
 pub(crate) use visuals::Visuals;
@@ -52,8 +55,21 @@ pub(crate) struct Batcher {
     pub list: DrawList,
     pub pages: Pages,
     stock: Stock,
+    /// What the list is of, if that is one scene and nothing else.
+    pub sight: Option<Sight>,
+    asked: u64,
     stack: Vec<Level<Inherited>>,
     visuals: Visuals,
+}
+
+/// All that the picture of a settled scene depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Sight(NodeId, u64, Vec2, glam::Mat2, Color, Viewport);
+
+impl Sight {
+    pub fn of(scene: &Scene, viewport: &Viewport) -> Self {
+        Self(scene.root(), scene.tree.version, scene.camera.eye(), scene.camera.matrix(), scene.background, *viewport)
+    }
 }
 
 /// What a node hands down to its children.
@@ -71,23 +87,30 @@ impl Batcher {
             list: DrawList::default(),
             pages: Pages::default(),
             stock: Stock::new(),
+            sight: None,
+            asked: 0,
             stack: Vec::new(),
 
             visuals: Visuals::default(),
         }
     }
 
-    /// Starts a frame for a target of some size.
-    pub fn begin(&mut self, target: UVec2) {
+    /// Starts a frame for a target of some size; or returns false, if the last frame was of the same `sight` and its
+    /// list will do again.
+    pub fn begin(&mut self, target: UVec2, sight: Option<Sight>) -> bool {
+        self.asked += 1;
+        let reclaimed = self.asked.is_multiple_of(RECLAIM_EVERY) && self.pages.reclaim();
         let list = &mut self.list;
-        list.frame += 1;
-        if list.frame.is_multiple_of(RECLAIM_EVERY) {
-            self.pages.reclaim();
+        if std::mem::replace(&mut self.sight, sight) == sight && sight.is_some() && list.target == target && !reclaimed
+        {
+            return false;
         }
+        list.frame += 1;
         list.instances.clear();
         list.runs.clear();
         list.clips.clear();
         (list.target, list.clear, list.layer) = (target, [0.0; 3], None);
+        true
     }
 
     /// Covers a viewport with a colour, which has straight alpha.
@@ -127,8 +150,11 @@ impl Batcher {
         painter.force_nearest(viewport.pixel_art);
         let (lenses, clip, no_sprites, no_kinds) =
             (Lens::both(scene, viewport), painter.clip(), Store::default(), Store::default());
-        // A scene that is not the top one may be anywhere in the list, so what it remembers is kept with it.
-        let mut endless = scene.tree.parts.store_mut::<Endless>().remove(ROOT).unwrap_or_default();
+        // What is remembered about a scene is kept with it.
+        let (mut endless, mut parking) =
+            scene.tree.parts.store_mut::<(Endless, Parking)>().remove(ROOT).unwrap_or_default();
+        std::mem::swap(&mut parking.parked, &mut scene.tree.parked);
+        parking.bounds.resize(scene.tree.capacity(), Vec4::ZERO);
         let mut pass = Pass {
             tree: &scene.tree,
             sprites: scene.tree.parts.store().unwrap_or(&no_sprites),
@@ -137,6 +163,7 @@ impl Batcher {
             lens: lenses[0],
             painter,
             endless: &mut endless,
+            parking: &mut parking,
             warnings: &mut scene.warnings,
         };
         for lens in lenses {
@@ -156,7 +183,8 @@ impl Batcher {
             });
         }
         endless.forget_removed(&scene.tree);
-        scene.tree.parts.store_mut().insert(ROOT, endless);
+        std::mem::swap(&mut parking.parked, &mut scene.tree.parked);
+        scene.tree.parts.store_mut().insert(ROOT, (endless, parking));
         painter.finish()
     }
 
@@ -173,6 +201,7 @@ struct Pass<'a, 'p> {
     lens: Lens,
     painter: Painter<'p>,
     endless: &'a mut Endless,
+    parking: &'a mut Parking,
     warnings: &'a mut Warnings,
 }
 
@@ -237,6 +266,17 @@ impl Visitor for Pass<'_, '_> {
         } else {
             self.enter_special(index, link, parent, state)
         }
+    }
+
+    fn skim(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
+        if parent.clip != self.painter.clip() {
+            self.painter.use_clip(parent.clip);
+        }
+        Plain::new(self.tree, self.sprites, &self.lens, parent, self.painter.view()).draw(
+            siblings,
+            self.parking,
+            &mut self.painter,
+        )
     }
 
     #[inline(always)]

@@ -125,7 +125,7 @@ pub(crate) struct Painter<'a> {
     pages: &'a mut Pages,
     pub(super) stock: &'a Stock,
     /// Flags for every picture.
-    forced: u32,
+    pub(super) forced: u32,
     /// The middle of the clip, and half its size.
     center: Vec2,
     half: Vec2,
@@ -214,8 +214,15 @@ impl<'a> Painter<'a> {
     where
         'a: 's,
     {
-        let pixels = sprite.image.as_ref().map_or(&self.stock.white, |image| &image.pixels);
-        (pixels, Ink::new(tint, sprite.blend).filter(sprite.filter))
+        (self.pixels_of(sprite), Ink::new(tint, sprite.blend).filter(sprite.filter))
+    }
+
+    #[inline(always)]
+    pub(super) fn pixels_of<'s>(&self, sprite: &'s Sprite) -> &'s Rc<Pixels>
+    where
+        'a: 's,
+    {
+        sprite.image.as_ref().map_or(&self.stock.white, |image| &image.pixels)
     }
 
     #[inline(always)]
@@ -238,6 +245,21 @@ impl<'a> Painter<'a> {
             }
             _ => self.unusual(quad, pixels, ink),
         }
+    }
+
+    /// Where a picture is, if it is packed whole.
+    #[inline(always)]
+    pub(super) fn whole(&self, pixels: &Rc<Pixels>) -> Option<&Whole> {
+        self.pages.whole(pixels)
+    }
+
+    /// Lends out the instances, for a loop to add some of normal or additive blending.
+    pub(super) fn add_normal<R>(&mut self, add: impl FnOnce(&Self, &mut Vec<Instance>) -> R) -> R {
+        self.list.start_run(Blend::Normal);
+        let mut instances = std::mem::take(&mut self.list.instances);
+        let result = add(self, &mut instances);
+        self.list.instances = instances;
+        result
     }
 
     /// A picture that is new to the atlas, larger than a page, or drawn small.

@@ -22,7 +22,7 @@ pub enum Fit {
     Integer,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Viewport {
     /// The pixels that may be drawn on.
     pub region: Region,

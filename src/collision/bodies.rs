@@ -32,7 +32,7 @@ impl Solid {
         match hitbox {
             Hitbox::Circle(radius) => {
                 let stretch = if (a == d) & (b == -c) {
-                    (a * a + b * b).sqrt()
+                    if b == 0.0 { a.abs() } else { (a * a + b * b).sqrt() }
                 } else {
                     stretch(world.matrix2.as_dmat2()) as f32
                 };

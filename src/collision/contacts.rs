@@ -11,12 +11,15 @@ use super::pairs::{Candidate, Pairs};
 use super::sweep::{Sweep, Touch};
 use super::{Convex, Group};
 use crate::error::Warnings;
+use crate::parallel;
 use crate::tree::{NodeId, Tree};
 
 /// The most pairs that are looked at in a frame: this many, and eight more for each collider.
 const MOST_PAIRS: usize = 250_000;
 /// The most evaluations of a node's motion in a frame's sweeps.
 const SWEEP_FUEL: i64 = 8_000_000;
+/// How many pieces many pairs are split into, for threads.
+const PIECES: usize = 8;
 
 /// Two colliders that began, or ceased, to touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +91,15 @@ impl Pair {
     }
 }
 
+/// What one thread's piece of the pairs comes to.
+#[derive(Default)]
+#[repr(align(128))]
+struct Outcome {
+    touching: Vec<Pair>,
+    events: Vec<Event>,
+    sufficed: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Collisions {
     pub(super) bodies: Bodies,
@@ -95,7 +107,7 @@ pub(crate) struct Collisions {
     candidates: Pairs,
     /// In order of key.
     touching: Vec<Pair>,
-    spare: Vec<Pair>,
+    outcomes: Vec<Outcome>,
     /// Places in `touching` in order of the second node, made when first asked for, and its buffer in between.
     by_second: OnceCell<Vec<u32>>,
     by_second_buffer: Cell<Vec<u32>>,
@@ -140,68 +152,37 @@ impl Collisions {
         }
     }
 
-    /// Goes through the candidates and the pairs that touched before, both in order of key.
-    /// Returns whether the sweeps kept within their budget.
-    #[inline(never)]
+    /// Works out which pairs touch now, and the events. Returns whether the sweeps kept within their budget.
     fn compare(&mut self, dt: f32) -> bool {
-        let (bodies, paths, events) = (&self.bodies, &self.paths, &mut self.events);
-        let (before, now) = (&self.touching, &mut self.spare);
-        events.clear();
-        now.clear();
-        let (mut old, mut fuel, mut sufficed) = (&before[..], SWEEP_FUEL, true);
-        let candidates = self.candidates.sorted();
-        for (at, candidate) in candidates.iter().map(|&bits| Candidate(bits)).enumerate() {
-            // The second of each pair is anywhere in memory. Reading a batch ahead lets those cache misses overlap.
-            if at % 64 == 0 && !candidate.is_certain() {
-                let ahead =
-                    candidates[at..].iter().take(64).filter_map(|&bits| bodies.all.get(Candidate(bits).key() as u32));
-                std::hint::black_box(ahead.fold(0, |sum, body| sum ^ body.changed));
+        let (bodies, paths, candidates) = (&self.bodies, &self.paths, self.candidates.sorted());
+        self.outcomes
+            .resize_with(if candidates.len() < parallel::WORTH_SHARING { 1 } else { PIECES }, Outcome::default);
+        let (count, before) = (self.outcomes.len(), &self.touching);
+        // Where a piece starts among the candidates, and among the pairs that touched before.
+        let start = |piece: usize| match candidates.get(piece * candidates.len() / count).filter(|_| piece < count) {
+            _ if piece == 0 => (0, 0),
+            Some(&first) => {
+                (piece * candidates.len() / count, before.partition_point(|pair| pair.key < Candidate(first).key()))
             }
-            let key = candidate.key();
-            while let Some(pair) = old.first().filter(|pair| pair.key < key) {
-                carry_or_end(pair, bodies, dt, now, events);
-                old = &old[1..];
-            }
-            // Most pairs touched before and surely still do, which takes no look at their bodies.
-            let renewed = bodies.renewed.has((key >> 32) as u32) | bodies.renewed.has(key as u32);
-            if let Some(pair) = old
-                .first()
-                .filter(|pair| (pair.key == key) & (pair.filters != UNTOLD) & candidate.is_certain() & !renewed)
-            {
-                now.push(*pair);
-                old = &old[1..];
-                continue;
-            }
-            let (Some(a), Some(b)) = (bodies.all.get((key >> 32) as u32), bodies.all.get(key as u32)) else { continue };
-            if !bodies.filters.list[a.filter as usize].meets(bodies.filters.list[b.filter as usize]) {
-                continue;
-            }
-            let pair = Pair { key, generations: [a.generation, b.generation], filters: [a.filter, b.filter] };
-            let mut touching = false;
-            if let Some(previous) = old.first().filter(|pair| pair.key == key) {
-                old = &old[1..];
-                touching = previous.generations == pair.generations && previous.filters != UNTOLD;
-                if !touching {
-                    end(previous, bodies, dt, events);
-                }
-            }
-            if paths.motion(a) != Motion::Still || paths.motion(b) != Motion::Still {
-                let mut sweep =
-                    Sweep { paths, touching, fuel, report: |touch| events.push(pair.event(bodies, touch, dt)) };
-                sufficed &= sweep.run(a, b);
-                (touching, fuel) = (sweep.touching, sweep.fuel);
-            }
-            let overlapping = a.solid.overlaps(&b.solid);
-            if overlapping != touching {
-                events.push(pair.event(bodies, Touch::at_rest(overlapping, &a.solid, &b.solid), dt));
-            }
-            if overlapping {
-                now.push(pair);
-            }
+            None => (candidates.len(), before.len()),
+        };
+        parallel::each(self.outcomes.iter_mut().enumerate(), |(piece, outcome)| {
+            let (from, to) = (start(piece), start(piece + 1));
+            outcome.compare(
+                &candidates[from.0..to.0],
+                &before[from.1..to.1],
+                (bodies, paths),
+                dt,
+                SWEEP_FUEL / count as i64,
+            );
+        });
+        self.touching.clear();
+        self.events.clear();
+        for outcome in &self.outcomes {
+            self.touching.extend_from_slice(&outcome.touching);
+            self.events.extend_from_slice(&outcome.events);
         }
-        old.iter().for_each(|pair| carry_or_end(pair, bodies, dt, now, events));
-        std::mem::swap(&mut self.touching, &mut self.spare);
-        sufficed
+        self.outcomes.iter().all(|outcome| outcome.sufficed)
     }
 
     /// The next event of the frame. A beginning is withheld if either node is gone or disabled by now.
@@ -270,6 +251,73 @@ impl Collisions {
                 Some(self.paths.shape_at(piece, time))
             }
         }
+    }
+}
+
+impl Outcome {
+    /// Goes through candidates and the pairs that touched before, both in order of key.
+    fn compare(
+        &mut self,
+        candidates: &[u64],
+        mut old: &[Pair],
+        (bodies, paths): (&Bodies, &Paths),
+        dt: f32,
+        mut fuel: i64,
+    ) {
+        let Self { touching: now, events, sufficed } = self;
+        events.clear();
+        now.clear();
+        *sufficed = true;
+        for (at, candidate) in candidates.iter().map(|&bits| Candidate(bits)).enumerate() {
+            // The second of each pair is anywhere in memory. Reading a batch ahead lets those cache misses overlap.
+            if at % 64 == 0 && !candidate.is_certain() {
+                let ahead =
+                    candidates[at..].iter().take(64).filter_map(|&bits| bodies.all.get(Candidate(bits).key() as u32));
+                std::hint::black_box(ahead.fold(0, |sum, body| sum ^ body.changed));
+            }
+            let key = candidate.key();
+            while let Some(pair) = old.first().filter(|pair| pair.key < key) {
+                carry_or_end(pair, bodies, dt, now, events);
+                old = &old[1..];
+            }
+            // Most pairs touched before and surely still do, which takes no look at their bodies.
+            let renewed = bodies.renewed.has((key >> 32) as u32) | bodies.renewed.has(key as u32);
+            if let Some(pair) = old
+                .first()
+                .filter(|pair| (pair.key == key) & (pair.filters != UNTOLD) & candidate.is_certain() & !renewed)
+            {
+                now.push(*pair);
+                old = &old[1..];
+                continue;
+            }
+            let (Some(a), Some(b)) = (bodies.all.get((key >> 32) as u32), bodies.all.get(key as u32)) else { continue };
+            if !bodies.filters.list[a.filter as usize].meets(bodies.filters.list[b.filter as usize]) {
+                continue;
+            }
+            let pair = Pair { key, generations: [a.generation, b.generation], filters: [a.filter, b.filter] };
+            let mut touching = false;
+            if let Some(previous) = old.first().filter(|pair| pair.key == key) {
+                old = &old[1..];
+                touching = previous.generations == pair.generations && previous.filters != UNTOLD;
+                if !touching {
+                    end(previous, bodies, dt, events);
+                }
+            }
+            if paths.motion(a) != Motion::Still || paths.motion(b) != Motion::Still {
+                let mut sweep =
+                    Sweep { paths, touching, fuel, report: |touch| events.push(pair.event(bodies, touch, dt)) };
+                *sufficed &= sweep.run(a, b);
+                (touching, fuel) = (sweep.touching, sweep.fuel);
+            }
+            let overlapping = a.solid.overlaps(&b.solid);
+            if overlapping != touching {
+                events.push(pair.event(bodies, Touch::at_rest(overlapping, &a.solid, &b.solid), dt));
+            }
+            if overlapping {
+                now.push(pair);
+            }
+        }
+        old.iter().for_each(|pair| carry_or_end(pair, bodies, dt, now, events));
     }
 }
 

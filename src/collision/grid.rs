@@ -10,13 +10,16 @@ use glam::{DVec2, Vec2, Vec4};
 
 use super::Group;
 use super::collider::Filter;
-use super::pairs::{Columns, Entry, Pairs};
+use super::pairs::{Columns, Entry, Finds, Pairs};
 use crate::geometry::Rect;
+use crate::parallel;
 
 /// A layer of so few is never given a grid.
 const FEW: usize = 12;
 /// Entries are read four at a time.
 const PADDING: usize = 4;
+/// How many pieces a large layer is split into, for threads.
+const PIECES: usize = 8;
 
 #[derive(Default)]
 struct Layer {
@@ -37,6 +40,8 @@ struct Grid {
     starts: Vec<u32>,
     cells: Vec<u32>,
     columns: Columns,
+    /// What each thread's piece has found.
+    pieces: Vec<(Finds, Pairs)>,
     per_point: DVec2,
     /// Cell `(x, y)` is number `(y * stride + x) & mask`. The stride is odd, so even one column uses them all.
     stride: u32,
@@ -64,26 +69,37 @@ impl Grid {
     }
 
     fn pair_within(&mut self, pairs: &mut Pairs) {
-        let mut columns = std::mem::take(&mut self.columns);
-        columns.fill(&self.sorted);
-        for (at, probe) in (0..).zip(&self.sorted[..self.sorted.len() - PADDING]) {
+        self.columns.fill(&self.sorted);
+        let (count, mut pieces) = (self.sorted.len() - PADDING, std::mem::take(&mut self.pieces));
+        pieces.resize_with(if count < parallel::WORTH_SHARING { 1 } else { PIECES }, Default::default);
+        let (length, room) = (count.div_ceil(pieces.len()), pairs.room());
+        parallel::each(pieces.iter_mut().enumerate(), |(at, (finds, own))| {
+            own.reset(room);
+            self.pair_from(at * length..count.min((at + 1) * length), finds, own);
+        });
+        pieces.iter().for_each(|(_, own)| pairs.append(own));
+        self.pieces = pieces;
+    }
+
+    fn pair_from(&self, places: Range<usize>, finds: &mut Finds, pairs: &mut Pairs) {
+        let columns = &self.columns;
+        for (at, probe) in (places.start as u32..).zip(&self.sorted[places]) {
             // The rest of this cell and the next, and then the three above. The other neighbours come here.
             let cell = self.cell(self.coordinates(probe.bounds().min));
             let above = (cell + self.stride - 1) & self.mask;
             let (beside, above) = (self.span(at + 1, cell + 2), self.span(self.starts[above as usize], above + 3));
-            columns.test(at, beside.0.start, beside.0.end, &self.sorted, pairs);
-            columns.test(at, above.0.start, above.0.end, &self.sorted, pairs);
+            finds.test(columns, at, beside.0.start, beside.0.end, &self.sorted, pairs);
+            finds.test(columns, at, above.0.start, above.0.end, &self.sorted, pairs);
             if beside.1.is_some() || above.1.is_some() {
                 for wrapped in beside.1.into_iter().chain(above.1) {
-                    columns.test(at, wrapped.start, wrapped.end, &self.sorted, pairs);
+                    finds.test(columns, at, wrapped.start, wrapped.end, &self.sorted, pairs);
                 }
             }
             if pairs.is_full() {
                 break;
             }
         }
-        columns.flush(&self.sorted, pairs);
-        self.columns = columns;
+        finds.flush(&self.sorted, pairs);
     }
 }
 
@@ -103,7 +119,7 @@ impl Layer {
         if self.gridded || self.entries.len() <= FEW {
             return;
         }
-        let (grid, cells) = (&mut self.grid, (2 * self.entries.len()).next_power_of_two());
+        let (grid, cells) = (&mut self.grid, (self.entries.len() * 5 / 4).next_power_of_two());
         (grid.per_point, grid.mask) = (self.largest.as_dvec2().recip(), cells as u32 - 1);
         grid.stride = cells.isqrt() as u32 | 1;
         let mut numbers = std::mem::take(&mut grid.cells);

@@ -55,9 +55,18 @@ impl Entry {
 #[derive(Default)]
 pub(super) struct Columns {
     edges: [Vec<f32>; 4],
-    /// A probe's place, the place of four others, and a bit for each of them that it overlaps.
-    finds: Vec<(u32, u32, u32)>,
+}
+
+/// A probe's place, the place of four others, and a bit for each of them that it overlaps.
+pub(super) struct Finds {
+    finds: Box<[(u32, u32, u32); 1024]>,
     found: usize,
+}
+
+impl Default for Finds {
+    fn default() -> Self {
+        Self { finds: Box::new([(0, 0, 0); 1024]), found: 0 }
+    }
 }
 
 impl Columns {
@@ -69,16 +78,17 @@ impl Columns {
         for ((((entry, a), b), c), d) in entries.iter().zip(a).zip(b).zip(c).zip(d) {
             [*a, *b, *c, *d] = entry.edges;
         }
-        self.finds.resize(1024, (0, 0, 0));
     }
+}
 
+impl Finds {
     /// Tests one entry against a range of them. There is no branch on the result, which would be mispredicted on
     /// nearly every other test; finds pile up, and go to `pairs` in batches.
     #[inline(always)]
-    pub fn test(&mut self, at: u32, mut from: u32, to: u32, entries: &[Entry], pairs: &mut Pairs) {
+    pub fn test(&mut self, columns: &Columns, at: u32, mut from: u32, to: u32, entries: &[Entry], pairs: &mut Pairs) {
         let [left, bottom, right, top] = entries[at as usize].edges.map(|edge| Vec4::splat(-edge));
         loop {
-            let four = |column: usize| Vec4::from_slice(&self.edges[column][from as usize..from as usize + 4]);
+            let four = |column: usize| Vec4::from_slice(&columns.edges[column][from as usize..from as usize + 4]);
             let overlaps = four(0).cmple(right) & four(1).cmple(top) & four(2).cmple(left) & four(3).cmple(bottom);
             let bits = overlaps.bitmask() & !(0xf << (to - from).min(4));
             self.finds[self.found] = (at, from, bits);
@@ -127,7 +137,9 @@ impl Candidate {
 }
 
 /// The bits of [`Candidate`]s, up to a limit.
+// On cache lines of its own, since each thread has one.
 #[derive(Default)]
+#[repr(align(128))]
 pub(super) struct Pairs {
     keys: Vec<u64>,
     limit: usize,
@@ -139,6 +151,14 @@ impl Pairs {
     pub fn reset(&mut self, limit: usize) {
         self.keys.clear();
         self.limit = limit;
+    }
+
+    pub fn room(&self) -> usize {
+        self.limit.saturating_sub(self.keys.len())
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.keys.extend_from_slice(&other.keys[..other.keys.len().min(self.room())]);
     }
 
     pub fn is_full(&self) -> bool {

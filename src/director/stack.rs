@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::{Director, as_jumps, overlay};
 use crate::action::Curve;
-use crate::batch::Viewport;
+use crate::batch::{Sight, Viewport};
 use crate::error::{Error, GameResult};
 use crate::game::{Change, Context, Effect, Running, Screen, Transition};
 use crate::scene::Scene;
@@ -172,7 +172,16 @@ impl Director {
     /// Fills the batcher's draw list for a target of some size.
     pub fn draw(&mut self, target: UVec2) -> Result<(), Error> {
         let viewport = self.cx.display.viewport(self.cx.scene.size(), target);
-        self.batcher.begin(target);
+        self.cx.scene.tree.settle();
+        let is_alone = self.stack.transition.is_none() && !self.stack.top.is_overlay && !self.cx.debugger.enabled;
+        let sight = (is_alone && !self.cx.scene.tree.has_trail()).then(|| Sight::of(&self.cx.scene, &viewport));
+        if !self.batcher.begin(target, sight) {
+            return Ok(());
+        }
+        self.draw_anew(viewport).inspect_err(|_| self.batcher.sight = None)
+    }
+
+    fn draw_anew(&mut self, viewport: Viewport) -> Result<(), Error> {
         let Some((Transition { seconds, effect }, age, old)) = self.stack.transition.clone() else {
             self.draw_current(&viewport)?;
             let (cx, debugging) = (&self.cx, &self.debugging);

@@ -32,6 +32,9 @@ pub(crate) struct Renderer {
     target: UVec2,
     instances: wgpu::Buffer,
     belt: StagingBelt,
+    /// The frame of the list whose instances were last recorded, and of that whose instances the GPU has.
+    staged: u64,
+    uploaded: u64,
     offscreen: Option<wgpu::Texture>,
     /// Kept only while frames have a layer.
     layer: Option<(wgpu::Texture, wgpu::BindGroup)>,
@@ -54,6 +57,8 @@ impl Renderer {
             target: UVec2::ZERO,
             instances,
             belt,
+            staged: 0,
+            uploaded: 0,
             offscreen: None,
             layer: None,
             slants: None,
@@ -117,7 +122,7 @@ impl Renderer {
         }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let bytes: &[u8] = cast_slice(&list.instances);
-        if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
+        if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64).filter(|_| self.uploaded != list.frame) {
             if size.get() > self.instances.size() {
                 let room = size.get().next_power_of_two().min(self.gpu.device.limits().max_buffer_size);
                 (self.instances, self.belt) = instance_buffers(&self.gpu, room);
@@ -126,6 +131,7 @@ impl Renderer {
             self.belt.finish();
         }
 
+        self.staged = list.frame;
         self.upload_slants(list);
         self.layer.take_if(|(layer, _)| list.layer.is_none() || layer.size() != target.size());
         let all = 0..list.instances.len() as u32;
@@ -206,6 +212,9 @@ impl Renderer {
     }
 
     fn submit(&mut self, commands: Option<wgpu::CommandBuffer>) -> Result<(), Error> {
+        if commands.is_some() {
+            self.uploaded = self.staged;
+        }
         self.gpu.queue.submit(commands);
         self.belt.recall();
         self.gpu.check()

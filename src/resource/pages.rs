@@ -161,8 +161,9 @@ impl Pages {
         Some((Patch { area, page: page as u16, source }, allocation.id))
     }
 
-    /// Takes back the room of images that nothing holds any more.
-    pub fn reclaim(&mut self) {
+    /// Takes back the room of images that nothing holds any more. Returns whether there were any.
+    pub fn reclaim(&mut self) -> bool {
+        let before = self.free.len();
         for at in 0..self.placements.len() {
             if self.placements[at].image.strong_count() == 0 && !self.placements[at].patches.is_empty() {
                 let dead = std::mem::take(&mut self.placements[at]);
@@ -172,6 +173,7 @@ impl Pages {
             }
         }
         while self.pages.pop_if(|page| page.is_empty()).is_some() {}
+        self.free.len() > before
     }
 
     fn release(&mut self, patches: &[(Patch, AllocId)]) {

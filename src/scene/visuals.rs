@@ -33,7 +33,10 @@ impl Scene {
             }
         });
         self.each_timed::<TileLayer>(dt, |scene, index, time| {
-            scene.tree.parts.store_mut::<TileLayer>().get_mut(index).into_iter().for_each(|layer| layer.clock += time);
+            if let Some(layer) = scene.tree.parts.store_mut::<TileLayer>().get_mut(index) {
+                layer.clock += time;
+                scene.tree.version += u64::from(layer.palette.is_animated);
+            }
         });
         self.each_timed::<Emitter>(dt, |scene, index, time| {
             let (id, world) = (scene.tree.id(index), scene.tree.world(index));
@@ -42,6 +45,7 @@ impl Scene {
             if emitter.remove_when_done && emitter.is_done() {
                 scene.doomed.push(id);
             }
+            scene.tree.version += 1;
         });
         while let Some(id) = self.doomed.pop() {
             self.remove(id);
@@ -64,6 +68,7 @@ impl Scene {
 
     /// Call when images have been loaded again.
     pub(crate) fn resize_sprites(&mut self) {
+        self.tree.version += 1;
         for (_, _, sprite) in self.each_mut::<Sprite>() {
             sprite.size = sprite.image.as_ref().map_or(sprite.size, |image| image.size());
         }

@@ -5,6 +5,7 @@
 mod bits;
 mod family;
 mod jumps;
+mod leaves;
 mod node;
 mod order;
 mod parallax;
@@ -72,6 +73,8 @@ pub(crate) struct Tree {
     ranks: Vec<Rank>,
     /// Current for every node that has no dirty node in its lineage.
     world: Vec<Affine2>,
+    /// The same for the parent of each family, kept apart so that it can be read while `world` is written.
+    family_worlds: Vec<Affine2>,
     free: Vec<u32>,
     len: usize,
     families: Vec<Family>,
@@ -82,6 +85,10 @@ pub(crate) struct Tree {
     sums: Store<DVec2>,
     dirty: Bits,
     any_dirty: bool,
+    /// Rises whenever something that may be seen has changed, by the time that the tree is settled.
+    pub version: u64,
+    /// Marks that the batcher may put on nodes without children. A mark goes when its node changes.
+    pub parked: Bits,
     /// Nodes that have a family.
     pub branches: Bits,
     pub journal: jumps::Journal,
@@ -137,6 +144,11 @@ impl Tree {
     pub fn nodes_mut(&mut self) -> NodesMut<'_> {
         self.any_dirty = true;
         NodesMut { slots: &mut self.slots, dirty: &mut self.dirty.words }
+    }
+
+    pub fn arrays(&self) -> Arrays<'_> {
+        // Equal lengths save two checks of each index.
+        Arrays(&self.links, &self.slots[..self.links.len()], &self.world[..self.links.len()])
     }
 
     /// Whether nothing has changed since the journal's changes were last read.
@@ -205,6 +217,7 @@ impl Tree {
             self.world.push(Affine2::IDENTITY);
             self.dirty.reach(index);
             self.branches.reach(index);
+            self.parked.reach(index);
             self.journal.reach(index);
             index
         });
@@ -220,9 +233,12 @@ impl Tree {
         if self.link(parent).family == NONE {
             self.links[parent as usize].family = self.free_families.pop().unwrap_or_else(|| {
                 self.families.push(Family::default());
+                self.family_worlds.push(Affine2::IDENTITY);
                 self.families.len() as u32 - 1
             });
             self.branches.insert(parent);
+            self.parked.remove(parent);
+            self.family_worlds[self.links[parent as usize].family as usize] = self.world[parent as usize];
         }
         let above = self.link(parent);
         self.ranks[index as usize] = self.families[above.family as usize].push(index, z);
@@ -235,6 +251,7 @@ impl Tree {
         let family = self.link(self.link(index).parent).family;
         self.families[family as usize].remove(self.ranks[index as usize]);
         self.queue_tidying(family);
+        self.version += 1;
     }
 
     fn queue_tidying(&mut self, at: u32) {
@@ -267,6 +284,8 @@ impl Tree {
                 self.sums.remove(index);
             }
             self.dirty.remove(index);
+            self.parked.remove(index);
+            self.links[index as usize].parent = NONE;
             self.journal.forget(index);
             let slot = &mut self.slots[index as usize];
             slot.generation = slot.generation.wrapping_add(1);
@@ -362,12 +381,29 @@ impl Tree {
     }
 }
 
+/// For a loop that reads many nodes of a settled tree.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrays<'a>(&'a [Link], &'a [Slot], &'a [Affine2]);
+
+impl<'a> Arrays<'a> {
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> (&'a Link, &'a Node, &'a Affine2) {
+        (&self.0[index as usize], &self.1[index as usize].node, &self.2[index as usize])
+    }
+}
+
 pub(crate) struct NodesMut<'a> {
     slots: &'a mut [Slot],
     dirty: &'a mut [u64],
 }
 
 impl NodesMut<'_> {
+    /// Takes the first nodes off, which must be all or a multiple of 64. Each part counts its slots from 0.
+    pub fn split_off(&mut self, count: usize) -> Self {
+        let (slots, dirty) = (self.slots.split_off_mut(..count), self.dirty.split_off_mut(..count.div_ceil(64)));
+        Self { slots: slots.unwrap_or_default(), dirty: dirty.unwrap_or_default() }
+    }
+
     #[inline(always)]
     pub fn get(&mut self, index: u32) -> &mut Node {
         self.dirty[index as usize / 64] |= 1 << (index % 64);

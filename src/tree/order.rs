@@ -40,6 +40,9 @@ impl Tree {
     /// Settles the tree, and sorts what is to be sorted by height.
     pub fn prepare_to_draw(&mut self) {
         self.settle();
+        if std::mem::replace(&mut self.scratch.sorted_at, self.version) == self.version {
+            return;
+        }
         let mut at = 0;
         while let Some(word) = self.parts.store::<YSort>().and_then(|store| store.word(at)) {
             ones(at, word).for_each(|index| self.sort_by_y(index));
@@ -59,7 +62,12 @@ impl Tree {
             keys.push(u64::from(bits ^ (!((bits as i32 >> 31) as u32) >> 1)) << 32 | place as u64);
         }
         let child = |key: u64| family.children[key as u32 as usize];
-        keys.chunk_by_mut(|&a, &b| z(child(a)) == z(child(b))).for_each(<[u64]>::sort_unstable);
+        let mut rest = &mut keys[..];
+        while let Some(level) = rest.first().map(|&key| z(child(key))) {
+            rest.split_off_mut(..rest.partition_point(|&key| z(child(key)) == level))
+                .into_iter()
+                .for_each(<[u64]>::sort_unstable);
+        }
         order.extend(keys.iter().map(|&key| child(key)));
         *behind = order.partition_point(|&child| z(child) < 0) as u32;
     }

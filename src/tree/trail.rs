@@ -80,6 +80,10 @@ impl Tree {
         (self.trail.steps, self.trail.recording) = (steps, false);
     }
 
+    pub fn has_trail(&self) -> bool {
+        !self.trail.steps.is_empty()
+    }
+
     pub fn set_lag(&mut self, lag: f32) {
         self.trail.lag = lag;
     }

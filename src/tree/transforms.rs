@@ -14,9 +14,11 @@ pub(super) struct Scratch {
     work: Vec<u32>,
     late: Vec<(i32, u32, u32)>,
     pub keys: Vec<u64>,
+    /// The version at which children were last sorted by height.
+    pub sorted_at: u64,
     /// Clean nodes whose ancestors have been looked at in this pass, and those of them that lie under a dirty node.
     seen: Bits,
-    covered: Bits,
+    pub covered: Bits,
 }
 
 impl Tree {
@@ -89,33 +91,24 @@ impl Tree {
         }
         self.journal.unread = true;
         let mut work = std::mem::take(&mut self.scratch.work);
-        self.settle_branches(&mut work);
-
-        // What is still dirty has no children and a current parent, so it can go in the order of memory.
-        for at in 0..self.dirty.words.len() {
-            let word = self.dirty.words[at];
-            if word == 0 {
-                continue;
-            }
-            self.dirty.words[at] = 0;
-            self.journal.changed.words[at] |= word & self.journal.watched.words[at];
-            if word == u64::MAX {
-                work.extend(at as u32 * 64..at as u32 * 64 + 64);
-            } else {
-                work.extend(ones(at, word));
-            }
-            if work.len() > BATCH - 64 {
-                self.compute(&work);
-                work.clear();
-            }
+        self.version += 1;
+        let swept = self.settle_branches(&mut work);
+        if self.settle_leaves(swept) {
+            work.extend(self.dirty.words.iter_mut().enumerate().flat_map(|(at, word)| ones(at, std::mem::take(word))));
+            work.chunks(BATCH).for_each(|batch| self.compute(batch));
         }
-        self.compute(&work);
         work.clear();
         self.scratch.work = work;
     }
 
-    /// Computes the branches that lie in dirty subtrees, parents first, and leaves their childless children dirty.
-    fn settle_branches(&mut self, work: &mut Vec<u32>) {
+    /// Computes the branches that lie in dirty subtrees, parents first, and leaves their childless children dirty; or
+    /// returns true, and leaves it to them to look for their parents in `covered`.
+    fn settle_branches(&mut self, work: &mut Vec<u32>) -> bool {
+        if self.dirty.words.iter().zip(&self.branches.words).fold(0, |any, (dirty, branches)| any | dirty & branches)
+            == 0
+        {
+            return false;
+        }
         let mut searched = false;
         for at in 0..self.dirty.words.len() {
             for index in ones(at, self.dirty.words[at] & self.branches.words[at]) {
@@ -130,19 +123,53 @@ impl Tree {
                 }
             }
         }
-        let mut next = 0;
+        let (mut next, mut reached, mut swept) = (0, 0, false);
         while let Some(&index) = work.get(next) {
-            next += 1;
-            self.dirty.remove(index);
-            if self.journal.watched.has(index) {
-                self.journal.changed.insert(index);
+            let family = &self.families[self.links[index as usize].family as usize];
+            // Once a good part of the tree has turned out to be involved, going through all of it in order is quicker.
+            let (before, enough) = (reached, self.len / 16 + 1024);
+            (next, reached) = (next + 1, reached + family.children.len());
+            if (before..reached).contains(&enough) && self.sweep_branches(work) {
+                swept = true;
+                break;
             }
             for child in self.families[self.links[index as usize].family as usize].living() {
                 if self.branches.has(child) { work.push(child) } else { self.dirty.insert(child) }
             }
         }
+        for &index in &*work {
+            self.dirty.remove(index);
+            if self.journal.watched.has(index) {
+                self.journal.changed.insert(index);
+            }
+        }
         work.chunks(BATCH).for_each(|batch| self.compute(batch));
         work.clear();
+        swept
+    }
+
+    /// Lists every branch of a dirty subtree, in order of slot, and puts them in `covered`; unless some branch comes
+    /// before its parent.
+    fn sweep_branches(&mut self, work: &mut Vec<u32>) -> bool {
+        let covered = &mut self.scratch.covered;
+        covered
+            .words
+            .iter_mut()
+            .zip(&self.dirty.words)
+            .zip(&self.branches.words)
+            .for_each(|((word, dirty), branches)| *word = dirty & branches);
+        for (at, &word) in self.branches.words.iter().enumerate() {
+            for index in ones(at, word) {
+                match self.links[index as usize].parent {
+                    parent if parent < index && covered.has(parent) => covered.insert(index),
+                    parent if parent > index && parent != NONE => return false,
+                    _ => {}
+                }
+            }
+        }
+        work.clear();
+        covered.words.iter().enumerate().for_each(|(at, &word)| work.extend(ones(at, word)));
+        true
     }
 
     /// Remembers the answer for the nodes on the way, so that a deep tree is climbed only once.
@@ -177,7 +204,9 @@ impl Tree {
             if link.flags & (Link::CONTAINER | Link::SHIFTED) != 0 {
                 local.translation = self.settle_parallax(index, link).as_vec2();
             }
-            self.world[index as usize] = *self.world.get(link.parent as usize).unwrap_or(&Affine2::IDENTITY) * local;
+            let world = *self.world.get(link.parent as usize).unwrap_or(&Affine2::IDENTITY) * local;
+            self.world[index as usize] = world;
+            self.family_worlds.get_mut(link.family as usize).into_iter().for_each(|copy| *copy = world);
         }
     }
 

@@ -66,9 +66,9 @@ struct Order(Vec<(usize, u32)>);
 
 pub(crate) fn lay_out(scene: &mut Scene) {
     let visible = scene.visible();
-    for (_, node, pin) in scene.each_mut::<Pinned>() {
-        (node.anchor, node.position) =
-            (pin.place, visible.min + pin.margin + pin.place * (visible.size() - 2.0 * pin.margin));
+    let pose = |pin: &Pinned| (pin.place, visible.min + pin.margin + pin.place * (visible.size() - 2.0 * pin.margin));
+    if scene.each::<Pinned>().any(|(_, node, pin)| (node.anchor, node.position) != pose(pin)) {
+        scene.each_mut::<Pinned>().for_each(|(_, node, pin)| (node.anchor, node.position) = pose(pin));
     }
     let Order(mut order) = scene.tree.parts.store_mut().remove(HUD).unwrap_or_default();
     order.extend(scene.each::<Stack>().map(|(id, ..)| (scene.tree.lineage(id.index).count(), id.index)));

@@ -98,6 +98,7 @@ pub(crate) struct Palette {
     tiles: Vec<(u32, TileInfo)>,
     /// How far any tile may reach past its cell, however it is turned.
     pub overhang: f32,
+    pub is_animated: bool,
 }
 
 impl Palette {
@@ -107,7 +108,8 @@ impl Palette {
             let longest = if turns { area.size().length() } else { area.size().max_element() };
             area.min.abs().max_element() + longest - grid.cell.min_element()
         });
-        Self { overhang: overhang.fold(0.0, f32::max), tiles: tiles.into_iter().collect() }
+        let is_animated = tiles.values().any(|tile| !tile.animation.is_empty());
+        Self { is_animated, overhang: overhang.fold(0.0, f32::max), tiles: tiles.into_iter().collect() }
     }
 
     #[inline]

@@ -223,6 +223,7 @@ impl Runner {
         self.cues.retain(|cue| cue.action != id);
         let run = &mut self.runs[slot as usize];
         if std::mem::take(&mut self.glides[run.glide as usize].taped) {
+            self.throngs.forget();
             let (position, rotation) = self.tapes[slot as usize].found;
             let position = position.map(|position| Finding::Value(Property::Position, position.extend(0.0)));
             let rotation = rotation.map(|rotation| Finding::Value(Property::Rotation, DVec3::X * rotation));

@@ -25,6 +25,11 @@ impl Forecast {
         (self.due_len, self.noted_len, self.met) = (self.noted_len, 0, 0);
     }
 
+    /// For when it is known, and need not be guessed.
+    pub fn replace(&mut self, slots: impl Iterator<Item = u32>) {
+        (self.due_len, self.met) = (self.due.iter_mut().zip(slots).map(|(due, slot)| *due = slot).count(), 0);
+    }
+
     /// Where to write the next slots, and the count to raise by as many as are kept.
     pub fn room(&mut self) -> (&mut [u32], &mut usize) {
         (&mut self.noted[self.noted_len..], &mut self.noted_len)

@@ -34,11 +34,11 @@ pub(super) struct Glide {
     /// The action's slot in the runner, or `NONE` once it has ended.
     pub run: u32,
     /// The ease raises progress to this power, from 1 to 4.
-    power: u8,
+    pub power: u8,
     /// Whether the action is played from a tape.
     pub taped: bool,
     turns: bool,
-    has_extra: bool,
+    pub has_extra: bool,
 }
 
 /// The rest of a glide, for the fewer actions that need it.
@@ -83,20 +83,24 @@ impl Glide {
 
     #[inline(always)]
     pub fn step(&mut self, nodes: &mut NodesMut, exact: &mut [Exact], extras: &[Extra]) {
-        if self.power == 0 {
-            return;
+        if self.power != 0 {
+            self.step_node(nodes.get(self.node), &mut exact[self.node as usize], extras);
         }
+    }
+
+    #[inline(always)]
+    pub fn step_node(&mut self, node: &mut Node, exact: &mut Exact, extras: &[Extra]) {
         // The clock may be a hair short of a boundary that has counted as reached.
         let share = (self.time - self.begin) * self.per_second;
         let share = if share > 0.0 { share } else { 0.0 };
         let share = if share < 1.0 { share } else { 1.0 };
-        let (square, node) = (share * share, nodes.get(self.node));
+        let square = share * share;
         let mut progress = [square * square, share, square, square * share][usize::from(self.power & 3)];
         if self.has_extra {
             progress = extras[self.run as usize].step(progress, node);
         }
         // Written without branches: which of the two a node does is as good as random from one action to the next.
-        exact[self.node as usize].shift(node, self.travel * (progress - self.progress));
+        exact.shift(node, self.travel * (progress - self.progress));
         let rotation = (self.rotation + self.turn * progress) as f32;
         node.rotation =
             f32::from_bits(std::hint::select_unpredictable(self.turns, rotation.to_bits(), node.rotation.to_bits()));

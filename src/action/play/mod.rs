@@ -11,6 +11,7 @@ mod leaf;
 mod runner;
 mod stage;
 mod tape;
+mod throng;
 mod timeline;
 mod warp;
 

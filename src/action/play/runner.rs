@@ -9,6 +9,7 @@ use super::forecast::Forecast;
 use super::glide::{Extra, Glide};
 use super::stage::{Exact, Findings, Stage};
 use super::tape::{Rolled, Tape};
+use super::throng::Throngs;
 use super::timeline::{Body, Halt, Mode, Place, State, Timeline, Way};
 use crate::action::Action;
 use crate::error::Warnings;
@@ -102,6 +103,7 @@ pub(crate) struct Runner {
     pub(super) stepping: bool,
     pub(super) fuel: i64,
     pub(super) pool: i64,
+    pub(super) throngs: Throngs,
     forecast: Forecast,
     frame: u32,
     dt: f64,
@@ -160,7 +162,9 @@ impl Runner {
             self.glides.retain(|glide| glide.run != NONE);
             self.glides.iter().enumerate().for_each(|(at, glide)| self.runs[glide.run as usize].glide = at as u32);
             self.ended = 0;
+            self.throngs.forget();
         }
+        self.throngs.survey(&self.glides);
         self.frame = self.frame.wrapping_add(1);
         (self.dt, self.pool, self.stepping) = (dt.into(), POOL, true);
         (self.cursor, self.veterans) = (0, self.glides.len());
@@ -200,10 +204,26 @@ impl Runner {
     /// Steps actions until the cursor is on one that has to be walked. Returns whether there is one.
     fn glide_on(&mut self, tree: &mut Tree) -> bool {
         while self.cursor < self.veterans {
-            let glides = &mut self.glides[self.cursor..self.veterans];
+            let mut end = self.veterans;
+            if let Some(turn) = self.throngs.turns.pop() {
+                self.cursor = turn as usize;
+                if self.throngs.turns.is_empty() {
+                    continue;
+                }
+                end = self.cursor + 1;
+            } else if let Some(throng) = self.throngs.next(self.cursor) {
+                end = throng.start;
+                if end == self.cursor {
+                    self.throngs.step(throng, &mut self.glides, self.dt, tree.nodes_mut(), &mut self.exact);
+                    self.forecast
+                        .replace(self.throngs.turns[1..].iter().rev().map(|&place| self.glides[place as usize].run));
+                    continue;
+                }
+            }
+            let glides = &mut self.glides[self.cursor..end];
             self.cursor +=
                 glide_all(glides, self.dt, &mut tree.nodes_mut(), &mut self.exact, &self.extras, &mut self.forecast);
-            let Some(glide) = self.glides[..self.veterans].get_mut(self.cursor) else { break };
+            let Some(glide) = self.glides[..end].get_mut(self.cursor) else { continue };
             self.forecast.meet(&self.tapes, &self.runs);
             let (mut stage, mut fuel) = (Stage { tree, exact: &mut self.exact, cues: &mut self.cues }, FREE_FUEL);
             let mut roll = |glide: &mut Glide| {
@@ -214,6 +234,7 @@ impl Runner {
             }
             self.cursor += 1;
         }
+        self.throngs.turns.clear();
         while self.glides.get(self.cursor).is_some_and(|glide| glide.rate == 0.0) {
             self.cursor += 1;
         }

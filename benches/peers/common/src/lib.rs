@@ -298,8 +298,9 @@ impl Samples {
     /// Prints one JSON line. `extra` is empty or further members, each with a leading comma.
     pub fn report(&mut self, engine: &str, workload: &str, n: usize, checksum: f64, extra: &str) {
         let (min, median, cpu) = self.stats();
+        let p99 = self.wall[self.wall.len() * 99 / 100];
         println!(
-            r#"{{"engine":"{engine}","workload":"{workload}","n":{n},"min_ms":{min:.4},"median_ms":{median:.4},"checksum":{checksum:.1},"cpu_median_ms":{cpu:.4},"frames":{}{extra}}}"#,
+            r#"{{"engine":"{engine}","workload":"{workload}","n":{n},"min_ms":{min:.4},"median_ms":{median:.4},"p99_ms":{p99:.4},"checksum":{checksum:.1},"cpu_median_ms":{cpu:.4},"frames":{}{extra}}}"#,
             self.wall.len()
         );
     }

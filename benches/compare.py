@@ -1,0 +1,142 @@
+"""Runs multiplane, the peers and the floor in one sitting, and writes the comparison into docs/performance.md.
+
+Usage: compare.py WORKLOADS_EXECUTABLE PEERS_FOLDER [ROUNDS]
+"""
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+N = 100_000
+Line = dict[str, Any]
+
+
+class Target(NamedTuple):
+    workload: str
+    faster: float | None
+    floor: tuple[str, str, float] | None = None
+
+
+TARGETS = [
+    Target("transform-all", 4, ("floor-poly", "transform-all", 2)),
+    Target("transform-deep", 4, ("floor", "transform-deep", 3)),
+    Target("transform-sparse", 25, ("floor", "transform-sparse", 3)),
+    Target("actions", 12, ("floor", "actions", 8)),
+    Target("batch-1tex", 3, ("floor-poly", "batch-1tex", 3)),
+    Target("batch-8tex", 3, ("floor-poly", "batch-1tex", 3)),
+    Target("batch-static", 25, ("floor", "batch-static", 2)),
+    Target("batch-static-camera", None, ("floor", "batch-static", 3)),
+    Target("collide", 2, ("floor", "collide", 1.8)),
+    Target("churn-render", 20),
+    Target("batch-1tex-frame", 1),
+    Target("batch-8tex-frame", 1),
+    Target("batch-static-frame", 1),
+]
+QUICK = [target.workload for target in TARGETS if not target.workload.endswith("-frame")]
+WHOLE = [target.workload for target in TARGETS if target.workload.endswith("-frame")]
+OURS_ALONE = ["collide-swept", "collide-scenes", "frames", "tiles"]
+
+
+def run(*command: str | Path) -> list[Line]:
+    print("compare:", *command, file=sys.stderr)
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return [json.loads(line) for line in output.splitlines() if line.startswith("{")]
+
+
+def measure(ours: Path, peers: Path, rounds: int) -> list[Line]:
+    """The short workloads take turns for several rounds, so that a busy spell of the machine hits them all alike."""
+    lines = run(peers / "bevy-peer") + run(peers / "collide-peer") + run("xvfb-run", "-a", peers / "macroquad-peer")
+    lines += run(ours, "--n", str(N), *WHOLE, *OURS_ALONE)
+    lines += run(ours, "--n", str(10 * N), "--frames", "30", *QUICK)
+    for _ in range(rounds):
+        lines += run(ours, "--n", str(N), *QUICK) + run(peers / "floor")
+    return lines
+
+
+def check_sums(lines: list[Line]) -> None:
+    """Runs of one workload for as many frames must have done the same work."""
+    for line in lines:
+        same = (other for other in lines if all(other[key] == line[key] for key in ("workload", "n", "frames")))
+        ours = next((other for other in same if other["engine"] == "multiplane"), line)
+        if abs(line["checksum"] - ours["checksum"]) > (0 if line["workload"] == "collide" else line["n"] / 10_000):
+            sys.exit(f"compare: the checksums disagree:\n{line}\n{ours}")
+
+
+def best(lines: list[Line], workload: str, engines: str, n: int | None = N) -> Line | None:
+    """The run with the lowest median, among the engines whose names match a pattern."""
+    runs = [line for line in lines if line["workload"] == workload and re.fullmatch(engines, line["engine"])]
+    return min((line for line in runs if n in (None, line["n"])), key=lambda line: line["median_ms"], default=None)
+
+
+def time(milliseconds: float) -> str:
+    return f"{milliseconds:.{max(0, 2 - math.floor(math.log10(milliseconds)))}f}"
+
+
+def ratio(value: float, goal: float, met: bool) -> str:
+    return f"{value:.1f}x ({goal:g}x{'' if met else ', **missed**'})"
+
+
+def peer_of(lines: list[Line], workload: str) -> Line | None:
+    return best(lines, workload, "(?!multiplane|floor).*")
+
+
+def tables(lines: list[Line]) -> str:
+    rows = ["| Workload | Median | 99th percentile | Best peer | Faster by (goal) | Of the floor (goal) "
+            "| Cost at 1,000,000 (goal) |", "| --- | --- | --- | --- | --- | --- | --- |"]
+    for target in TARGETS:
+        ours, peer = best(lines, target.workload, "multiplane"), peer_of(lines, target.workload)
+        assert ours, target.workload
+        median, cells = ours["median_ms"], ["", "", "", ""]
+        if peer and target.faster:
+            faster = peer["median_ms"] / median
+            cells[:2] = f"{peer['engine']}, {time(peer['median_ms'])}", ratio(faster, target.faster, faster >= target.faster)
+        if target.floor and (floor := best(lines, target.floor[1], target.floor[0])):
+            cells[2] = ratio(median / floor["median_ms"], target.floor[2], median <= target.floor[2] * floor["median_ms"])
+        if large := best(lines, target.workload, "multiplane", 10 * N):
+            cells[3] = ratio(large["median_ms"] / median, 13, large["median_ms"] <= 13 * median)
+        rows.append(f"| `{target.workload}` | {time(median)} | {time(ours['p99_ms'])} | {' | '.join(cells)} |")
+    rows += ["", "| Workload that no peer has | Size | Median | 99th percentile |", "| --- | --- | --- | --- |"]
+    for line in lines:
+        if line["engine"] == "multiplane" and line["workload"] not in QUICK + WHOLE:
+            rows.append(f"| `{line['workload']}` | {line['n']:,} | {time(line['median_ms'])} | {time(line['p99_ms'])} |")
+    return "\n".join(rows)
+
+
+def chart(lines: list[Line]) -> str:
+    """Two bars a workload, the longer of them full width."""
+    pairs = [(best(lines, name, "multiplane"), peer_of(lines, name)) for name in QUICK + WHOLE]
+    shapes, y = [], 14
+    for ours, peer in pairs:
+        if ours and peer:
+            shapes.append(f'<text x="10" y="{y + 18}">{ours["workload"]}</text>')
+            for line, color in ((ours, "#f29a1f"), (peer, "#8fb0cf")):
+                width = max(1, 380 * line["median_ms"] / max(ours["median_ms"], peer["median_ms"]))
+                shapes.append(f'<rect x="140" y="{y}" width="{width:.0f}" height="13" fill="{color}"/>'
+                              f'<text x="{146 + width:.0f}" y="{y + 11}">{line["engine"]} {time(line["median_ms"])} ms</text>')
+                y += 15
+            y += 10
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{y}" font-family="sans-serif" font-size="12">'
+    return "\n".join([head, '<rect width="100%" height="100%" fill="#fff"/>', *shapes, "</svg>\n"])
+
+
+def main() -> None:
+    lines = measure(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 7)
+    check_sums(lines)
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    adapter = next(line["adapter"] for line in lines if line["engine"] == "multiplane" and "adapter" in line)
+    compiler = subprocess.run(["rustc", "--version"], check=True, capture_output=True, text=True).stdout.split()[1]
+    machine = f"{os.cpu_count()} cores of an {processor[1] if processor else 'unknown processor'}, {adapter}, rustc {compiler}"
+    text = f"Milliseconds a frame, for {N:,} nodes, on {machine}.\n\n{tables(lines)}"
+    page = DOCS / "performance.md"
+    page.write_text(re.sub(r"(?s)(<!-- compare -->\n).*(\n<!-- /compare -->)", lambda marks: marks[1] + text + marks[2], page.read_text()))
+    (DOCS / "images" / "compare.svg").write_text(chart(lines))
+    print(text)
+
+
+if __name__ == "__main__":
+    main()
