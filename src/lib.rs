@@ -114,3 +114,18 @@ pub use visual::{
     Animation, AnimationFrame, Emitter, Filter, MapObject, ObjectShape, Orbit, Panel, Progress, Shape, Space, Spread,
     Sprite, Sweep, Tile, TileInfo, TileLayer,
 };
+
+/// Compiles the code in the README and the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($page:ident),*) => {$(
+            #[doc = include_str!(concat!("../docs/", stringify!($page), ".md"))]
+            mod $page {}
+        )*};
+    }
+    pages!(actions, assets, camera, collision, input, saves, scene, screens, sound, testing, tutorial);
+
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+}

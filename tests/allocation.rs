@@ -54,3 +54,49 @@ fn a_score_that_changes_on_every_frame_does_not_grow_memory() -> GameResult {
     assert!(grown < 10_000, "{grown} bytes");
     Ok(())
 }
+
+#[test]
+fn a_sprite_takes_under_300_bytes() -> GameResult {
+    let mut game = App::new("Many").headless(|_| Ok(()))?;
+    let used = allocation_counter::measure(|| {
+        let scene = &mut game.context().scene;
+        (0..100_000).for_each(|at| _ = scene.add(Sprite::solid((2.0, 2.0)).at((at as f32 / 200.0, 50.0))));
+        assert_eq!(game.draw_stats().unwrap().quads, 100_000);
+    });
+    println!("{} bytes a sprite", used.bytes_current / 100_000);
+    assert!(used.bytes_current < 300 * 100_000);
+    Ok(())
+}
+
+#[allow(dead_code)]
+#[path = "../examples/honey-raid/main.rs"]
+mod honey_raid;
+
+/// The bee flies to and fro, and the game is started again whenever it ends.
+#[test]
+fn honey_raid_does_not_grow_in_an_hour_and_its_steady_frames_allocate_nothing() -> GameResult {
+    let mut game = honey_raid::app().headless(honey_raid::start)?;
+    let (mut held, mut at_starts, mut quiet, mut played) = (0, Vec::new(), 0, 0);
+    for frame in 0..60 * 60 * 60 {
+        let in_menu = game.screen::<honey_raid::raid::Raid>().is_none();
+        let used = allocation_counter::measure(|| {
+            if in_menu {
+                game.tap(Key::Enter);
+            }
+            game.push(0, Pad::LeftStickLeft, f32::from(frame / 70 % 2 == 0));
+            game.push(0, Pad::LeftStickRight, f32::from(frame / 70 % 2 == 1));
+            game.step_frames(1).unwrap();
+            game.draw_stats().unwrap();
+        });
+        held += used.bytes_current;
+        (quiet, played) = (quiet + u32::from(used.count_total == 0), played + 1);
+        at_starts.extend(in_menu.then_some(held));
+    }
+    let (early, late) = at_starts.split_at(at_starts.len() / 2);
+    println!("{quiet} of {played} frames allocated nothing; held at each start: {at_starts:?}");
+    // Caches fill and empty, so it is their peaks that are compared.
+    assert!(early.len() > 5 && late.iter().max().unwrap() - early.iter().max().unwrap() < 1 << 20);
+    // The bee makes a stinger in one frame of twelve, and the game spawns other things too.
+    assert!(quiet > played / 4 * 3);
+    Ok(())
+}

@@ -6,10 +6,18 @@
 mod command_line;
 mod files;
 mod pictures;
+mod replay;
 mod screens;
 mod sprites;
 mod visuals;
 mod window;
+
+#[allow(dead_code)]
+#[path = "../../examples/honey-raid/main.rs"]
+mod honey_raid;
+#[allow(dead_code)]
+#[path = "../../examples/platformer/main.rs"]
+mod platformer;
 
 use std::process::{Command, ExitCode};
 
@@ -48,6 +56,9 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
 fn play(role: &str) -> GameResult {
     match role {
         "game" => window::game(),
+        "replayed" => replay::game(),
+        "honey-raid" => honey_raid::app().flags().run(honey_raid::start),
+        "platformer" => platformer::app().flags().run(platformer::start),
         "adapter" => {
             let (adapter, wanted) =
                 (App::new("Probe").headless(|_| Ok(()))?.adapter()?, std::env::var("WGPU_BACKEND")?);
@@ -68,7 +79,7 @@ fn main() -> GameResult<ExitCode> {
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
     let required = std::env::var_os("MULTIPLANE_REQUIRE_DEVICES").is_some();
     let plain = |&(name, case): &Case| Trial::test(name, move || Ok(case()?));
-    let mut trials: Vec<_> = command_line::CASES.iter().map(plain).collect();
+    let mut trials: Vec<_> = command_line::CASES.iter().chain(replay::CASES).map(plain).collect();
     for &backend in BACKENDS {
         let run = move |role: &str| succeed(copy(role).env("WGPU_BACKEND", backend));
         let trial = |(name, _): Case, possible: bool| {

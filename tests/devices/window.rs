@@ -2,7 +2,8 @@
 
 use multiplane::prelude::*;
 
-/// A red square on blue. The square goes where the pointer clicks, G turns it green, and Escape quits.
+/// A red square on blue. The square goes where the pointer clicks, G turns it green, the wheel grows it,
+/// a capital L destroys the device, and Escape quits.
 struct Game {
     square: NodeId,
     played: f64,
@@ -15,6 +16,10 @@ impl Screen for Game {
             cx.scene[self.square].position = pointer;
         }
         cx.scene[self.square].color = if cx.input.held(Key::G) { Color::GREEN } else { Color::RED };
+        cx.scene[self.square].scale *= cx.input.wheel().y.clamp(0.0, 1.0) * 0.5 + 1.0;
+        if cx.input.text() == "L" {
+            multiplane::internals::lose_window_device(cx);
+        }
         if cx.input.pressed(Key::Escape) {
             cx.quit();
         }
@@ -52,7 +57,13 @@ mod x11 {
 
     use crate::pictures::{BLACK, BLUE, GREEN, RED};
 
-    crate::cases![keys_pointer_and_resize, a_dense_display_gets_more_pixels];
+    crate::cases![
+        keys_pointer_and_resize,
+        a_dense_display_gets_more_pixels,
+        the_game_outlasts_a_lost_device_and_any_state_of_the_window,
+        a_recording_made_in_a_window_replays_without_one,
+        the_two_games_start_from_their_menus
+    ];
 
     struct Window {
         game: Child,
@@ -81,10 +92,13 @@ mod x11 {
 
     impl Window {
         fn open(scale: &str) -> GameResult<Self> {
-            let game =
-                crate::copy("game").env("WINIT_X11_SCALE_FACTOR", scale).env_remove("WAYLAND_DISPLAY").spawn()?;
-            let (title, mut window) = (format!("^multiplane test {}$", game.id()), Self { game, id: String::new() });
-            window.id = eventually("the window", || xdotool(&["search", "--onlyvisible", "--name", &title]))?;
+            Self::of(crate::copy("game").env("WINIT_X11_SCALE_FACTOR", scale))
+        }
+
+        fn of(command: &mut Command) -> GameResult<Self> {
+            let game = command.env_remove("WAYLAND_DISPLAY").spawn()?;
+            let (process, mut window) = (game.id().to_string(), Self { game, id: String::new() });
+            window.id = eventually("the window", || xdotool(&["search", "--onlyvisible", "--pid", &process]))?;
             xdotool(&["windowfocus", "--sync", &window.id])?;
             Ok(window)
         }
@@ -95,14 +109,16 @@ mod x11 {
 
         /// Waits until the window has these colours at these pixels.
         fn shows(&self, expected: &[(i16, i16, [u8; 4])]) -> GameResult {
+            expected
+                .iter()
+                .try_for_each(|&(x, y, color)| eventually(&format!("pixel ({x}, {y})"), || self.has(x, y, color)))
+        }
+
+        fn has(&self, x: i16, y: i16, color: [u8; 4]) -> GameResult {
             let (server, _) = x11rb::connect(None)?;
-            expected.iter().try_for_each(|&(x, y, color)| {
-                eventually(&format!("pixel ({x}, {y})"), || {
-                    let bgr = server.get_image(ImageFormat::Z_PIXMAP, self.id.parse()?, x, y, 1, 1, !0)?.reply()?.data;
-                    let matches = (0..3).all(|at| bgr[2 - at].abs_diff(color[at]) <= 1);
-                    if matches { Ok(()) } else { Err(format!("BGR {bgr:?} is not RGB {color:?}").into()) }
-                })
-            })
+            let bgr = server.get_image(ImageFormat::Z_PIXMAP, self.id.parse()?, x, y, 1, 1, !0)?.reply()?.data;
+            let matches = (0..3).all(|at| bgr[2 - at].abs_diff(color[at]) <= 1);
+            if matches { Ok(()) } else { Err(format!("BGR {bgr:?} is not RGB {color:?}").into()) }
         }
     }
 
@@ -135,5 +151,76 @@ mod x11 {
         window.shows(&[(180, 80, RED), (179, 80, BLUE), (399, 0, BLUE)])?;
         window.click("60", "40")?;
         window.shows(&[(42, 22, RED), (78, 58, RED), (82, 40, BLUE)])
+    }
+
+    fn the_game_outlasts_a_lost_device_and_any_state_of_the_window() -> GameResult {
+        let window = Window::open("1")?;
+        window.shows(&[(100, 50, RED), (112, 50, BLUE)])?;
+        xdotool(&["key", "L"])?;
+        xdotool(&["mousemove", "--window", &window.id, "5", "5", "click", "4"])?;
+        window.shows(&[(112, 50, RED), (190, 90, [128, 128, 255, 255])])?;
+        xdotool(&["keydown", "g"])?;
+        window.shows(&[(100, 50, GREEN)])?;
+        // Hiding it takes the focus away, which lets the key go.
+        xdotool(&[
+            "windowunmap",
+            "--sync",
+            &window.id,
+            "keyup",
+            "g",
+            "sleep",
+            "0.2",
+            "windowmap",
+            "--sync",
+            &window.id,
+        ])?;
+        window.shows(&[(100, 50, RED)])?;
+        for (width, height) in [("1", "1"), ("20000", "20"), ("400", "200")] {
+            xdotool(&["windowsize", "--sync", &window.id, width, height, "sleep", "0.2"])?;
+        }
+        window.shows(&[(200, 100, RED), (390, 10, BLUE)])
+    }
+
+    fn a_recording_made_in_a_window_replays_without_one() -> GameResult {
+        let folder = tempfile::tempdir()?;
+        let printed = std::fs::File::create(folder.path().join("printed"))?;
+        let mut window =
+            Window::of(crate::copy("replayed").current_dir(&folder).args(["--record", "a.rec"]).stdout(printed))?;
+        window.shows(&[(0, 0, BLUE)])?;
+        xdotool(&["type", "--delay", "50", "dew"])?;
+        xdotool(&["windowsize", "--sync", &window.id, "500", "130", "click", "4"])?;
+        window.click("150", "30")?;
+        window.shows(&[(499, 129, BLUE)])?;
+        xdotool(&["sleep", "0.3", "key", "Escape"])?;
+        eventually("quitting", || Ok(window.game.try_wait()?.ok_or("it is still running")?))?;
+        let [printed, recording] =
+            ["printed", "a.rec"].map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
+        assert!(["text 100", "resize 500 130", "button PointerPrimary 1"].iter().all(|line| recording.contains(line)));
+        assert!(
+            printed.contains("state: ") && crate::replay::run(folder.path(), "--replay a.rec", "")? == (true, printed)
+        );
+        Ok(())
+    }
+
+    /// Each shows a button with the focus, and after Enter something of the game itself.
+    fn the_two_games_start_from_their_menus() -> GameResult {
+        let folder = tempfile::tempdir()?;
+        for (game, button, playing) in [
+            ("honey-raid", (240, 336), (28, 27, [232, 80, 74, 255])),
+            ("platformer", (480, 276), (480, 2, [110, 195, 232, 255])),
+        ] {
+            let window = Window::of(crate::copy(game).env("XDG_DATA_HOME", folder.path()))?;
+            window.shows(&[(button.0, button.1, [255, 201, 51, 255])])?;
+            xdotool(&["key", "Return"])?;
+            eventually("the menu goes", || {
+                if window.has(button.0, button.1, [255, 201, 51, 255]).is_err() {
+                    Ok(())
+                } else {
+                    Err("it is there".into())
+                }
+            })?;
+            window.shows(&[playing])?;
+        }
+        Ok(())
     }
 }

@@ -120,7 +120,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 
 #[test]
 fn no_mutation_of_a_fixture_panics() {
-    for kind in ["atlas", "font", "image", "map", "particles"] {
+    for kind in ["atlas", "font", "image", "map", "particles", "sound"] {
         let (mut loaded, mut refused) = (0, 0);
         for path in std::fs::read_dir(fixture(kind)).unwrap().map(|entry| entry.unwrap().path()) {
             let original = std::fs::read(&path).unwrap();

@@ -14,9 +14,11 @@ mod debugger;
 mod examples;
 mod games;
 mod input;
+mod model;
 mod movers;
 mod saves;
 mod screens;
+mod threads;
 mod view;
 mod widgets;
 #[rustfmt::skip]

@@ -1,0 +1,115 @@
+// Loads two examples in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
+// Usage: node run.mjs FOLDER_OF_BUNDLES CHROMIUM. The folder also has the node_modules.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import { extname, join, normalize } from "node:path";
+
+const [root, executablePath] = process.argv.slice(2);
+const require = createRequire(join(root, "run.js"));
+const { chromium } = require("playwright-core");
+const { PNG } = require("pngjs");
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript" };
+const server = createServer((request, response) => {
+  const path = join(root, normalize(decodeURIComponent(request.url)));
+  readFile(path).then(
+    (bytes) => response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes),
+    () => response.writeHead(404).end(),
+  );
+});
+await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+
+const QUIET = "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+const WEBGL = `${QUIET} --use-angle=swiftshader --enable-unsafe-swiftshader`;
+const WEBGPU = `${WEBGL} --enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-features=Vulkan --use-vulkan=swiftshader`;
+
+const near = (color) => (pixel) => color.every((value, channel) => Math.abs(pixel[channel] - value) <= 12);
+const [isHoney, isRed, isBlack] = [near([255, 201, 51]), near([232, 80, 74]), near([0, 0, 0])];
+
+/** How many pixels of a rectangle pass a test. */
+async function count(page, [x, y, width, height], test) {
+  const { data } = PNG.sync.read(await page.screenshot({ clip: { x, y, width, height } }));
+  return Array.from({ length: data.length / 4 }, (_, at) => data.subarray(4 * at)).filter(test).length;
+}
+
+async function eventually(what, holds) {
+  for (let tries = 0; tries < 200; tries++) {
+    if (await holds()) return;
+    await new Promise((later) => setTimeout(later, 100));
+  }
+  assert.fail(what);
+}
+
+/** Notes which kinds of canvas context are asked for, and the loudest sample that is queued to be played. */
+function spy() {
+  Object.assign(window, { contexts: [], loudest: 0, progress: new Set() });
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    window.contexts.push(kind);
+    return getContext.call(this, kind, ...rest);
+  };
+  const { start } = AudioBufferSourceNode.prototype;
+  AudioBufferSourceNode.prototype.start = function (...rest) {
+    if (this.context.state === "running") window.loudest = Math.max(window.loudest, ...this.buffer.getChannelData(0));
+    return start.apply(this, rest);
+  };
+  new MutationObserver(([{ target }]) => window.progress.add(target.position))
+    .observe(document, { subtree: true, attributeFilter: ["value"] });
+}
+
+async function titleScreen(page, backend) {
+  await eventually("the logo shows", async () => (await count(page, [80, 0, 320, 240], isHoney)) > 100);
+  assert.equal(await count(page, [0, 0, 79, 480], isBlack), 79 * 480, "the bars are black");
+  assert.equal(await page.evaluate("contexts.at(-1)"), backend);
+  assert.ok(await page.evaluate("progress.size > 1 && progress.has(1)"), "the bar fills");
+}
+
+async function honeyRaid(page) {
+  // The slider for music, whose knob is cream.
+  const knob = async (x) => (await count(page, [x - 4, 214, 8, 10], near([255, 243, 214]))) > 40;
+  const options = async () => {
+    await eventually("the menu shows", async () => (await count(page, [80, 120, 320, 60], isHoney)) > 500);
+    assert.equal(await page.evaluate("loudest"), 0, "nothing plays before a gesture");
+    await page.touchscreen.tap(240, 294);
+  };
+  await options();
+  await eventually("a touch opens the options", () => knob(294));
+  await eventually("music plays", () => page.evaluate("loudest > 0.01"));
+  await page.mouse.click(330, 219);
+  await eventually("a click moves the slider", () => knob(330));
+  await page.keyboard.press("Escape");
+  await eventually("the options are saved", () => page.evaluate("localStorage.length === 1"));
+  await page.reload();
+  await options();
+  await eventually("the options are loaded", () => knob(330));
+  for (const key of ["Escape", "ArrowUp", "Enter"]) await page.keyboard.press(key, { delay: 400 });
+  await eventually("the raid shows its hearts", async () => (await count(page, [80, 0, 90, 32], isRed)) > 50);
+}
+
+try {
+  for (const [backend, flags] of [["webgl2", WEBGL], ["webgpu", WEBGPU]]) {
+    const browser = await chromium.launch({ executablePath, args: flags.split(" ") });
+    try {
+      for (const [example, check] of [["title-screen", titleScreen], ["honey-raid", honeyRaid]]) {
+        const page = await browser.newPage({ viewport: { width: 480, height: 480 }, hasTouch: true });
+        const complaints = [];
+        page.on("pageerror", (error) => complaints.push(String(error)));
+        page.on("console", (line) => (line.type() === "error" || /multiplane/.test(line.text())) && complaints.push(line.text()));
+        await page.addInitScript(spy);
+        await page.goto(`http://127.0.0.1:${server.address().port}/${example}/index.html`);
+        await check(page, backend).finally(async () => {
+          await page.screenshot({ path: join(root, `${example}-${backend}.png`) });
+          assert.deepEqual(complaints, []);
+        });
+        await page.close();
+        console.log(`${example} on ${backend}: ok`);
+      }
+    } finally {
+      await browser.close();
+    }
+  }
+} finally {
+  server.close();
+}
