@@ -2,8 +2,9 @@
 //!
 //! Unless a field says otherwise, lengths are the file's own: pixels from the top-left, with y down.
 
-// Public only through `internals`.
+// Public only through `internals`, for the test of samples. That also reads a few fields that the loaders do not.
 #![allow(missing_docs)]
+#![cfg_attr(not(feature = "internals"), allow(dead_code))]
 
 #[cfg(feature = "atlas")]
 pub mod animation;

@@ -133,12 +133,14 @@ impl Map {
 
     /// The rectangle around its size and all its tiles, in its node's space.
     pub fn bounds(&self) -> Rect {
-        let layers = self
-            .loaded
-            .layers
-            .iter()
-            .filter_map(|(_, shown)| if let Shown::Tiles(layer) = shown { Some(layer) } else { None });
-        layers.map(|layer| layer.bounds(Vec2::ZERO)).fold(Rect::new(Vec2::ZERO, self.size()), Rect::union)
+        let layers = &self.loaded.layers;
+        let tiles = layers.iter().filter_map(|(layer, shown)| {
+            let Shown::Tiles(tiles) = shown else { return None };
+            let lineage = std::iter::successors(Some(layer), |layer| Some(&layers[layer.parent?].0));
+            let (bounds, offset) = (tiles.bounds(Vec2::ZERO), lineage.map(|layer| layer.offset).sum::<Vec2>());
+            Some(Rect::centered(bounds.center() + offset * Vec2::new(1.0, -1.0), bounds.size()))
+        });
+        tiles.fold(Rect::new(Vec2::ZERO, self.size()), Rect::union)
     }
 
     /// Its background colour, for [`Scene::background`](crate::Scene::background).

@@ -25,13 +25,14 @@ impl Renderer {
             .clone())
     }
 
-    /// Follow it with [`complete`](Self::complete).
+    
     pub fn record_offscreen(&mut self, list: &DrawList, pages: &mut Pages) -> Result<Recorded, Error> {
         let target = self.offscreen_target(list)?;
         Ok(Recorded(self.record(list, pages, &target)))
     }
 
     /// Draws a recorded frame, if there is one, and waits until the GPU is idle.
+    #[cfg(feature = "internals")]
     pub fn complete(&mut self, frame: Option<Recorded>) -> Result<(), Error> {
         self.submit(frame.map(|frame| frame.0))?;
         self.gpu.wait()

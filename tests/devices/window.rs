@@ -206,7 +206,7 @@ mod x11 {
     fn the_two_games_start_from_their_menus() -> GameResult {
         let folder = tempfile::tempdir()?;
         for (game, button, playing) in [
-            ("honey-raid", (240, 336), (28, 27, [232, 80, 74, 255])),
+            ("honey-raid", (240, 336), (28, 26, [232, 82, 76, 255])),
             ("platformer", (480, 276), (480, 2, [110, 195, 232, 255])),
         ] {
             let window = Window::of(crate::copy(game).env("XDG_DATA_HOME", folder.path()))?;

@@ -70,9 +70,9 @@ async function honeyRaid(page) {
   // The slider for music, whose knob is cream.
   const knob = async (x) => (await count(page, [x - 4, 214, 8, 10], near([255, 243, 214]))) > 40;
   const options = async () => {
-    await eventually("the menu shows", async () => (await count(page, [80, 120, 320, 60], isHoney)) > 500);
+    await eventually("the menu shows", async () => (await count(page, [80, 145, 320, 60], isHoney)) > 500);
     assert.equal(await page.evaluate("loudest"), 0, "nothing plays before a gesture");
-    await page.touchscreen.tap(240, 294);
+    await page.touchscreen.tap(240, 318);
   };
   await options();
   await eventually("a touch opens the options", () => knob(294));
