@@ -45,27 +45,31 @@ impl Properties {
     }
 
     /// A flag.
-    pub fn bool(&self, name: &str) -> Option<bool> {
+    pub fn get_bool(&self, name: &str) -> Option<bool> {
         if let Property::Bool(flag) = self.get(name)? { Some(*flag) } else { None }
     }
 
     /// A whole number.
-    pub fn int(&self, name: &str) -> Option<i64> {
+    pub fn get_int(&self, name: &str) -> Option<i64> {
         if let Property::Int(number) = self.get(name)? { Some(*number) } else { None }
     }
 
     /// A number, whole or not.
-    pub fn float(&self, name: &str) -> Option<f32> {
-        if let Property::Float(number) = self.get(name)? { Some(*number as f32) } else { Some(self.int(name)? as f32) }
+    pub fn get_float(&self, name: &str) -> Option<f32> {
+        if let Property::Float(number) = self.get(name)? {
+            Some(*number as f32)
+        } else {
+            Some(self.get_int(name)? as f32)
+        }
     }
 
     /// Text, or the name of a file.
-    pub fn text(&self, name: &str) -> Option<&str> {
+    pub fn get_text(&self, name: &str) -> Option<&str> {
         if let Property::Text(text) | Property::File(text) = self.get(name)? { Some(text) } else { None }
     }
 
     /// A colour.
-    pub fn color(&self, name: &str) -> Option<Color> {
+    pub fn get_color(&self, name: &str) -> Option<Color> {
         if let Property::Color(color) = self.get(name)? { Some(*color) } else { None }
     }
 

@@ -83,8 +83,8 @@ fn honey_raid_does_not_grow_in_an_hour_and_its_steady_frames_allocate_nothing() 
             if in_menu {
                 game.tap(Key::Enter);
             }
-            game.push(0, Pad::LeftStickLeft, f32::from(frame / 70 % 2 == 0));
-            game.push(0, Pad::LeftStickRight, f32::from(frame / 70 % 2 == 1));
+            game.set_pad(0, Pad::LeftStickLeft, f32::from(frame / 70 % 2 == 0));
+            game.set_pad(0, Pad::LeftStickRight, f32::from(frame / 70 % 2 == 1));
             game.step_frames(1).unwrap();
             game.draw_stats().unwrap();
         });

@@ -43,7 +43,7 @@ pub fn run(args: &Args, _: &str) -> GameResult {
         let (sprite, count) = (Sprite::new(image.clone()), if name == "frame-particles" { 0 } else { args.n });
         let nodes: Vec<_> = movers[..count].iter().map(|mover| scene.add(posed(sprite.clone(), mover.start))).collect();
         if name == "frame-y-sort" {
-            scene.insert_part(scene.root(), YSort);
+            scene.insert_part(scene.root(), YSort::new());
         } else if name == "frame-particles" {
             let cloud = Emitter::stream(f32::INFINITY).max(args.n as u32).image(image.clone()).area((1100.0, 560.0));
             scene.add(cloud.life(0.1..1.5).gravity((0.0, -10.0)).start_size(16.0).end_rotation(-180.0..180.0));

@@ -180,7 +180,7 @@ impl Raid {
 
 impl Screen for Raid {
     fn update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
-        let (bee, screen) = (cx.scene[self.bee].position, cx.scene.visible());
+        let (bee, screen) = (cx.scene[self.bee].position, cx.scene.screen_bounds());
         // The bee flies a little above a finger, so that it can be seen.
         let pointer = cx.input.pointer().filter(|_| cx.input.held(Pointer::Primary));
         let steer =

@@ -41,8 +41,10 @@ pub(super) fn translate(
         }
         WindowEvent::Touch(touch) => {
             send(Event::Touch(touch.id, Some(point(touch.location))));
-            if matches!(touch.phase, TouchPhase::Ended | TouchPhase::Cancelled) {
-                send(Event::Touch(touch.id, None));
+            match touch.phase {
+                TouchPhase::Ended => send(Event::Touch(touch.id, None)),
+                TouchPhase::Cancelled => send(Event::CancelTouch(touch.id)),
+                TouchPhase::Started | TouchPhase::Moved => {}
             }
         }
         WindowEvent::Focused(false) => send(Event::FocusLost),

@@ -268,6 +268,9 @@ impl Outcome {
         events.clear();
         now.clear();
         *sufficed = true;
+        if candidates.len() > 1000 {
+            fetch_changed(candidates, old, bodies);
+        }
         for (at, candidate) in candidates.iter().map(|&bits| Candidate(bits)).enumerate() {
             // The second of each pair is anywhere in memory. Reading a batch ahead lets those cache misses overlap.
             if at % 64 == 0 && !candidate.is_certain() {
@@ -318,6 +321,23 @@ impl Outcome {
             }
         }
         old.iter().for_each(|pair| carry_or_end(pair, bodies, dt, now, events));
+    }
+}
+
+/// The bodies of the pairs that begin or end are anywhere in memory. Finding those pairs without a branch, and reading
+/// their bodies side by side, lets the cache misses overlap.
+fn fetch_changed(mut candidates: &[u64], mut old: &[Pair], bodies: &Bodies) {
+    while !candidates.is_empty() && !old.is_empty() {
+        let (mut keys, mut count, mut at) = ([0; 64], 0, [0; 2]);
+        while let (Some(&new), Some(pair), true) = (candidates.get(at[0]), old.get(at[1]), count < keys.len()) {
+            let new = Candidate(new).key();
+            keys[count] = new.min(pair.key);
+            count += usize::from(new != pair.key);
+            at = [at[0] + usize::from(new <= pair.key), at[1] + usize::from(pair.key <= new)];
+        }
+        let both = keys[..count].iter().flat_map(|&key| [(key >> 32) as u32, key as u32]);
+        std::hint::black_box(both.fold(0, |all, index| all ^ bodies.all.get(index).map_or(0, |body| body.changed)));
+        (candidates, old) = (&candidates[at[0]..], &old[at[1]..]);
     }
 }
 

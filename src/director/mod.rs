@@ -50,6 +50,10 @@ impl Director {
         if let Event::Resize(pixels) = event {
             self.cx.display.pixels = pixels.max(glam::UVec2::ONE);
             self.lay_out();
+            for scene in self.stack.scenes() {
+                scene.camera.visible = self.cx.scene.camera.visible;
+                crate::ui::lay_out(scene);
+            }
         }
         self.cx.input.apply(event);
     }

@@ -99,11 +99,9 @@ impl Director {
     }
 
     pub(super) fn change_screens(&mut self) {
-        let transition = self.cx.transition.take().filter(|transition| transition.seconds > 0.0);
-        if !self.cx.changes.is_empty() {
-            let shown =
-                (self.stack.lowest_in_view()..=self.stack.beneath.len()).map(|level| self.stack.standing(level));
-            self.stack.transition = transition.map(|transition| (transition, 0.0, shown.collect()));
+        let in_view = (self.stack.lowest_in_view()..=self.stack.beneath.len()).map(|level| self.stack.standing(level));
+        let shown = (!self.cx.changes.is_empty()).then(|| in_view.collect());
+        if shown.is_some() {
             self.stack.gone.clear();
         }
         for _ in 0..MOST_CHANGES {
@@ -112,6 +110,11 @@ impl Director {
             }
             let change = self.cx.changes.remove(0);
             self.change_screen(change);
+        }
+        // A screen may have asked for it while being set up or resumed.
+        let transition = self.cx.transition.take().filter(|transition| transition.seconds > 0.0);
+        if let Some(shown) = shown {
+            self.stack.transition = transition.map(|transition| (transition, 0.0, shown));
         }
         if self.stack.transition.is_none() {
             self.stack.gone.clear();
@@ -148,7 +151,8 @@ impl Director {
             Ok(()) if stays => self.stack.beneath.push(old),
             Ok(()) => self.stack.gone.push((old.0, old.1)),
             Err(error) => {
-                self.swap_top(old);
+                // A screen that was to be replaced has had its exit, so only its scene comes back.
+                self.swap_top((old.0, old.1, if stays { old.2 } else { Running::new(()) }));
                 self.keep(Err(error));
             }
         }

@@ -17,7 +17,7 @@ pub(crate) enum Change {
 }
 
 /// How one screen gives way to another. The new one runs meanwhile, and the old is a still picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Transition {
     pub(crate) seconds: f32,
     pub(crate) effect: Effect,

@@ -99,7 +99,7 @@ impl Headless {
     }
 
     /// Sets how far a trigger or a stick of some gamepad is pushed, from 0 to 1.
-    pub fn push(&mut self, gamepad: u8, button: Pad, value: f32) {
+    pub fn set_pad(&mut self, gamepad: u8, button: Pad, value: f32) {
         self.director.apply(Event::Button(button.into(), value, gamepad));
     }
 
@@ -129,6 +129,11 @@ impl Headless {
     /// Lifts a finger.
     pub fn lift(&mut self, id: u64) {
         self.director.apply(Event::Touch(id, None));
+    }
+
+    /// Takes a finger away, as a gesture of the system does.
+    pub fn cancel_touch(&mut self, id: u64) {
+        self.director.apply(Event::CancelTouch(id));
     }
 
     /// Turns the wheel by some notches.

@@ -23,6 +23,8 @@ pub(crate) enum Event {
     Text(char),
     /// A finger, by its id, that is at a place or has been lifted.
     Touch(u64, Option<Vec2>),
+    /// The system has taken a finger for its own use.
+    CancelTouch(u64),
     /// The window no longer hears the keyboard, so releases would go unseen.
     FocusLost,
     /// In pixels.
@@ -83,6 +85,8 @@ pub struct Input {
     backlog: News,
     pointer: Option<Vec2>,
     pub(crate) touches: Vec<Touch>,
+    /// The same for fixed steps, in which the two change places.
+    step_touches: Vec<Touch>,
     bindings: Vec<bindings::Binding>,
 }
 
@@ -160,10 +164,10 @@ impl Input {
     pub fn consume(&mut self, button: impl Into<Button>) {
         let button = button.into();
         self.down.iter_mut().filter(|down| down.button == button).for_each(|down| down.consumed = true);
-        for edges in
-            [&mut self.news.pressed, &mut self.news.released, &mut self.backlog.pressed, &mut self.backlog.released]
-        {
-            edges.retain(|&(other, _)| other != button);
+        for news in [&mut self.news, &mut self.aside, &mut self.backlog] {
+            [&mut news.pressed, &mut news.released]
+                .into_iter()
+                .for_each(|edges| edges.retain(|&(other, _)| other != button));
         }
     }
 
@@ -188,6 +192,13 @@ impl Input {
                     .for_each(|touch| touch.position = position);
             }
             Event::Touch(id, position) => self.touch(id, position),
+            Event::CancelTouch(id) => {
+                self.touches
+                    .iter_mut()
+                    .filter(|touch| touch.id == id && !touch.ended)
+                    .for_each(|touch| touch.cancelled = true);
+                self.touch(id, None);
+            }
             Event::Repeat(key) => self.tell(|news| news.repeated.push(key)),
             Event::Wheel(turn) => self.tell(|news| news.wheel += turn),
             Event::Text(letter) if !letter.is_control() => self.tell(|news| news.text.push(letter)),
@@ -222,6 +233,8 @@ impl Input {
 
     /// Shows a fixed step what none has seen. A second press of one button waits for the next step.
     pub(crate) fn begin_fixed_step(&mut self) {
+        self.pass_touches_on();
+        std::mem::swap(&mut self.touches, &mut self.step_touches);
         std::mem::swap(&mut self.news, &mut self.aside);
         let (news, backlog) = (&mut self.news, &mut self.backlog);
         news.clear();
@@ -240,19 +253,21 @@ impl Input {
     }
 
     pub(crate) fn end_fixed_step(&mut self) {
+        std::mem::swap(&mut self.touches, &mut self.step_touches);
+        touch::age(&mut self.step_touches);
         std::mem::swap(&mut self.news, &mut self.aside);
     }
 
     /// For when no fixed step is coming that the input so far was meant for.
     pub(crate) fn drop_backlog(&mut self) {
         self.backlog.clear();
+        self.pass_touches_on();
+        touch::age(&mut self.step_touches);
     }
 
     pub(crate) fn end_frame(&mut self) {
         self.news.clear();
-        self.touches.retain_mut(|touch| {
-            touch.began = false;
-            !touch.ended
-        });
+        self.pass_touches_on();
+        touch::age(&mut self.touches);
     }
 }

@@ -22,12 +22,35 @@ pub struct Touch {
     pub began: bool,
     /// Whether it was lifted since the last frame. It is gone in the next.
     pub ended: bool,
-    pub(crate) cancelled: bool,
+    /// Whether it ended because the system took it, or the window lost the focus, and so was not a tap.
+    pub cancelled: bool,
     pub(crate) is_pointer: bool,
     pub(crate) consumed: bool,
+    /// Whether the fixed steps have been told that it began, and that it ended.
+    passed_on: [bool; 2],
+}
+
+/// Call when touches have been seen.
+pub(super) fn age(touches: &mut Vec<Touch>) {
+    touches.retain_mut(|touch| {
+        touch.began = false;
+        !touch.ended
+    });
 }
 
 impl Input {
+    /// Brings the fixed steps' touches up to date, keeping the beginnings that they have not seen.
+    pub(super) fn pass_touches_on(&mut self) {
+        for touch in &mut self.touches {
+            let known = self.step_touches.iter_mut().rfind(|other| other.id == touch.id);
+            match (std::mem::replace(&mut touch.passed_on, [true, touch.ended]), known) {
+                ([false, _], _) => self.step_touches.push(*touch),
+                ([true, false], Some(known)) => *known = Touch { began: known.began, ..*touch },
+                _ => {}
+            }
+        }
+    }
+
     /// The fingers that are down, or have just been lifted, in the order that they came.
     pub fn touches(&self) -> impl Iterator<Item = &Touch> {
         self.touches.iter().filter(|touch| touch.id != MOUSE && !touch.consumed)
@@ -50,6 +73,7 @@ impl Input {
                     cancelled: false,
                     is_pointer,
                     consumed: false,
+                    passed_on: [false; 2],
                 };
                 self.touches.push(touch);
                 touch

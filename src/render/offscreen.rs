@@ -25,7 +25,6 @@ impl Renderer {
             .clone())
     }
 
-    
     pub fn record_offscreen(&mut self, list: &DrawList, pages: &mut Pages) -> Result<Recorded, Error> {
         let target = self.offscreen_target(list)?;
         Ok(Recorded(self.record(list, pages, &target)))

@@ -32,6 +32,7 @@ impl fmt::Display for Line {
             Self::Event(Event::Text(letter)) => write!(f, "text {}", u32::from(*letter)),
             Self::Event(Event::Touch(id, Some(at))) => write!(f, "touch {id} {} {}", at.x, at.y),
             Self::Event(Event::Touch(id, None)) => write!(f, "lift {id}"),
+            Self::Event(Event::CancelTouch(id)) => write!(f, "cancel {id}"),
             Self::Event(Event::FocusLost) => f.write_str("blur"),
             Self::Event(Event::Resize(pixels)) => write!(f, "resize {} {}", pixels.x, pixels.y),
         }
@@ -78,6 +79,7 @@ impl Line {
             "text" => Event::Text(char::from_u32(words.next()?)?),
             "touch" => Event::Touch(words.next()?, Some(words.point()?)),
             "lift" => Event::Touch(words.next()?, None),
+            "cancel" => Event::CancelTouch(words.next()?),
             "blur" => Event::FocusLost,
             "resize" => Event::Resize(UVec2::new(words.next()?, words.next()?)),
             _ => return None,

@@ -81,6 +81,8 @@ fn change(node: impl Into<NodeBuilder>, change: impl FnOnce(&mut NodeBuilder)) -
 
 /// Says more about a node that is to be added. Start from any [`Part`], or from [`Node::new`] for an empty one.
 ///
+/// Every part has these methods, and on a value they come before a part's own `&self` methods of the same names.
+///
 /// ```
 /// # use multiplane::prelude::*;
 /// fn crate_at(position: Vec2) -> NodeBuilder {

@@ -23,6 +23,7 @@ impl Scene {
         if let Some(index) = self.tree.index(id) {
             self.tree.jump(|tree| tree.node_mut(index).position = position.into());
             self.tree.cut_trail(index);
+            self.cut_particle_trails(index);
         }
     }
 

@@ -88,7 +88,7 @@ impl Scene {
 
     /// What part of the screen the window shows, in design points. It is the design size, unless the display's
     /// [`Fit`](crate::Fit) crops or expands that.
-    pub fn visible(&self) -> Rect {
+    pub fn screen_bounds(&self) -> Rect {
         Rect::centered(self.size / 2.0, self.camera.visible)
     }
 

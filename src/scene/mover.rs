@@ -88,8 +88,11 @@ fn obstacle(tiles: &TileLayer, mover: &Mover, at: Vec2, axis: usize, distance: f
         tiles.within([corners[0].min(corners[1]), IVec2::max(corners[0], corners[1])]).filter_map(|(place, tile)| {
             let properties = &tiles.palette.get(tile.id)?.properties;
             let lands = axis == 1 && sign < 0.0 && !mover.drops_through;
-            let blocks =
-                if properties.bool("one_way") == Some(true) { lands } else { properties.bool("solid") != Some(false) };
+            let blocks = if properties.get_bool("one_way") == Some(true) {
+                lands
+            } else {
+                properties.get_bool("solid") != Some(false)
+            };
             let face = tiles.cell_center(place)[axis] - sign * cell[axis] / 2.0;
             // A tile that the box is already in lets it out.
             (blocks && (face - near[axis]) * sign >= -skin).then_some(face - edge)

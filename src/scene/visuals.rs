@@ -66,6 +66,14 @@ impl Scene {
         }
     }
 
+    /// Keeps the emitters of a subtree that has jumped from strewing particles along the way.
+    pub(super) fn cut_particle_trails(&mut self, top: u32) {
+        let inside = |id: &crate::tree::NodeId| self.tree.lineage(id.index).any(|above| above == top);
+        for id in self.each::<Emitter>().map(|(id, ..)| id).filter(inside).collect::<Vec<_>>() {
+            self.change(id, |emitter: &mut Emitter| emitter.swarm.last_origin = None);
+        }
+    }
+
     /// Call when images have been loaded again.
     pub(crate) fn resize_sprites(&mut self) {
         self.tree.version += 1;

@@ -225,6 +225,7 @@ impl Tree {
         *slot = Slot { node, generation: slot.generation + 1 };
         self.links[index as usize] = link;
         self.len += 1;
+        self.start_without_trail(index);
         self.touch(index);
         index
     }
@@ -312,6 +313,7 @@ impl Tree {
                 self.watch(parent);
             }
             self.jump(|tree| {
+                tree.forget_start(index);
                 tree.touch(index);
                 tree.detach(index);
                 tree.attach(index, parent, tree.z(index));

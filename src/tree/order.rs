@@ -6,8 +6,16 @@ use super::{NONE, Part, Tree, ones};
 use crate::geometry::Rect;
 
 /// Draws a node's children from the highest to the lowest, as a game seen from above needs. `z` still comes first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct YSort;
+
+impl YSort {
+    /// Sorts by the `y` of each child's position.
+    pub fn new() -> Self {
+        Self
+    }
+}
 
 impl Part for YSort {}
 

@@ -44,6 +44,21 @@ impl Tree {
         }
     }
 
+    /// For a node that is new.
+    #[inline]
+    pub(super) fn start_without_trail(&mut self, index: u32) {
+        if self.trail.recording {
+            self.trail.noted.reach(index);
+            self.trail.noted.insert(index);
+        }
+    }
+
+    /// For a node that has a new parent, so that where it was before this step means nothing.
+    pub(super) fn forget_start(&mut self, index: u32) {
+        self.start_without_trail(index);
+        self.trail.steps.retain(|(id, _)| id.index != index);
+    }
+
     /// Makes a node show where it is now, however it got there.
     pub fn cut_trail(&mut self, index: u32) {
         let (id, position) =

@@ -37,7 +37,11 @@ pub(super) struct Focus {
 
 fn is_live(scene: &Scene, id: NodeId) -> bool {
     scene.part::<Widget>(id).is_some_and(|widget| widget.enabled)
-        && scene.tree.lineage(id.index).all(|index| scene.tree.node(index).visible)
+        && scene
+            .tree
+            .lineage(id.index)
+            .map(|index| scene.tree.node(index))
+            .all(|node| node.visible && node.tint().w > 0.0)
 }
 
 fn takes_focus(scene: &Scene, id: NodeId) -> bool {

@@ -65,7 +65,7 @@ impl Pinned {
 struct Order(Vec<(usize, u32)>);
 
 pub(crate) fn lay_out(scene: &mut Scene) {
-    let visible = scene.visible();
+    let visible = scene.screen_bounds();
     let pose = |pin: &Pinned| (pin.place, visible.min + pin.margin + pin.place * (visible.size() - 2.0 * pin.margin));
     if scene.each::<Pinned>().any(|(_, node, pin)| (node.anchor, node.position) != pose(pin)) {
         scene.each_mut::<Pinned>().for_each(|(_, node, pin)| (node.anchor, node.position) = pose(pin));

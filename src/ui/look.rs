@@ -6,7 +6,7 @@ use super::handling::Focus;
 use super::{Kind, Widget};
 use crate::color::Color;
 use crate::scene::{Build, Scene};
-use crate::tree::{HUD, NodeId};
+use crate::tree::{HUD, NodeId, Part};
 use crate::visual::{Font, Label, Shape};
 
 /// What all [`Widget`]s look like. Changes show at once.
@@ -36,8 +36,20 @@ impl Default for Theme {
     }
 }
 
+/// The children that show a widget: the background, the text, the track and the knob.
+struct Pieces([NodeId; 4]);
+
+impl Part for Pieces {}
+
+fn undress(scene: &mut Scene, id: NodeId) {
+    scene.remove_part::<Pieces>(id).into_iter().flat_map(|pieces| pieces.0).for_each(|piece| _ = scene.remove(piece));
+}
+
 /// Brings the pieces of every widget up to date. Layout needs their sizes first, and the first focus needs the layout.
 pub(crate) fn dress(scene: &mut Scene, theme: &Theme, laid_out: bool) {
+    let former: Vec<_> =
+        scene.each::<Pieces>().map(|(id, ..)| id).filter(|&id| scene.part::<Widget>(id).is_none()).collect();
+    former.into_iter().for_each(|id| undress(scene, id));
     let mut focus = Focus::take(scene);
     if laid_out {
         focus.settle(scene);
@@ -51,12 +63,17 @@ pub(crate) fn dress(scene: &mut Scene, theme: &Theme, laid_out: bool) {
 
 fn dress_one(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Option<()> {
     let own = scene.local_bounds(id.index).map(|bounds| bounds.size());
-    // A widget that was cloned has the pieces of another.
-    let pieces =
-        scene.part::<Widget>(id)?.pieces.filter(|pieces| pieces.iter().all(|&piece| scene.parent(piece) == Some(id)));
-    let pieces @ [back, text, track, knob] = pieces.unwrap_or_else(|| {
+    let pieces = scene
+        .part::<Pieces>(id)
+        .map(|pieces| pieces.0)
+        .filter(|pieces| pieces.iter().all(|&piece| scene.contains(piece)));
+    let [back, text, track, knob] = pieces.unwrap_or_else(|| {
         let blank = || Shape::rect(Vec2::ZERO);
-        [blank().z(-1), Label::new("").into(), blank().into(), blank().into()].map(|piece| scene.add_child(id, piece))
+        undress(scene, id);
+        let pieces = [blank().z(-1), Label::new("").into(), blank().into(), blank().into()]
+            .map(|piece| scene.add_child(id, piece));
+        scene.insert_part(id, Pieces(pieces));
+        pieces
     });
     let mut words = std::mem::take(&mut scene.part_mut::<Label>(text)?.text);
     words.clone_from(&scene.part::<Widget>(id)?.text);
@@ -72,7 +89,7 @@ fn dress_one(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Opt
         Kind::Slider => 2.0 * written + 1.2 * theme.size.y,
     };
     let size = widget.size.or(own).unwrap_or(theme.size.with_x(theme.size.x.max(needed)));
-    (widget.pieces, widget.shown_size) = (Some(pieces), size);
+    widget.shown_size = size;
     let (middle, kind, value, [from, to]) =
         ((0.5 - node.anchor) * size, widget.kind, widget.value.clamp(0.0, 1.0), widget.track());
     let (pressed, opacity) = (widget.grab.is_some_and(|(_, over)| over), if widget.enabled { 1.0 } else { 0.45 });

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::action::Payload;
-use crate::tree::{NodeId, Part};
+use crate::tree::Part;
 
 /// A button, a toggle or a slider, for pointer, fingers, keyboard and gamepad. The input that it handles does not reach
 /// the game.
@@ -40,8 +40,6 @@ pub struct Widget {
     pub(super) kind: Kind,
     pub(super) payload: Payload,
     pub(super) shown_size: Vec2,
-    /// The background, the text, the track and the knob.
-    pub(super) pieces: Option<[NodeId; 4]>,
     /// The touch that is on it, and whether that is still over it.
     pub(super) grab: Option<(u64, bool)>,
 }
@@ -66,7 +64,7 @@ impl Widget {
             kind,
             payload,
             shown_size: Vec2::ZERO,
-            pieces: None,
+
             grab: None,
         }
     }

@@ -34,7 +34,7 @@ pub(crate) struct Swarm {
     /// The share of the next particle that is due.
     owed: f64,
     random: Option<Random>,
-    last_origin: Option<Vec2>,
+    pub last_origin: Option<Vec2>,
 }
 
 impl std::fmt::Debug for Swarm {

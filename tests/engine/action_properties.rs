@@ -43,7 +43,7 @@ impl Maker {
         use Curve::*;
         let curves = [In(4.0), Out(2.0), SineInOut, QuadraticOut, ExponentialIn, CircleInOut, BackIn, BackInOut];
         let wavy = [BounceOut, BounceInOut, ElasticOut(0.3), ElasticInOut(0.45), CubicBezier(0.3, -0.5, 0.6, 1.5)];
-        self.random.pick(&[&curves[..], &wavy[..]].concat()).unwrap().clone()
+        self.random.choose(&[&curves[..], &wavy[..]].concat()).unwrap().clone()
     }
 
     fn leaf(&mut self, passes: u32, moves_only: bool) -> Action {
@@ -112,7 +112,7 @@ impl Maker {
     fn slice(&mut self, game: &mut Headless, time: f32) {
         let mut left = (time * 1024.0) as i32;
         while left > 0 {
-            let most = *self.random.pick(&[2, 30, 300]).unwrap();
+            let most = *self.random.choose(&[2, 30, 300]).unwrap();
             let step = self.random.int(0..most).min(left);
             game.steps(1, step as f32 / 1024.0);
             left -= step;
@@ -225,8 +225,8 @@ struct Made {
 
 fn meddle(made: &Rc<RefCell<Made>>, cx: &mut Context) {
     let (scene, random, mut all) = (&mut cx.scene, &mut cx.random, made.borrow_mut());
-    let [node, other] = [(); 2].map(|()| random.pick(&all.nodes).copied().unwrap_or(scene.root()));
-    let action = random.pick(&all.actions[all.actions.len().saturating_sub(20)..]).copied();
+    let [node, other] = [(); 2].map(|()| random.choose(&all.nodes).copied().unwrap_or(scene.root()));
+    let action = random.choose(&all.actions[all.actions.len().saturating_sub(20)..]).copied();
     match (random.int(0..16), action) {
         (0, _) => drop(scene.remove(node)),
         (1, _) => scene.stop_all(node),

@@ -57,7 +57,7 @@ fn a_note_is_told_once_a_loop_as_its_frame_appears() {
     let (calls, sink) = (Calls::default(), Calls::default());
     let heard = calls.clone();
     let play = Animate::noting(&dance, move |cx, node, note| {
-        heard.push(note.int("step").unwrap() as u32 + cx.scene.bounds(node).size().x as u32)
+        heard.push(note.get_int("step").unwrap() as u32 + cx.scene.bounds(node).size().x as u32)
     });
     let (mut game, ..) = playing(play.then(sink.call(0)));
     game.step(10.0).unwrap();

@@ -108,12 +108,12 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
         0 => bytes.truncate(at),
         1 => _ = bytes.drain(at..end),
         2 => _ = bytes.splice(at..at, bytes[at..end].to_vec()),
-        3 => bytes[at] = *random.pick(&[0, 0x7f, 0x80, 0xff]).unwrap(),
+        3 => bytes[at] = *random.choose(&[0, 0x7f, 0x80, 0xff]).unwrap(),
         4 => bytes[at] ^= 1 << random.int(0..8),
         _ => {
             let start = at + bytes[at..].iter().position(u8::is_ascii_digit).unwrap_or(0);
             let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-            bytes.splice(start..start + length, random.pick(&NUMBERS).unwrap().bytes());
+            bytes.splice(start..start + length, random.choose(&NUMBERS).unwrap().bytes());
         }
     }
 }

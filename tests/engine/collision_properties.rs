@@ -71,7 +71,7 @@ pub fn group(random: &mut Random) -> Group {
 
 /// A collider of any shape, group and pose, and of a size from 0.5 to 100.
 pub fn scattered(random: &mut Random) -> NodeBuilder {
-    let size = *random.pick(&[0.5, 3.0, 3.0, 10.0, 10.0, 10.0, 100.0]).unwrap();
+    let size = *random.choose(&[0.5, 3.0, 3.0, 10.0, 10.0, 10.0, 100.0]).unwrap();
     let collider = Collider::new(hitbox(random, size)).group(group(random)).hits(group(random) | group(random));
     let scale = if random.chance(0.5) { Vec2::ONE } else { random.direction() * 2.0 };
     let place = random.point(Rect::centered(Vec2::ZERO, (600.0, 600.0)));
@@ -81,7 +81,7 @@ pub fn scattered(random: &mut Random) -> NodeBuilder {
 /// Changes a few things. Most colliders stay still for long enough to be put to sleep.
 pub fn stir(scene: &mut Scene, random: &mut Random) {
     for _ in 0..random.int(0..6) {
-        let node = *random.pick(&scene.ids::<Collider>()).unwrap();
+        let node = *random.choose(&scene.ids::<Collider>()).unwrap();
         match random.int(0..6) {
             0 => drop(scene.remove(node)),
             1 => drop(scene.add(scattered(random))),
@@ -132,7 +132,7 @@ fn pose(random: &mut Random, near: Option<Node>) -> Node {
         node.position += random.direction() * random.range(0.0..80.0);
     }
     if near.is_none() || random.chance(0.5) {
-        node.rotation += random.range(-1.0..1.0) * *random.pick(&[20.0, 120.0, 500.0]).unwrap();
+        node.rotation += random.range(-1.0..1.0) * *random.choose(&[20.0, 120.0, 500.0]).unwrap();
     }
     match random.int(0..8) {
         0 => node.scale *= random.range(0.5..1.5),

@@ -52,7 +52,10 @@ fn fly(game: &mut Headless) {
         costs.sum::<f32>() + place.distance(vec2(160.0, 60.0)) / 15.0
     };
     let places = (0..25).map(|at| {
-        scene.visible().grow(-14.0).clamp(scene[bee].position + vec2((at % 5 - 2) as f32, (at / 5 - 2) as f32) * 14.0)
+        scene
+            .screen_bounds()
+            .grow(-14.0)
+            .clamp(scene[bee].position + vec2((at % 5 - 2) as f32, (at / 5 - 2) as f32) * 14.0)
     });
     let best = places.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap();
     game.touch(0, best - vec2(0.0, 30.0));

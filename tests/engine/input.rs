@@ -9,6 +9,8 @@ use crate::support::*;
 struct Stepper {
     steps: u32,
     presses: Vec<u32>,
+    /// For each beginning or end of a touch: its step, and which it was.
+    touches: Vec<(u32, bool, bool)>,
     /// The steps in which contacts began.
     contacts: Vec<u32>,
 }
@@ -17,6 +19,12 @@ impl Screen for Stepper {
     fn fixed_update(&mut self, cx: &mut Context, _: f32) -> GameResult {
         self.steps += 1;
         self.presses.extend(cx.input.pressed(Key::A).then_some(self.steps));
+        let edges = cx.input.touches().filter(|touch| touch.began || touch.ended);
+        self.touches.extend(edges.map(|touch| (self.steps, touch.began, touch.ended)));
+        if cx.input.pressed(Key::N) {
+            let new = cx.scene.add(Sprite::solid((2.0, 2.0)));
+            cx.scene[new].position = vec2(400.0, 400.0);
+        }
         cx.scene.each_mut::<Sprite>().for_each(|(_, node, _)| node.position.x += 10.0);
         if let Some(node) = cx.scene.find("runner").filter(|_| cx.input.pressed(Key::T)) {
             cx.scene.teleport(node, (300.0, 50.0));
@@ -102,7 +110,7 @@ fn names_and_axes_can_be_bound_again() {
         Pad::LeftStickRight,
     );
     game.press(Key::J);
-    game.push(1, Pad::LeftStickLeft, 0.25);
+    game.set_pad(1, Pad::LeftStickLeft, 0.25);
     let input = &mut game.context().input;
     assert_eq!(
         (input.held("jump"), input.value("steer"), input.value(("steer", 0)), input.direction().x),
@@ -121,7 +129,7 @@ fn a_trembling_stick_presses_once() {
     let mut game = game();
     let presses = [0.51, 0.49, 0.52, 0.1, 0.9].map(|value| {
         game.step(0.1).unwrap();
-        game.push(0, Pad::LeftStickUp, value);
+        game.set_pad(0, Pad::LeftStickUp, value);
         game.context().input.pressed(Pad::LeftStickUp)
     });
     assert_eq!(presses, [true, false, false, false, true]);
@@ -155,4 +163,26 @@ fn text_and_wheel_last_a_frame_and_losing_focus_lets_everything_go() {
     let input = &game.context().input;
     assert!(input.text().is_empty() && input.wheel() == Vec2::ZERO && input.touches().all(|touch| touch.ended));
     assert!(input.released(Key::W) && !input.held(Key::W) && !input.held(Pointer::Primary));
+}
+
+#[test]
+fn each_edge_of_a_touch_reaches_exactly_one_fixed_step() {
+    let (mut game, _) = stepper();
+    game.touch(1, Vec2::ONE);
+    game.step(0.005).unwrap();
+    game.lift(1);
+    game.steps(3, 0.005);
+    game.touch(1, Vec2::ONE);
+    game.step(0.06).unwrap();
+    game.lift(1);
+    game.steps(2, 0.06);
+    assert_eq!(seen(&game).touches, [(1, true, true), (2, true, false), (5, false, true)]);
+}
+
+#[test]
+fn a_node_made_in_a_fixed_step_is_drawn_where_that_left_it() {
+    let (mut game, _) = stepper();
+    game.tap(Key::N);
+    game.step(0.025).unwrap();
+    assert_eq!(drawn(&mut game)[1], vec2(410.0, 400.0));
 }

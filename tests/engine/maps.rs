@@ -30,16 +30,16 @@ fn xml_and_json_give_the_same_map_in_every_encoding() {
             assert_eq!(layer(&mut game, name).tiles().collect::<Vec<_>>(), expected, "{file} {name}");
         }
         let wall = layer(&mut game, "csv").info((0, 0)).unwrap();
-        assert_eq!((&*wall.class, wall.properties.bool("solid")), ("wall", Some(true)));
+        assert_eq!((&*wall.class, wall.properties.get_bool("solid")), ("wall", Some(true)));
         assert_eq!(wall.shapes[0].bounds(), Rect::new((0.0, 6.0), (8.0, 8.0)));
 
         let own = map.properties();
-        assert_eq!((own.text("title"), own.float("gravity")), (Some("Tom & the\nbees"), Some(9.5)));
+        assert_eq!((own.get_text("title"), own.get_float("gravity")), (Some("Tom & the\nbees"), Some(9.5)));
         assert_eq!(
-            (own.color("fog"), own.text("music")),
+            (own.get_color("fog"), own.get_text("music")),
             (Some(Color::from_bytes([255, 0, 0, 128])), Some("../song.ogg"))
         );
-        assert!(matches!(own.get("boss"), Some(Property::Class(boss)) if boss.int("lives") == Some(3)));
+        assert!(matches!(own.get("boss"), Some(Property::Class(boss)) if boss.get_int("lives") == Some(3)));
         assert_eq!(map.background(), Some(Color::hex(0x102030)));
 
         assert_eq!(map.object("door").unwrap().bounds(), Rect::new((4.0, 4.0), (10.0, 14.0)));
@@ -48,7 +48,10 @@ fn xml_and_json_give_the_same_map_in_every_encoding() {
         let picture = game.scene().children(chest).next().unwrap();
         assert_eq!(game.scene().bounds(picture), Rect::new((8.0, 0.0), (24.0, 8.0)));
         let MapObject { class, properties, .. } = game.scene().part(chest).unwrap();
-        assert_eq!((&**class, properties.int("gold"), properties.bool("locked")), ("loot", Some(9), Some(true)));
+        assert_eq!(
+            (&**class, properties.get_int("gold"), properties.get_bool("locked")),
+            ("loot", Some(9), Some(true))
+        );
     }
 }
 

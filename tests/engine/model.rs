@@ -126,9 +126,9 @@ fn call(model: &mut Model, game: &mut Headless, random: &mut Random, time: u32) 
         10 => assert!(scene.children(other_id).eq(model.children(other).into_iter().map(|child| model.0[child].id))),
         11 => assert_eq!(scene.parent(id), model.0[at].parent.filter(|_| alive).map(|parent| model.0[parent].id)),
         12 | 13 if alive => assert!(scene.world_transform(id).abs_diff_eq(model.world(at), 0.05)),
-        14 if time % 16 == 0 => scene.camera.position = point,
+        14 if time.is_multiple_of(16) => scene.camera.position = point,
         14 => assert_eq!(scene.len(), model.0.iter().filter(|twin| twin.alive).count() - 1),
-        15 if time % 4 == 0 => model.check_picture(game),
+        15 if time.is_multiple_of(4) => model.check_picture(game),
         _ => game.step(0.01).unwrap(),
     }
 }

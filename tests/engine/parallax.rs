@@ -47,11 +47,11 @@ fn tiles_cover_every_pixel_once_at_any_offset_zoom_and_rotation() {
         let scene = game.scene();
         let tile = Sprite::solid((random.range(150.0..400.0), random.range(150.0..400.0)));
         let planes = scene.add(Parallax::new().child(tile.with(Plane::ratio(0.7, 1.0).repeat_x().repeat_y())));
-        let reach = *random.pick(&[0.0, 1e3, 1e9]).unwrap();
+        let reach = *random.choose(&[0.0, 1e3, 1e9]).unwrap();
         scene.part_mut::<Parallax>(planes).unwrap().scroll_by(random.direction() * reach);
-        scene[planes].position = random.direction() * *random.pick(&[0.0, 1e9]).unwrap();
+        scene[planes].position = random.direction() * *random.choose(&[0.0, 1e9]).unwrap();
         scene.camera.position += random.direction() * reach;
-        scene.camera.zoom = *random.pick(&[0.01, 0.3, 1.0, 7.7, 100.0]).unwrap();
+        scene.camera.zoom = *random.choose(&[0.01, 0.3, 1.0, 7.7, 100.0]).unwrap();
         scene.camera.rotation = if seed % 2 == 0 { 0.0 } else { random.range(0.0..360.0) };
         let (quads, screen) = (quads(&mut game), Rect::new((0.001, 0.001), (319.999, 479.999)));
         for pixel in (0..60).map(|_| random.point(screen)).chain([screen.min, screen.max]) {

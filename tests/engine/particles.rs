@@ -68,3 +68,13 @@ fn designer_files_move_as_in_cocos2d() {
     assert_near(after(gravity, 12, 0.1)[0], (2.0, 10.0), 0.01);
     assert_near(after(radius, 12, 0.1)[0], (20.0, 0.0), 0.01);
 }
+
+#[test]
+fn a_teleport_leaves_no_trail() {
+    let mut game = game();
+    let node = game.scene().add(Node::new().at((10.0, 10.0)).child(Emitter::stream(100.0).speed(0.0)));
+    game.step(0.1).unwrap();
+    game.scene().teleport(node, (200.0, 10.0));
+    game.step(0.1).unwrap();
+    assert!(drawn(&mut game).iter().all(|middle| [10.0, 200.0].contains(&middle.x.round())));
+}

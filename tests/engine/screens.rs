@@ -82,3 +82,26 @@ fn screens_that_replace_each_other_without_end_do_not_hang() {
     game.step(0.1).unwrap();
     assert_eq!(game.context().shared.get(), Some(&201u32));
 }
+
+#[test]
+fn a_transition_can_be_asked_for_during_a_set_up() {
+    let game = &mut App::new("Stack").headless(named("a")).unwrap();
+    after(game, |cx| {
+        cx.replace(|cx| {
+            cx.transition(Transition::cross_fade(4.0)).replace(named("b"));
+            Ok(())
+        })
+    });
+    game.step(1.0).unwrap();
+    assert_eq!(drawn(game).iter().filter(|middle| middle.y == 10.0).count(), 2);
+}
+
+#[test]
+fn what_is_pinned_under_an_overlay_follows_a_resize() {
+    let mut game = App::new("Stack").size((100.0, 100.0)).fit(multiplane::Fit::Expand).headless(|_| Ok(())).unwrap();
+    let hud = game.scene().hud();
+    game.scene().add_child(hud, Sprite::solid((2.0, 2.0)).with(Pinned::new((0.0, 0.0), 0.0)));
+    after(&mut game, |cx| cx.overlay(|_| Ok(())));
+    game.resize(300, 100);
+    assert_eq!(drawn(&mut game), [vec2(1.0, 1.0)]);
+}

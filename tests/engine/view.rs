@@ -59,7 +59,7 @@ fn each_fit_scales_the_picture_and_moves_what_is_pinned() {
         let hud = game.scene().hud();
         game.scene().add_child(hud, square().with(Pinned::new((0.0, 1.0), 4.0)));
         game.resize(500, 250);
-        assert_eq!(game.scene().visible(), Rect::centered((50.0, 50.0), visible));
+        assert_eq!(game.scene().screen_bounds(), Rect::centered((50.0, 50.0), visible));
         game.draw_stats().unwrap();
         let [corner, across, down] = multiplane::internals::quads(&game).next().unwrap();
         assert_eq!(across + down, Vec2::from(scale) * 10.0, "{fit:?}");
@@ -97,7 +97,8 @@ fn y_sorting_draws_the_highest_first_within_each_z() {
     let mut game = game();
     let children =
         [(1.0, 5.0, 0), (2.0, -3.0, 0), (3.0, 9.0, 1), (4.0, 5.0, 0), (5.0, -8.0, 0), (6.0, 0.0, 0), (7.0, -9.0, -1)];
-    let parent = game.scene().add(YSort.at((0.0, 100.0)).children(children.map(|(x, y, z)| square().at((x, y)).z(z))));
+    let parent =
+        game.scene().add(YSort::new().at((0.0, 100.0)).children(children.map(|(x, y, z)| square().at((x, y)).z(z))));
     let order = |game: &mut _| drawn(game).iter().map(|middle| middle.x as u32).collect::<Vec<_>>();
     assert_eq!(order(&mut game), [7, 1, 4, 6, 2, 5, 3]);
     let first = game.scene().children(parent).nth(1).unwrap();

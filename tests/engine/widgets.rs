@@ -94,3 +94,22 @@ fn rows_and_columns_nest_and_close_up_round_what_is_hidden() {
         .zip([(105.0, 111.0), (122.0, 111.0), (103.0, 103.0)])
         .for_each(|(got, expected)| assert_near(got, expected, 1e-4));
 }
+
+#[test]
+fn a_cancelled_touch_and_a_faded_menu_press_nothing() {
+    let game = &mut menu();
+    assert_eq!(after(game, |game| game.touch(2, (160.0, 315.0))) + &after(game, |game| game.cancel_touch(2)), "");
+    let hud = game.scene().hud();
+    game.scene()[hud].opacity = 0.0;
+    assert_eq!(after(game, |game| game.tap(Key::Space)), "Space ");
+}
+
+#[test]
+fn a_widget_that_is_replaced_or_removed_leaves_nothing_behind() {
+    let game = &mut menu();
+    let (first, count) = (game.scene().focus().unwrap(), game.scene().len());
+    after(game, |game| _ = game.scene().insert_part(first, Widget::button("Stop", |_, _| ())));
+    assert_eq!(game.scene().len(), count);
+    after(game, |game| _ = game.scene().remove_part::<Widget>(first));
+    assert_eq!(game.scene().children(first).count(), 0);
+}
