@@ -6,7 +6,7 @@ pub use glam::{Vec2, vec2};
 pub use crate::PlaySound;
 pub use crate::{
     Action, ActionId, Animate, App, BezierBy, BezierTo, Blend, Blink, Build, CallBlock, CardinalSplineBy,
-    CardinalSplineTo, CatmullRomBy, CatmullRomTo, Collider, Color, Compose, Contact, Context, Curve, Delay, Ease,
+    CardinalSplineTo, CatmullRomBy, CatmullRomTo, Clip, Collider, Color, Compose, Contact, Context, Curve, Delay, Ease,
     EaseIn, EaseInOut, EaseOut, Emitter, FadeIn, FadeOut, FadeTo, Filter, FlipX, FlipY, FollowBy, FollowTo, GameError,
     GameResult, Group, Hide, Hitbox, JumpBy, JumpTo, Key, MoveBy, MoveTo, Mover, Node, NodeBuilder, NodeId, Pad, Panel,
     Parallax, Part, PingPong, Pinned, Place, Plane, Pointer, Progress, Rect, RemoveSelf, Repeat, RepeatForever,

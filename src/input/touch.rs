@@ -51,6 +51,11 @@ impl Input {
         }
     }
 
+    /// Where the mouse's primary button, or any finger, went down since the last frame, in design points.
+    pub fn clicks(&self) -> impl Iterator<Item = Vec2> {
+        self.touches.iter().filter(|touch| touch.began && !touch.consumed).map(|touch| touch.start)
+    }
+
     /// The fingers that are down, or have just been lifted, in the order that they came.
     pub fn touches(&self) -> impl Iterator<Item = &Touch> {
         self.touches.iter().filter(|touch| touch.id != MOUSE && !touch.consumed)

@@ -88,7 +88,7 @@ impl Scene {
         }
     }
 
-    /// Whether an action has yet to end. A paused one has.
+    /// Whether an action has not ended. One that is paused counts as running.
     pub fn is_running(&self, action: ActionId) -> bool {
         self.elapsed(action).is_some()
     }

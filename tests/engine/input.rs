@@ -186,3 +186,13 @@ fn a_node_made_in_a_fixed_step_is_drawn_where_that_left_it() {
     game.step(0.025).unwrap();
     assert_eq!(drawn(&mut game)[1], vec2(410.0, 400.0));
 }
+
+#[test]
+fn each_click_has_the_place_where_it_went_down() {
+    let mut game = game();
+    [(1.0, 1.0), (2.0, 2.0)].into_iter().for_each(|place| game.click(place));
+    game.move_pointer((9.0, 9.0));
+    assert!(game.context().input.clicks().eq([Vec2::ONE, Vec2::splat(2.0)]));
+    game.step(0.1).unwrap();
+    assert_eq!(game.context().input.clicks().count(), 0);
+}
