@@ -1,6 +1,6 @@
 //! A gallery of the actions and the eases. Drag along the bar to scrub time, or press space to pause.
 
-use multiplane::Sweep;
+use multiplane::Wipe;
 use multiplane::prelude::*;
 
 const INK: Color = Color::hex(0x2b1b24);
@@ -85,7 +85,7 @@ impl Gallery {
         }
         scene.add(Sprite::solid((BAR, 14.0)).color(Color::hex(0x5a4450)).at((480.0, 50.0)));
         scene.add(Label::new("Drag along the bar to scrub. Space pauses.").font_size(13.0).at((480.0, 22.0)));
-        let bar = scene.add(Progress::new(Sprite::solid((BAR, 14.0)), Sweep::Right).color(HONEY).at((480.0, 50.0)));
+        let bar = scene.add(Progress::new(Sprite::solid((BAR, 14.0)), Wipe::Right).color(HONEY).at((480.0, 50.0)));
         Ok(Self { show: scene.run(scene.root(), Spawn::new(parts).forever()), bar, paused: false })
     }
 }

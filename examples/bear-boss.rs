@@ -2,7 +2,7 @@
 //! C makes the whole of each arm hurt, not just the palm. Left alone, the game plays itself.
 
 use multiplane::prelude::*;
-use multiplane::{Atlas, Sweep};
+use multiplane::{Atlas, Wipe};
 
 const BEE: Group = Group::new(0);
 const STINGER: Group = Group::new(1);
@@ -71,7 +71,7 @@ impl Boss {
             hud,
             Shape::rounded_rect((206.0, 14.0), 6.0).fill(INK).stroke(1.5, Color::WHITE).at((208.0, 468.0)),
         );
-        let bar = scene.add_child(hud, Progress::new(art.sprite("health_bar")?, Sweep::Right).at((208.0, 468.0)));
+        let bar = scene.add_child(hud, Progress::new(art.sprite("health_bar")?, Wipe::Right).at((208.0, 468.0)));
         let hearts = [18.0, 42.0, 66.0].map(|x| scene.add_child(hud, heart.clone().at((x, 467.0)))).into();
         Ok(Self { bee, health: HEALTH, hearts, art, bear, arms, bar, punches: 0, reload: 0.0, idle: f32::INFINITY })
     }
@@ -190,7 +190,7 @@ impl Screen for Boss {
             if self.health == 0 {
                 self.end(cx, self.bear, "You win!");
             }
-        } else if cx.scene.running(self.bee).count() == 0 {
+        } else if cx.scene.actions(self.bee).count() == 0 {
             // While it blinks, the bee cannot be hurt again.
             cx.scene.run(self.bee, Blink::new(1.5, 8));
             self.hearts.pop().map(|heart| cx.scene.run(heart, ScaleTo::new(0.3, 0.0).ease(Curve::BackIn)));

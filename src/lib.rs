@@ -79,7 +79,7 @@ pub use app::App;
 pub use assets::embedding;
 pub use assets::{Assets, Atlas};
 #[cfg(feature = "audio")]
-pub use audio::{Audio, Sound, SoundId};
+pub use audio::{Audio, Bus, Sound, SoundId};
 pub use batch::{DrawStats, Fit};
 pub use collision::{Collider, Contact, Group, Hit, Hitbox};
 pub use color::Color;
@@ -105,14 +105,14 @@ pub use resource::Image;
 pub use saves::Saves;
 pub use scene::{Build, Camera, Mover, NodeBuilder, Scene, Timed};
 pub use tree::{Clip, Node, NodeId, Parallax, Part, Plane, YSort};
-pub use ui::{Pinned, Stack};
+pub use ui::{Layout, Pinned};
 #[cfg(feature = "text")]
 pub use ui::{Theme, Widget};
 #[cfg(feature = "text")]
 pub use visual::{Align, Font, Label};
 pub use visual::{
     Animation, AnimationFrame, Emitter, Filter, MapObject, ObjectShape, Orbit, Panel, Progress, Shape, Space, Spread,
-    Sprite, Sweep, Tile, TileInfo, TileLayer,
+    Sprite, Tile, TileInfo, TileLayer, Wipe,
 };
 
 /// Compiles the code in the README and the manual.

@@ -8,10 +8,11 @@ pub use crate::{
     Action, ActionId, Animate, App, BezierBy, BezierTo, Blend, Blink, Build, CallBlock, CardinalSplineBy,
     CardinalSplineTo, CatmullRomBy, CatmullRomTo, Clip, Collider, Color, Compose, Contact, Context, Curve, Delay, Ease,
     EaseIn, EaseInOut, EaseOut, Emitter, FadeIn, FadeOut, FadeTo, Filter, FlipX, FlipY, FollowBy, FollowTo, GameError,
-    GameResult, Group, Hide, Hitbox, JumpBy, JumpTo, Key, MoveBy, MoveTo, Mover, Node, NodeBuilder, NodeId, Pad, Panel,
-    Parallax, Part, PingPong, Pinned, Place, Plane, Pointer, Progress, Rect, RemoveSelf, Repeat, RepeatForever,
-    RotateBy, RotateTo, Route, ScaleBy, ScaleTo, Scene, Screen, Sequence, Shake, Shape, Show, SkewBy, SkewTo, Spawn,
-    Speed, Sprite, Stack, Stagger, Target, TileLayer, TintBy, TintTo, ToggleVisibility, Transition, Tween, WaitUntil,
+    GameResult, Group, Hide, Hitbox, JumpBy, JumpTo, Key, Layout, MoveBy, MoveTo, Mover, Node, NodeBuilder, NodeId,
+    Pad, Panel, Parallax, Part, PingPong, Pinned, Place, Plane, Pointer, Progress, Rect, RemoveSelf, Repeat,
+    RepeatForever, RotateBy, RotateTo, Route, ScaleBy, ScaleTo, Scene, Screen, Sequence, Shake, Shape, Show, SkewBy,
+    SkewTo, Spawn, Speed, Sprite, Stagger, Target, TileLayer, TintBy, TintTo, ToggleVisibility, Transition, Tween,
+    WaitUntil,
 };
 #[cfg(feature = "text")]
 pub use crate::{Align, Label, Widget};

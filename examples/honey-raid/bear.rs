@@ -1,6 +1,6 @@
 //! The boss.
 
-use multiplane::Sweep;
+use multiplane::Wipe;
 use multiplane::prelude::*;
 
 use super::raid::{FOE, Foe, HARM, Raid};
@@ -26,7 +26,7 @@ pub fn arrive(raid: &mut Raid, cx: &mut Context, _: NodeId) -> GameResult {
     let frame =
         Shape::rounded_rect((206.0, 14.0), 6.0).fill(INK).stroke(1.5, Color::WHITE).with(Pinned::new((0.5, 0.0), 8.0));
     let frame = cx.scene.add_child(cx.scene.hud(), frame);
-    let bar = cx.scene.add_child(frame, Progress::new(raid.art.sprite("health_bar")?, Sweep::Right).at((0.0, 7.0)));
+    let bar = cx.scene.add_child(frame, Progress::new(raid.art.sprite("health_bar")?, Wipe::Right).at((0.0, 7.0)));
     raid.bear = Some(Bear { head, bar });
 
     let volleys = CallBlock::on(|raid: &mut Raid, cx, head| raid.spit(cx, head, 5)).then(Delay::new(0.8)).repeat(3);

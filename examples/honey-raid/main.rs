@@ -5,7 +5,7 @@ pub mod menus;
 pub mod raid;
 mod waves;
 
-use multiplane::Audio;
+use multiplane::Bus;
 use multiplane::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -38,8 +38,8 @@ pub fn start(cx: &mut Context) -> GameResult<menus::Title> {
     // A damaged save need not stop the game. The engine keeps a copy of it.
     let profile: Profile =
         cx.saves.load("profile", 1).inspect_err(|error| eprintln!("{error}")).ok().flatten().unwrap_or_default();
-    cx.audio.set_group_volume(Audio::MUSIC, profile.music);
-    cx.audio.set_group_volume(Audio::EFFECTS, profile.effects);
+    cx.audio.set_bus_volume(Bus::MUSIC, profile.music);
+    cx.audio.set_bus_volume(Bus::EFFECTS, profile.effects);
     cx.shared.insert(profile);
     cx.input.bind("pause", Key::Escape).bind("pause", Key::P).bind("pause", Pad::Start);
     menus::Title::new(cx)
@@ -47,7 +47,7 @@ pub fn start(cx: &mut Context) -> GameResult<menus::Title> {
 
 fn save(cx: &mut Context) -> GameResult {
     let profile = cx.shared.or_default::<Profile>();
-    (profile.music, profile.effects) = (cx.audio.group_volume(Audio::MUSIC), cx.audio.group_volume(Audio::EFFECTS));
+    (profile.music, profile.effects) = (cx.audio.bus_volume(Bus::MUSIC), cx.audio.bus_volume(Bus::EFFECTS));
     Ok(cx.saves.store("profile", 1, profile)?)
 }
 

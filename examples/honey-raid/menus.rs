@@ -1,6 +1,6 @@
 //! Every screen but the raid itself.
 
-use multiplane::Audio;
+use multiplane::Bus;
 use multiplane::prelude::*;
 
 use super::raid::Raid;
@@ -10,7 +10,7 @@ use super::{HONEY, INK, Profile, save, scenery, text};
 fn menu(cx: &mut Context, heading: &str, note: String, widgets: impl IntoIterator<Item = Widget>) {
     cx.scene.add(Sprite::solid(cx.scene.size()).anchor((0.0, 0.0)).color(INK).opacity(0.35));
     let bob = ScaleBy::new(0.8, 1.06).ease(Curve::SineInOut).ping_pong().forever();
-    let column = Stack::column(10.0)
+    let column = Layout::column(10.0)
         .child(text(heading, 46.0).fill(HONEY).running(bob))
         .child(text(note, 18.0))
         .children(widgets);
@@ -66,11 +66,11 @@ impl Options {
         scenery(cx)?;
         let sample = cx.assets.sound("sounds/coin.wav")?;
         let widgets = [
-            Widget::slider("Music", cx.audio.group_volume(Audio::MUSIC), |cx, _, volume| {
-                cx.audio.set_group_volume(Audio::MUSIC, volume)
+            Widget::slider("Music", cx.audio.bus_volume(Bus::MUSIC), |cx, _, volume| {
+                cx.audio.set_bus_volume(Bus::MUSIC, volume)
             }),
-            Widget::slider("Effects", cx.audio.group_volume(Audio::EFFECTS), move |cx, node, volume| {
-                cx.audio.set_group_volume(Audio::EFFECTS, volume);
+            Widget::slider("Effects", cx.audio.bus_volume(Bus::EFFECTS), move |cx, node, volume| {
+                cx.audio.set_bus_volume(Bus::EFFECTS, volume);
                 cx.scene.stop_all(node);
                 cx.scene.run(node, Delay::new(0.1).then(PlaySound::new(sample.clone())))
             }),

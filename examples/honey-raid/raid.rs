@@ -79,9 +79,10 @@ impl Raid {
         let bee = cx.scene.add(bee.running(Delay::new(0.2).then(CallBlock::on(Self::sting)).forever()));
 
         let (hud, art) = (cx.scene.hud(), cx.assets.atlas("boss.json")?);
-        let hearts = cx
-            .scene
-            .add_child(hud, Stack::row(2.0).with(Pinned::new((0.0, 1.0), 8.0)).children(vec![art.sprite("heart")?; 3]));
+        let hearts = cx.scene.add_child(
+            hud,
+            Layout::row(2.0).with(Pinned::new((0.0, 1.0), 8.0)).children(vec![art.sprite("heart")?; 3]),
+        );
         let score_label = cx.scene.add_child(hud, text("0", 20.0).with(Pinned::new((0.5, 1.0), 4.0)));
         let pause = Widget::button("II", |cx, _| cx.overlay(Paused::new)).size((30.0, 30.0)).focusable(false);
         cx.scene.add_child(hud, pause.with(Pinned::new((1.0, 1.0), 6.0)));

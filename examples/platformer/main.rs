@@ -35,7 +35,7 @@ fn text(words: impl Into<String>, size: f32) -> Label {
 
 fn menu(cx: &mut Context, heading: &str, note: &str, play: &str) {
     let play = Widget::button(play, |cx, _| cx.transition(Transition::zoom(0.4)).replace_all(Level::new));
-    let column = Stack::column(5.0).child(text(heading, 28.0).fill(Color::hex(0xffc933))).child(text(note, 11.0));
+    let column = Layout::column(5.0).child(text(heading, 28.0).fill(Color::hex(0xffc933))).child(text(note, 11.0));
     let column = column.children([play, Widget::button("Quit", |cx, _| cx.quit())]);
     cx.scene.add_child(cx.scene.hud(), column.with(Pinned::new((0.5, 0.6), 0.0)));
 }

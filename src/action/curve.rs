@@ -78,8 +78,8 @@ pub enum Curve {
     BounceOut,
     /// `BounceIn`, then `BounceOut`.
     BounceInOut,
-    /// cocos2d's `EaseBezierAction`: the cubic in `t` with these four control values.
-    Bezier(f32, f32, f32, f32),
+    /// cocos2d's `EaseBezierAction`: the cubic in `t` with these four control values. Most games want `CubicBezier`.
+    Bernstein(f32, f32, f32, f32),
     /// CSS's `cubic-bezier(x1, y1, x2, y2)`. Both `x` must be from 0 to 1.
     CubicBezier(f32, f32, f32, f32),
     /// Made by [`Curve::custom`].
@@ -169,7 +169,7 @@ impl Curve {
             Self::BounceIn => In(Bounce),
             Self::BounceOut => Out(Bounce),
             Self::BounceInOut => InOut(Bounce),
-            Self::Bezier(a, b, c, d) => Cubic([a, b, c, d].map(f64::from)),
+            Self::Bernstein(a, b, c, d) => Cubic([a, b, c, d].map(f64::from)),
             Self::CubicBezier(x1, y1, x2, y2) => {
                 Css { x: [0.0, x1, x2, 1.0].map(f64::from), y: [0.0, y1, y2, 1.0].map(f64::from) }
             }
@@ -320,8 +320,8 @@ mod tests {
         use Curve::*;
         let wavy = [BackIn, BackOut, BackInOut, BounceIn, BounceOut, BounceInOut, ElasticIn(0.3), ElasticOut(0.07)];
         let others =
-            [ElasticInOut(0.45), ElasticIn(5.0), Bezier(0.3, 2.0, -1.0, 1.2), CubicBezier(0.3, -0.8, 0.6, 1.9)];
-        for curve in wavy.into_iter().chain(others).chain([Bezier(0.0, 1.0, 4.0 / 3.0, 1.0), ExponentialInOut]) {
+            [ElasticInOut(0.45), ElasticIn(5.0), Bernstein(0.3, 2.0, -1.0, 1.2), CubicBezier(0.3, -0.8, 0.6, 1.9)];
+        for curve in wavy.into_iter().chain(others).chain([Bernstein(0.0, 1.0, 4.0 / 3.0, 1.0), ExponentialInOut]) {
             let knots: Vec<f64> = [0.0].into_iter().chain(curve.turns()).chain([1.0]).collect();
             for piece in knots.windows(2) {
                 assert!(piece[0] <= piece[1], "{curve:?}");

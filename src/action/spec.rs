@@ -277,7 +277,7 @@ impl Action {
             let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(Showing::Frame(frame.image.clone())));
             let noted =
                 frame.note.as_ref().and_then(&call).map(|payload| [show(0.0), Self::leaf(0.0, Leaf::Call(payload))]);
-            noted.into_iter().flatten().chain([show(frame.seconds)])
+            noted.into_iter().flatten().chain([show(frame.duration)])
         });
         let pass = Self::of(Kind::Sequence(steps.collect()));
         let passes = if animation.loops == 1 { pass } else { Self::of(Kind::Repeat(Rc::new(pass), animation.loops)) };

@@ -10,6 +10,7 @@ mod window;
 
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
@@ -52,6 +53,8 @@ pub struct App {
     fixed_step: Option<f32>,
     seed: Option<u64>,
     flags: Vec<OsString>,
+    /// Leaves room for settings that are closures.
+    stays_on_its_thread: PhantomData<*const ()>,
 }
 
 impl App {
@@ -67,6 +70,7 @@ impl App {
             fixed_step: None,
             seed: None,
             flags: Vec::new(),
+            stays_on_its_thread: PhantomData,
         }
     }
 

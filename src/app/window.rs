@@ -129,6 +129,11 @@ impl Host {
         Ok(())
     }
 
+    /// There are no graphics, and none are on their way.
+    fn is_suspended(&self) -> bool {
+        self.graphics.borrow().is_none() && Rc::strong_count(&self.graphics) == 1
+    }
+
     /// While a recording plays, it is the only input.
     fn send(director: &mut Director, run: &Run, event: Event) {
         if run.player.is_none() {
@@ -221,7 +226,9 @@ impl Host {
 
 impl ApplicationHandler for Host {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.graphics.borrow().is_none() && Rc::strong_count(&self.graphics) == 1 {
+        if self.is_suspended() {
+            #[cfg(feature = "audio")]
+            self.director.cx.audio.set_suspended(false);
             self.open(events).unwrap_or_else(|error| self.close(events, Err(error.into())));
         }
     }
@@ -229,6 +236,8 @@ impl ApplicationHandler for Host {
     /// A phone takes the surface away. No frame runs until it is back.
     fn suspended(&mut self, _: &ActiveEventLoop) {
         (self.graphics, self.last_frame) = Default::default();
+        #[cfg(feature = "audio")]
+        self.director.cx.audio.set_suspended(true);
         Self::send(&mut self.director, &self.run, Event::FocusLost);
     }
 
@@ -267,7 +276,7 @@ impl ApplicationHandler for Host {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let is_suspended = self.graphics.borrow().is_none() && Rc::strong_count(&self.graphics) == 1;
+        let is_suspended = self.is_suspended();
         let due = self.next_frame.filter(|&due| due > Instant::now() && !is_suspended);
         events.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
         self.window.iter().filter(|_| due.is_none() && !is_suspended).for_each(|window| window.request_redraw());

@@ -177,7 +177,11 @@ impl Atlas {
         let reel = reel.as_ref().map_err(Error::clone)?;
         let frames = reel.steps.iter().map(|(at, seconds, note)| {
             let frame = &contents.frames[*at];
-            AnimationFrame { image: frame.image.clone(), seconds: seconds.unwrap_or(frame.seconds), note: note.clone() }
+            AnimationFrame {
+                image: frame.image.clone(),
+                duration: seconds.unwrap_or(frame.seconds),
+                note: note.clone(),
+            }
         });
         Ok(frames.collect::<Animation>().loops(reel.loops).restore(reel.restore))
     }

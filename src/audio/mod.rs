@@ -16,24 +16,42 @@ pub use sound::Sound;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SoundId(u64);
 
+/// A group of sounds that share a volume. A game may have its own: `const VOICES: Bus = Bus::new("voices");`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bus(&'static str);
+
+impl Bus {
+    /// The bus that all others go through.
+    pub const MASTER: Self = Self("master");
+    /// The bus of [`Audio::play_music`].
+    pub const MUSIC: Self = Self("music");
+    /// The bus that sounds are on at first.
+    pub const EFFECTS: Self = Self("effects");
+
+    /// The bus of a name.
+    pub const fn new(name: &'static str) -> Self {
+        Self(name)
+    }
+}
+
 /// Plays sounds and music. With no device it does nothing, and the game runs all the same.
 ///
 /// ```no_run
-/// # use multiplane::{Audio, prelude::*};
+/// # use multiplane::{Bus, prelude::*};
 /// # fn set_up(cx: &mut Context) -> GameResult {
 /// cx.audio.play(cx.assets.sound("sting.wav")?.pitch(1.2));
 /// cx.audio.play_music(cx.assets.sound("theme.ogg")?, 1.0);
-/// cx.audio.set_group_volume(Audio::MUSIC, 0.5);
+/// cx.audio.set_bus_volume(Bus::MUSIC, 0.5);
 /// # Ok(()) }
 /// ```
 ///
-/// Nothing here tells how far a sound has got, since a game that asked would not replay alike. Each group plays up to
+/// Nothing here tells how far a sound has got, since a game that asked would not replay alike. Each bus plays up to
 /// 128 sounds at once, and drops any more.
 pub struct Audio {
     output: Option<Box<dyn Output>>,
     /// Why there is no output. It is reported when a sound is first missed.
     excuse: Option<String>,
-    groups: Vec<(&'static str, f32, Option<TrackHandle>)>,
+    buses: Vec<(Bus, f32, Option<TrackHandle>)>,
     playing: Vec<(SoundId, StaticSoundHandle)>,
     /// Kept so that it can start when an output is opened.
     music: Option<(SoundId, Sound)>,
@@ -41,15 +59,8 @@ pub struct Audio {
 }
 
 impl Audio {
-    /// The group that all others are in.
-    pub const MASTER: &'static str = "master";
-    /// The group of [`play_music`](Self::play_music).
-    pub const MUSIC: &'static str = "music";
-    /// The group that sounds are in at first.
-    pub const EFFECTS: &'static str = "effects";
-
     pub(crate) fn new() -> Self {
-        Self { output: None, excuse: None, groups: Vec::new(), playing: Vec::new(), music: None, played: 0 }
+        Self { output: None, excuse: None, buses: Vec::new(), playing: Vec::new(), music: None, played: 0 }
     }
 
     /// Starts a sound.
@@ -65,7 +76,7 @@ impl Audio {
             return *id;
         }
         self.stop_music(fade);
-        let music = music.looping(true).fade_in(fade).group(Self::MUSIC);
+        let music = music.looping(true).fade_in(fade).bus(Bus::MUSIC);
         let id = self.play(music.clone());
         self.music.insert((id, music)).0
     }
@@ -96,26 +107,26 @@ impl Audio {
         self.adjust(id, |handle| handle.set_panning(panning(pan), Tween::default()));
     }
 
-    /// What the samples of a group are multiplied by. At first, 1.
-    pub fn group_volume(&self, group: &str) -> f32 {
-        self.groups.iter().find(|(name, ..)| *name == group).map_or(1.0, |&(_, volume, _)| volume)
+    /// What the samples of a bus are multiplied by. At first, 1.
+    pub fn bus_volume(&self, bus: Bus) -> f32 {
+        self.buses.iter().find(|(name, ..)| *name == bus).map_or(1.0, |&(_, volume, _)| volume)
     }
 
-    /// Sets the volume of a group, for what is playing too.
-    pub fn set_group_volume(&mut self, group: &'static str, volume: f32) {
-        let at = self.group(group);
-        self.groups[at].1 = volume;
-        match (&mut self.groups[at].2, &mut self.output) {
-            (_, Some(output)) if group == Self::MASTER => output.set_volume(decibels(volume), Tween::default()),
+    /// Sets the volume of a bus, for what is playing too.
+    pub fn set_bus_volume(&mut self, bus: Bus, volume: f32) {
+        let at = self.bus(bus);
+        self.buses[at].1 = volume;
+        match (&mut self.buses[at].2, &mut self.output) {
+            (_, Some(output)) if bus == Bus::MASTER => output.set_volume(decibels(volume), Tween::default()),
             (Some(track), _) => track.set_volume(decibels(volume), Tween::default()),
             _ => {}
         }
     }
 
-    fn group(&mut self, group: &'static str) -> usize {
-        self.groups.iter().position(|(name, ..)| *name == group).unwrap_or_else(|| {
-            self.groups.push((group, 1.0, None));
-            self.groups.len() - 1
+    fn bus(&mut self, bus: Bus) -> usize {
+        self.buses.iter().position(|(name, ..)| *name == bus).unwrap_or_else(|| {
+            self.buses.push((bus, 1.0, None));
+            self.buses.len() - 1
         })
     }
 
@@ -124,8 +135,8 @@ impl Audio {
     }
 
     fn start(&mut self, id: SoundId, sound: &Sound) {
-        let at = self.group(sound.group);
-        let (Some(output), (_, volume, track)) = (&mut self.output, &mut self.groups[at]) else {
+        let at = self.bus(sound.bus);
+        let (Some(output), (_, volume, track)) = (&mut self.output, &mut self.buses[at]) else {
             return self
                 .excuse
                 .take()
@@ -133,14 +144,14 @@ impl Audio {
                 .for_each(|excuse| crate::error::report(format_args!("the game is silent: {excuse}")));
         };
         if track.is_none() {
-            *track = output.add_group(decibels(if sound.group == Self::MASTER { 1.0 } else { *volume }));
+            *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));
         }
         self.playing.retain(|(_, handle)| handle.state() != PlaybackState::Stopped);
         self.playing.extend(track.as_mut().and_then(|track| track.play(sound.data()).ok()).map(|handle| (id, handle)));
     }
 
     fn open(&mut self, mut output: Box<dyn Output>) {
-        output.set_volume(decibels(self.group_volume(Self::MASTER)), fade(0.0, true));
+        output.set_volume(decibels(self.bus_volume(Bus::MASTER)), fade(0.0, true));
         self.output = Some(output);
         self.music.clone().into_iter().for_each(|(id, music)| self.start(id, &music));
     }
@@ -149,6 +160,13 @@ impl Audio {
         match output::speakers() {
             Ok(output) => self.open(output),
             Err(excuse) => self.excuse = Some(excuse),
+        }
+    }
+
+    /// Holds every sound where it is while the system has the game suspended.
+    pub(crate) fn set_suspended(&mut self, suspended: bool) {
+        for track in self.buses.iter_mut().filter_map(|(.., track)| track.as_mut()) {
+            if suspended { track.pause(Tween::default()) } else { track.resume(Tween::default()) }
         }
     }
 

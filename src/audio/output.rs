@@ -47,7 +47,7 @@ pub(super) fn buffer() -> Box<dyn Output> {
 
 /// A mixer, whatever its back end.
 pub(super) trait Output {
-    fn add_group(&mut self, volume: kira::Decibels) -> Option<TrackHandle>;
+    fn add_bus(&mut self, volume: kira::Decibels) -> Option<TrackHandle>;
 
     fn set_volume(&mut self, volume: kira::Decibels, tween: kira::Tween);
 
@@ -56,7 +56,7 @@ pub(super) trait Output {
 }
 
 impl<B: Backend + 'static> Output for AudioManager<B> {
-    fn add_group(&mut self, volume: kira::Decibels) -> Option<TrackHandle> {
+    fn add_bus(&mut self, volume: kira::Decibels) -> Option<TrackHandle> {
         self.add_sub_track(TrackBuilder::new().volume(volume)).ok()
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 
-use super::{Audio, decibels, fade, panning, rate};
+use super::{Bus, decibels, fade, panning, rate};
 use crate::error::Error;
 
 /// Samples, and how to play them. Cheap to clone. [`Assets::sound`](crate::Assets::sound) loads one.
@@ -23,8 +23,8 @@ pub struct Sound {
     pub looping: bool,
     /// The seconds that it takes to come up to its volume.
     pub fade_in: f32,
-    /// The group whose volume it has as well. Default [`Audio::EFFECTS`]. Any name makes a group.
-    pub group: &'static str,
+    /// The bus whose volume it has as well. Default [`Bus::EFFECTS`].
+    pub bus: Bus,
 }
 
 impl Sound {
@@ -40,19 +40,10 @@ impl Sound {
                 "it needs frames, at 1,000 to 768,000 Hz",
             ));
         }
-        Ok(Self {
-            rate,
-            frames,
-            volume: 1.0,
-            pitch: 1.0,
-            pan: 0.0,
-            looping: false,
-            fade_in: 0.0,
-            group: Audio::EFFECTS,
-        })
+        Ok(Self { rate, frames, volume: 1.0, pitch: 1.0, pan: 0.0, looping: false, fade_in: 0.0, bus: Bus::EFFECTS })
     }
 
-    crate::visual::setters!(volume: f32, pitch: f32, pan: f32, looping: bool, fade_in: f32, group: &'static str);
+    crate::visual::setters!(volume: f32, pitch: f32, pan: f32, looping: bool, fade_in: f32, bus: Bus);
 
     /// Seconds, at a pitch of 1.
     pub fn duration(&self) -> f32 {

@@ -78,12 +78,12 @@ impl Context {
         Self {
             scene: Scene::new(size),
             assets,
-            input: Input::default(),
+            input: Input::new(),
             #[cfg(feature = "audio")]
             audio: crate::audio::Audio::new(),
             #[cfg(feature = "save")]
             saves: crate::saves::Saves::new(storage),
-            shared: Shared::default(),
+            shared: Shared::new(),
             display,
             #[cfg(feature = "text")]
             theme: crate::ui::Theme::default(),

@@ -14,10 +14,14 @@ use std::collections::HashMap;
 ///     cx.shared.or_default::<Score>().0 += 10;
 /// }
 /// ```
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Shared(HashMap<TypeId, Box<dyn Any>>);
 
 impl Shared {
+    pub(crate) fn new() -> Self {
+        Self(HashMap::new())
+    }
+
     /// Keeps a value, and returns the one of that type that was there.
     pub fn insert<T: 'static>(&mut self, value: T) -> Option<T> {
         self.0.insert(TypeId::of::<T>(), Box::new(value))?.downcast().ok().map(|old| *old)

@@ -6,5 +6,5 @@ mod grid;
 mod rect;
 
 pub(crate) use angle::{shortest_turn, sin_cos, sin_cos_each};
-pub use grid::{Grid, Layout};
+pub use grid::{Grid, Orientation};
 pub use rect::Rect;

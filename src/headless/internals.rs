@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{Headless, renderer};
 use crate::error::Error;
 pub use crate::formats::*;
-pub use crate::geometry::Layout;
+pub use crate::geometry::Orientation;
 use crate::render::Recorded;
 use crate::scene::Scene;
 

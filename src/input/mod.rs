@@ -75,7 +75,7 @@ impl News {
 ///
 /// In [`Screen::fixed_update`](crate::Screen::fixed_update), "since the last frame" is since the last fixed step.
 /// Whatever a [`Widget`](crate::Widget) has handled is not seen here at all.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Input {
     down: Vec<Down>,
     /// What the game is shown. During a fixed step it has changed places with `aside`.
@@ -91,6 +91,19 @@ pub struct Input {
 }
 
 impl Input {
+    pub(crate) fn new() -> Self {
+        Self {
+            down: Vec::new(),
+            news: News::default(),
+            aside: News::default(),
+            backlog: News::default(),
+            pointer: None,
+            touches: Vec::new(),
+            step_touches: Vec::new(),
+            bindings: Vec::new(),
+        }
+    }
+
     /// Whether it is down. A stick or a trigger is once it is past half way.
     pub fn held(&self, control: impl Control) -> bool {
         self.down.iter().any(|down| down.held && !down.consumed && self.is(control, down.button, down.pad))

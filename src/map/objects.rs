@@ -5,7 +5,7 @@ use glam::{Mat2, Vec2};
 use super::Tilesets;
 use crate::action::{Action, vocabulary::Compose};
 use crate::formats::tiled::{Object, Shape, Text};
-use crate::geometry::{Layout, Rect, sin_cos};
+use crate::geometry::{Orientation, Rect, sin_cos};
 use crate::scene::{Build, NodeBuilder};
 use crate::tree::Node;
 use crate::visual::{Animation, AnimationFrame, Filter, MapObject, ObjectShape, Sprite, Tile, TileInfo};
@@ -59,7 +59,8 @@ impl Placed {
         let grid = &tilesets.grid;
         // On an isometric map, a cell is its height long on both axes, and the origin is the top corner.
         let wide = grid.cell.x / grid.cell.y / 2.0;
-        let slant = (grid.layout == Layout::Isometric).then(|| Mat2::from_cols_array(&[wide, 0.5, -wide, 0.5]));
+        let slant =
+            (grid.orientation == Orientation::Isometric).then(|| Mat2::from_cols_array(&[wide, 0.5, -wide, 0.5]));
         let top = Vec2::X * grid.count.y as f32 * grid.cell.x / 2.0;
         let mut object = convert(&source, |point| grid.flip(slant.map_or(point, |slant| top + slant * point)), slant);
         let look = match source.shape {

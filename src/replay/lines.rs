@@ -86,3 +86,23 @@ impl Line {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Pad;
+
+    /// The lines that the recording in `tests/compat` lacks, since it was made with no touch screen or gamepad.
+    #[test]
+    fn touches_and_gamepads_keep_their_wording() {
+        for (text, event) in [
+            ("touch 7 1.5 -2", Event::Touch(7, Some(Vec2::new(1.5, -2.0)))),
+            ("lift 7", Event::Touch(7, None)),
+            ("cancel 7", Event::CancelTouch(7)),
+            ("button PadLeftStickUp 0.75 2", Event::Button(Pad::LeftStickUp.into(), 0.75, 2)),
+        ] {
+            assert_eq!(Line::Event(event).to_string(), text);
+            assert_eq!(Line::parse(text).unwrap().to_string(), text);
+        }
+    }
+}

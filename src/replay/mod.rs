@@ -28,6 +28,11 @@ pub(crate) struct Start {
     pub saves: Vec<(String, Vec<u8>)>,
 }
 
+/// Not by `Debug`, whose escapes change with the version of Rust.
+fn quoted(title: &str) -> String {
+    format!("\"{}\"", title.replace(['\n', '\r'], " "))
+}
+
 pub(crate) struct Recorder {
     path: PathBuf,
     file: File,
@@ -41,7 +46,7 @@ impl Recorder {
         let file = File::create(path).map_err(|error| Error::io(path, error))?;
         let mut recorder =
             Self { path: path.to_owned(), file, pending: String::new(), length: 0, checksum: Default::default() };
-        recorder.add(&Line::Start(start.seed, start.pixels, start.debug, format!("{title:?}")));
+        recorder.add(&Line::Start(start.seed, start.pixels, start.debug, quoted(title)));
         start.saves.iter().for_each(|(name, bytes)| recorder.add(&Line::Save(name.clone(), bytes.clone())));
         recorder.flush().map(|()| recorder)
     }
@@ -112,8 +117,8 @@ impl Player {
         let Some(Line::Start(seed, pixels, debug, recorded)) = lines.next() else {
             return Err("the recording has no start".into());
         };
-        if recorded != format!("{title:?}") {
-            return Err(format!("it is a recording of {recorded}, not of {title:?}"));
+        if recorded != quoted(title) {
+            return Err(format!("it is a recording of {recorded}, not of {}", quoted(title)));
         }
         let saves = lines.as_slice().iter().filter_map(|line| {
             if let Line::Save(name, bytes) = line { Some((name.clone(), bytes.clone())) } else { None }

@@ -218,6 +218,19 @@ mod tests {
     }
 
     #[test]
+    fn running_out_of_pages_is_an_error_until_an_image_is_dropped() {
+        let mut pages = Pages::default();
+        let mut kept: Vec<_> = (0..MAX_PAGES).map(|_| image(1100, 1100)).collect();
+        kept.iter().for_each(|image| assert!(pages.place(image).is_ok()));
+        let one_more = image(1100, 1100);
+        assert!(
+            pages.place(&one_more).is_err_and(|error| error.to_string().contains("no room for an image of 1100x1100"))
+        );
+        kept.pop();
+        assert!(pages.place(&one_more).is_ok());
+    }
+
+    #[test]
     fn an_image_shared_by_two_atlases_is_packed_once_in_each() {
         let (mut first, mut second, shared, other) = (Pages::default(), Pages::default(), image(9, 9), image(5, 5));
         second.place(&other).unwrap();

@@ -94,7 +94,7 @@ impl Scene {
     }
 
     /// A node's own actions, in the order that they were started.
-    pub fn running(&self, id: NodeId) -> impl Iterator<Item = ActionId> {
+    pub fn actions(&self, id: NodeId) -> impl Iterator<Item = ActionId> {
         self.tree.index(id).into_iter().flat_map(|index| self.actions.running(index, &self.tree))
     }
 

@@ -41,7 +41,7 @@ impl Scene {
             [node.position, node.scale, node.skew, node.anchor, size].iter().for_each(|pair| add(&pair.to_array()));
             add(&node.color.to_vec4().to_array());
             add(&[node.rotation, node.opacity, node.visible.into(), self.z(id) as f32, (stack.len() - first) as f32]);
-            self.running(id).for_each(|action| add(self.elapsed(action).as_slice()));
+            self.actions(id).for_each(|action| add(self.elapsed(action).as_slice()));
             match visual {
                 Some(Visual::Emitter(emitter)) => {
                     emitter.swarm.particles.iter().for_each(|particle| add(&particle.offset.to_array()))
@@ -98,7 +98,7 @@ impl Scene {
             )?;
         }
         writeln!(text, "{}", if self.is_paused(id) { " paused" } else { "" })?;
-        for running in self.running(id) {
+        for running in self.actions(id) {
             let Some((action, elapsed)) = self.actions.status(running, &self.tree) else { continue };
             let paused = if self.is_paused(running) { ", paused" } else { "" };
             writeln!(text, "{indent}  > {action:?} at {elapsed:.3} s{paused}")?;

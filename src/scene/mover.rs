@@ -4,7 +4,7 @@ use glam::{BVec2, IVec2, Vec2};
 
 use super::Scene;
 use crate::error::Error;
-use crate::geometry::{Layout, Rect};
+use crate::geometry::{Orientation, Rect};
 use crate::tree::{NodeId, Part};
 use crate::visual::TileLayer;
 
@@ -48,9 +48,9 @@ impl Scene {
     pub fn move_and_slide(&mut self, id: NodeId, layer: NodeId, dt: f32) -> Option<Mover> {
         let (mut mover, tiles) = (*self.part::<Mover>(id)?, self.part::<TileLayer>(layer)?);
         let (start, motion) = (self.to_local(layer, self.world_position(id)), mover.velocity * dt);
-        let fault = match tiles.grid.layout {
-            Layout::Orthogonal { .. } if (start + motion + mover.area.size()).is_finite() => None,
-            Layout::Orthogonal { .. } => Some(format!("the motion from {start} by {motion} is not finite")),
+        let fault = match tiles.grid.orientation {
+            Orientation::Orthogonal { .. } if (start + motion + mover.area.size()).is_finite() => None,
+            Orientation::Orthogonal { .. } => Some(format!("the motion from {start} by {motion} is not finite")),
             _ => Some("the layer is not orthogonal".into()),
         };
         if let Some(cause) = fault {

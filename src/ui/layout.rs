@@ -9,10 +9,10 @@ use crate::tree::{HUD, Part};
 /// Lines a node's children up, at the end of each frame. The node's anchor places the box around them, and also lines
 /// them up across it: at 0.5 they are centred.
 ///
-/// A child takes the room of its own picture, widget or stack, whatever its scale. A hidden one takes none.
+/// A child takes the room of its own picture, widget or layout, whatever its scale. A hidden one takes none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Stack {
+pub struct Layout {
     /// Points between one child and the next.
     pub gap: f32,
     /// Right or down.
@@ -20,9 +20,9 @@ pub struct Stack {
     size: Vec2,
 }
 
-impl Part for Stack {}
+impl Part for Layout {}
 
-impl Stack {
+impl Layout {
     /// From left to right.
     pub fn row(gap: f32) -> Self {
         Self { gap, way: Vec2::X, size: Vec2::ZERO }
@@ -60,7 +60,7 @@ impl Pinned {
     }
 }
 
-/// The buffer of `lay_out`: stacks, each with its depth.
+/// The buffer of `lay_out`: layouts, each with its depth.
 #[derive(Default)]
 struct Order(Vec<(usize, u32)>);
 
@@ -71,7 +71,7 @@ pub(crate) fn lay_out(scene: &mut Scene) {
         scene.each_mut::<Pinned>().for_each(|(_, node, pin)| (node.anchor, node.position) = pose(pin));
     }
     let Order(mut order) = scene.tree.parts.store_mut().remove(HUD).unwrap_or_default();
-    order.extend(scene.each::<Stack>().map(|(id, ..)| (scene.tree.lineage(id.index).count(), id.index)));
+    order.extend(scene.each::<Layout>().map(|(id, ..)| (scene.tree.lineage(id.index).count(), id.index)));
     order.sort_unstable();
     // The deepest go first, so that each knows its size by the time its parent asks.
     while let Some((_, index)) = order.pop() {
@@ -83,7 +83,7 @@ pub(crate) fn lay_out(scene: &mut Scene) {
 /// What a node takes up, around its position.
 fn room(scene: &Scene, index: u32) -> Option<Rect> {
     let node = Some(scene.tree.node(index)).filter(|node| node.visible)?;
-    let size = scene.tree.parts.get::<Stack>(index).map(|stack| stack.size);
+    let size = scene.tree.parts.get::<Layout>(index).map(|layout| layout.size);
     #[cfg(feature = "text")]
     let size = size.or(scene.tree.parts.get::<super::Widget>(index).map(|widget| widget.shown_size));
     let boxed = size.map(|size| Rect::new(-node.anchor * size, (1.0 - node.anchor) * size));
@@ -91,13 +91,13 @@ fn room(scene: &Scene, index: u32) -> Option<Rect> {
 }
 
 fn line_up(scene: &mut Scene, index: u32) {
-    let Some(&Stack { gap, way, .. }) = scene.tree.parts.get(index) else { return };
+    let Some(&Layout { gap, way, .. }) = scene.tree.parts.get(index) else { return };
     let (along, anchor) = (way.abs(), scene.tree.node(index).anchor);
     scene.tree.settle();
     let sizes =
         scene.tree.offspring(index).filter_map(|child| room(scene, child)).map(|room| room.size() + along * gap);
     let size = (sizes.fold(Vec2::ZERO, |all, size| (all + size * along).max(size)) - along * gap).max(Vec2::ZERO);
-    scene.tree.parts.store_mut().insert(index, Stack { gap, way, size });
+    scene.tree.parts.store_mut().insert(index, Layout { gap, way, size });
     // The edge that the next child starts at, level with the anchor.
     let mut edge = ((0.5 - anchor) * size - way * size / 2.0) * along;
     let child = |scene: &Scene, place: usize| scene.tree.family(scene.tree.link(index))?.children.get(place).copied();

@@ -11,7 +11,7 @@ mod widget;
 #[cfg(feature = "text")]
 pub(crate) use handling::step;
 pub(crate) use layout::lay_out;
-pub use layout::{Pinned, Stack};
+pub use layout::{Layout, Pinned};
 #[cfg(feature = "text")]
 pub use look::Theme;
 #[cfg(feature = "text")]

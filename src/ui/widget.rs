@@ -9,10 +9,10 @@ use crate::tree::Part;
 /// the game.
 ///
 /// ```
-/// # use multiplane::{Audio, prelude::*};
+/// # use multiplane::{Bus, prelude::*};
 /// # fn set_up(cx: &mut Context) {
-/// let menu = Stack::column(8.0).with(Pinned::new((0.5, 0.5), 0.0)).children([
-///     Widget::slider("Music", 1.0, |cx, _, volume| cx.audio.set_group_volume(Audio::MUSIC, volume)),
+/// let menu = Layout::column(8.0).with(Pinned::new((0.5, 0.5), 0.0)).children([
+///     Widget::slider("Music", 1.0, |cx, _, volume| cx.audio.set_bus_volume(Bus::MUSIC, volume)),
 ///     Widget::toggle("Fullscreen", false, |cx, _, on| cx.display.fullscreen = on),
 ///     Widget::button("Quit", |cx, _| cx.quit()),
 /// ]);

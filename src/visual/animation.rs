@@ -25,16 +25,16 @@ pub struct Animation {
 pub struct AnimationFrame {
     /// What it shows.
     pub image: Image,
-    /// For how long.
-    pub seconds: f32,
+    /// For how many seconds.
+    pub duration: f32,
     /// What [`Animate::noting`](crate::Animate::noting) is told as the frame appears.
     pub note: Option<Properties>,
 }
 
 impl AnimationFrame {
     /// A frame without a note.
-    pub fn new(image: Image, seconds: f32) -> Self {
-        Self { image, seconds, note: None }
+    pub fn new(image: Image, duration: f32) -> Self {
+        Self { image, duration, note: None }
     }
 
     setters!(note: Properties);
@@ -52,7 +52,7 @@ impl Animation {
     #[must_use]
     pub fn fps(self, fps: f32) -> Self {
         Self {
-            frames: self.frames.iter().map(|frame| AnimationFrame { seconds: 1.0 / fps, ..frame.clone() }).collect(),
+            frames: self.frames.iter().map(|frame| AnimationFrame { duration: 1.0 / fps, ..frame.clone() }).collect(),
             ..self
         }
     }

@@ -32,7 +32,7 @@ pub use emitter::{Emitter, Orbit, Space, Spread};
 use glam::Vec2;
 pub use object::{MapObject, ObjectShape};
 pub use panel::Panel;
-pub use progress::{Progress, Sweep};
+pub use progress::{Progress, Wipe};
 pub(crate) use shape::Figure;
 pub use shape::Shape;
 pub use sprite::{Filter, Sprite};

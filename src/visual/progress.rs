@@ -9,9 +9,9 @@ use crate::tree::Part;
 /// Shows a share of a sprite without squeezing it: a health bar, or the clock face of a cooldown.
 ///
 /// ```
-/// # use multiplane::{Sweep, prelude::*};
+/// # use multiplane::{Wipe, prelude::*};
 /// let mut scene = Scene::new((320.0, 480.0));
-/// let bar = scene.add(Progress::new(Sprite::solid((100.0, 8.0)), Sweep::Right));
+/// let bar = scene.add(Progress::new(Sprite::solid((100.0, 8.0)), Wipe::Right));
 /// scene.part_mut::<Progress>(bar).unwrap().value = 0.25;
 /// ```
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct Progress {
     /// The whole picture.
     pub sprite: Sprite,
     /// The way that it fills.
-    pub sweep: Sweep,
+    pub wipe: Wipe,
     /// The share that shows, from 0 to 1. Default 1.
     pub value: f32,
 }
@@ -28,7 +28,7 @@ pub struct Progress {
 /// The way that a [`Progress`] fills as its value rises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Sweep {
+pub enum Wipe {
     /// From the left edge.
     Right,
     /// From the right edge.
@@ -47,8 +47,8 @@ impl Part for Progress {}
 
 impl Progress {
     /// One that is full.
-    pub fn new(sprite: Sprite, sweep: Sweep) -> Self {
-        Self { sprite, sweep, value: 1.0 }
+    pub fn new(sprite: Sprite, wipe: Wipe) -> Self {
+        Self { sprite, wipe, value: 1.0 }
     }
 
     setters!(value: f32);

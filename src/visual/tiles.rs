@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2, Vec2};
 
 use super::{Filter, MapObject};
 use crate::error::Error;
-use crate::geometry::{Grid, Layout, Rect};
+use crate::geometry::{Grid, Orientation, Rect};
 use crate::properties::Properties;
 use crate::resource::Image;
 use crate::tree::Part;
@@ -103,7 +103,7 @@ pub(crate) struct Palette {
 
 impl Palette {
     pub fn new(tiles: BTreeMap<u32, TileInfo>, grid: &Grid) -> Self {
-        let turns = matches!(grid.layout, Layout::Staggered { hexagonal: true, .. });
+        let turns = matches!(grid.orientation, Orientation::Staggered { hexagonal: true, .. });
         let overhang = tiles.values().map(|TileInfo { area, .. }| {
             let longest = if turns { area.size().length() } else { area.size().max_element() };
             area.min.abs().max_element() + longest - grid.cell.min_element()
@@ -153,14 +153,15 @@ impl Part for TileLayer {}
 impl TileLayer {
     /// An empty orthogonal grid of so many columns and rows. The images are its tiles, with ids from 1.
     pub fn new(images: impl IntoIterator<Item = Image>, cell_size: impl Into<Vec2>, count: impl Into<UVec2>) -> Self {
-        let layout = Layout::Orthogonal { leftwards: false, upwards: false };
-        let grid = Grid { layout, cell: cell_size.into(), count: count.into() };
+        let orientation = Orientation::Orthogonal { leftwards: false, upwards: false };
+        let grid = Grid { orientation, cell: cell_size.into(), count: count.into() };
         let tiles = (1..).zip(images).map(|(id, image)| (id, TileInfo::new(image, Rect::new(Vec2::ZERO, grid.cell))));
         Self::on(grid, Rc::new(Palette::new(tiles.collect(), &grid)))
     }
 
     pub(crate) fn on(grid: Grid, palette: Rc<Palette>) -> Self {
-        let filter = if let Layout::Orthogonal { .. } = grid.layout { Filter::Linear } else { Filter::Nearest };
+        let filter =
+            if let Orientation::Orthogonal { .. } = grid.orientation { Filter::Linear } else { Filter::Nearest };
         Self { filter, grid, palette, blocks: BTreeMap::new(), extent: [IVec2::MAX, IVec2::MIN], clock: 0.0 }
     }
 

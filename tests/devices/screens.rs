@@ -81,7 +81,7 @@ fn widgets_show_their_state() -> GameResult {
     (cx.theme.size, cx.theme.fill, cx.theme.accent, cx.theme.text) =
         (vec2(100.0, 40.0), Color::BLUE, Color::RED, Color::GREEN);
     cx.scene.add(
-        Stack::column(10.0)
+        Layout::column(10.0)
             .at(MIDDLE)
             .children([Widget::toggle("", false, |_, _, _| ()), Widget::slider("", 0.0, |_, _, _| ())]),
     );

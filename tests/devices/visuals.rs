@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use multiplane::Sweep;
+use multiplane::Wipe;
 use multiplane::prelude::*;
 
 use crate::pictures::*;
@@ -58,21 +58,21 @@ fn a_panel_keeps_its_corners() -> GameResult {
 
 fn progress_shows_its_share_unsqueezed() -> GameResult {
     let mut game = stage();
-    let mut show = |sprite: Sprite, sweep, value| {
-        shoot(&mut game, [Progress::new(sprite, sweep).value(value).at(MIDDLE).scale(4.0)])
+    let mut show = |sprite: Sprite, wipe, value| {
+        shoot(&mut game, [Progress::new(sprite, wipe).value(value).at(MIDDLE).scale(4.0)])
     };
-    for (sweep, value, expected) in [
-        (Sweep::Right, 0.5, [RED, BLACK, BLUE, BLACK]),
-        (Sweep::Left, 0.6, [RED, GREEN, BLUE, WHITE]),
-        (Sweep::Up, 0.5, [BLACK, BLACK, BLUE, WHITE]),
-        (Sweep::Down, 0.5, [RED, GREEN, BLACK, BLACK]),
-        (Sweep::Clockwise, 0.45, [BLACK, GREEN, BLACK, WHITE]),
-        (Sweep::Anticlockwise, 0.7, [RED, BLACK, BLUE, WHITE]),
+    for (wipe, value, expected) in [
+        (Wipe::Right, 0.5, [RED, BLACK, BLUE, BLACK]),
+        (Wipe::Left, 0.6, [RED, GREEN, BLUE, WHITE]),
+        (Wipe::Up, 0.5, [BLACK, BLACK, BLUE, WHITE]),
+        (Wipe::Down, 0.5, [RED, GREEN, BLACK, BLACK]),
+        (Wipe::Clockwise, 0.45, [BLACK, GREEN, BLACK, WHITE]),
+        (Wipe::Anticlockwise, 0.7, [RED, BLACK, BLUE, WHITE]),
     ] {
-        assert_eq!(around(&show(quarters(), sweep, value)?, 50, 50), expected, "{sweep:?}");
+        assert_eq!(around(&show(quarters(), wipe, value)?, 50, 50), expected, "{wipe:?}");
     }
     for value in (0..=20).map(|step| step as f32 / 20.0) {
-        let picture = show(Sprite::solid((20.0, 20.0)), Sweep::Clockwise, value)?;
+        let picture = show(Sprite::solid((20.0, 20.0)), Wipe::Clockwise, value)?;
         for (x, y) in (0..400).map(|at| (11 + at % 20 * 4, 11 + at / 20 * 4)) {
             let turn = ((x as f32 - 49.5).atan2(y as f32 - 49.5) / (2.0 * PI)).rem_euclid(1.0);
             assert!(

@@ -60,7 +60,7 @@ fn stopping_a_blink_leaves_the_node_visible() {
     game.steps(1, 0.25);
     assert!(!game.scene()[node].visible);
     game.scene().stop_all(node);
-    assert!(game.scene()[node].visible && game.scene().running(node).count() == 0);
+    assert!(game.scene()[node].visible && game.scene().actions(node).count() == 0);
 }
 
 #[test]

@@ -276,7 +276,7 @@ fn callbacks_that_meddle_at_random_never_corrupt_the_scene() {
                 reached.extend(scene.children(node));
                 next += 1;
             }
-            let mut listed: Vec<_> = reached.iter().flat_map(|&node| scene.running(node)).collect();
+            let mut listed: Vec<_> = reached.iter().flat_map(|&node| scene.actions(node)).collect();
             let mut running: Vec<_> = made.actions.iter().copied().filter(|&id| scene.is_running(id)).collect();
             [&mut listed, &mut running].into_iter().for_each(|actions| actions.sort());
             assert_eq!((reached.len(), listed), (scene.len(), running), "seed {seed}");

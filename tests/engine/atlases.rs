@@ -4,7 +4,7 @@ use crate::support::*;
 
 fn seconds(game: &mut multiplane::Headless, file: &str, name: &str) -> (Vec<f32>, u32) {
     let animation = game.context().assets.atlas(file).unwrap().animation(name).unwrap();
-    (animation.frames().iter().map(|frame| frame.seconds).collect(), animation.loops)
+    (animation.frames().iter().map(|frame| frame.duration).collect(), animation.loops)
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Mixes into a buffer, and checks the samples.
 
 use multiplane::prelude::*;
-use multiplane::{Audio, Headless, Sound};
+use multiplane::{Bus, Headless, Sound};
 
 use crate::support::*;
 
@@ -21,14 +21,14 @@ fn heard(game: &mut Headless, seconds: f32) -> Vec2 {
 }
 
 #[test]
-fn sounds_add_up_by_their_volumes_groups_and_pans() {
+fn sounds_add_up_by_their_volumes_buses_and_pans() {
     let game = &mut listening();
     let audio = &mut game.context().audio;
     let id = audio.play(level(0.4).volume(0.5));
-    audio.play(level(0.1).pan(1.0).group("voices"));
+    audio.play(level(0.1).pan(1.0).bus(Bus::new("voices")));
     assert_near(heard(game, 0.1), (0.2, 0.2 + 0.1 * 2f32.sqrt()), 1e-3);
-    game.context().audio.set_group_volume("voices", 0.0);
-    game.context().audio.set_group_volume(Audio::MASTER, 0.5);
+    game.context().audio.set_bus_volume(Bus::new("voices"), 0.0);
+    game.context().audio.set_bus_volume(Bus::MASTER, 0.5);
     game.context().audio.set_volume(id, 1.0);
     assert_near(heard(game, 0.1), (0.2, 0.2), 1e-3);
     assert_eq!(heard(game, 1.0), Vec2::ZERO);

@@ -25,7 +25,7 @@ fn menu() -> Headless {
             Widget::toggle_on("On", false, |menu: &mut Menu, _, _, on| menu.0 += &format!("{on} ")),
             Widget::slider_on("Level", 0.5, |menu: &mut Menu, _, _, value| menu.0 += &format!("{value:.1} ")),
         ];
-        cx.scene.add_child(cx.scene.hud(), Stack::column(10.0).with(Pinned::new((0.5, 0.5), 0.0)).children(widgets));
+        cx.scene.add_child(cx.scene.hud(), Layout::column(10.0).with(Pinned::new((0.5, 0.5), 0.0)).children(widgets));
         Ok(Menu::default())
     };
     App::new("Menu").size((320.0, 480.0)).headless(set_up).unwrap()
@@ -86,8 +86,8 @@ fn a_second_finger_presses_a_button_while_the_first_plays() {
 fn rows_and_columns_nest_and_close_up_round_what_is_hidden() {
     let mut game = game();
     let bar = |width: f32, height: f32| Sprite::solid((width, height)).anchor((0.2, 0.9));
-    let row = Stack::row(2.0).children([bar(10.0, 4.0), bar(50.0, 50.0).visible(false), bar(20.0, 8.0)]);
-    game.scene().add(Stack::column(1.0).anchor((0.0, 0.0)).at((100.0, 100.0)).child(row).child(bar(6.0, 6.0)));
+    let row = Layout::row(2.0).children([bar(10.0, 4.0), bar(50.0, 50.0).visible(false), bar(20.0, 8.0)]);
+    game.scene().add(Layout::column(1.0).anchor((0.0, 0.0)).at((100.0, 100.0)).child(row).child(bar(6.0, 6.0)));
     game.step(0.1).unwrap();
     drawn(&mut game)
         .into_iter()

@@ -68,12 +68,13 @@ fn curve(parts: &[Value]) -> GameResult<Curve> {
         ($($name:ident $(($($at:literal),*))?)*) => {
             match parts[0].as_str().unwrap_or_default() {
                 $(stringify!($name) => Ok(Curve::$name $(($(n($at)),*))?),)*
+                "Bezier" => Ok(Curve::Bernstein(n(1), n(2), n(3), n(4))),
                 other => Err(format!("unknown curve {other:?}").into()),
             }
         };
     }
     by_name! {
-        In(1) Out(1) InOut(1) ElasticIn(1) ElasticOut(1) ElasticInOut(1) Bezier(1, 2, 3, 4)
+        In(1) Out(1) InOut(1) ElasticIn(1) ElasticOut(1) ElasticInOut(1)
         SineIn SineOut SineInOut QuadraticIn QuadraticOut QuadraticInOut CubicIn CubicOut CubicInOut
         QuarticIn QuarticOut QuarticInOut QuinticIn QuinticOut QuinticInOut CircleIn CircleOut CircleInOut
         ExponentialIn ExponentialOut ExponentialInOut BackIn BackOut BackInOut BounceIn BounceOut BounceInOut

@@ -120,7 +120,7 @@ fn sample(scene: &Scene, id: NodeId, property: &str) -> Value {
         "color" => json!([node.color.r, node.color.g, node.color.b].map(|channel| channel * 255.0)),
         "visible" => json!(node.visible),
         "flip" => json!([sprite.flip_x, sprite.flip_y]),
-        "running" => json!(scene.running(id).count()),
+        "running" => json!(scene.actions(id).count()),
         "world" => json!((scene.world_transform(id) * Affine2::from_translation(-corner(scene, id))).to_cols_array()),
         "worldPosition" => json!(scene.world_position(id).to_array()),
         other => panic!("unknown property {other:?}"),

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use multiplane::internals::tiled::{self, Content, ID_BITS, Layer, Map, Object, Shape as Outline, Tileset};
-use multiplane::internals::{File, Layout};
+use multiplane::internals::{File, Orientation};
 use multiplane::prelude::*;
 use multiplane::{Error, glam::IVec2};
 use serde_json::{Value, json};
@@ -33,13 +33,13 @@ pub fn check(sample: &Sample) -> GameResult {
     let map = tiled::parse(&file, &mut |from, named| {
         sample.assets(|assets, _| multiplane::internals::read_named(assets, from, named)).unwrap()
     })?;
-    let (orientation, stagger) = match map.grid.layout {
-        Layout::Orthogonal { leftwards, upwards } => (
+    let (orientation, stagger) = match map.grid.orientation {
+        Orientation::Orthogonal { leftwards, upwards } => (
             "orthogonal",
             json!({ "render_order": format!("{}-{}", if leftwards { "left" } else { "right" }, if upwards { "up" } else { "down" }) }),
         ),
-        Layout::Isometric => ("isometric", json!({})),
-        Layout::Staggered { columns, even, side, hexagonal } => {
+        Orientation::Isometric => ("isometric", json!({})),
+        Orientation::Staggered { columns, even, side, hexagonal } => {
             same(json!({ "hex_side": side }), if hexagonal { expected } else { &Value::Null })?;
             let stagger = json!({ "stagger_axis": if columns { "x" } else { "y" }, "stagger_index": if even { "even" } else { "odd" } });
             (if hexagonal { "hexagonal" } else { "staggered" }, stagger)

@@ -86,6 +86,20 @@ async function honeyRaid(page) {
   await eventually("the options are loaded", () => knob(330));
   for (const key of ["Escape", "ArrowUp", "Enter"]) await page.keyboard.press(key, { delay: 400 });
   await eventually("the raid shows its hearts", async () => (await count(page, [80, 0, 90, 32], isRed)) > 50);
+
+  // A page that goes into the browser's cache is suspended, as a game on a phone is.
+  const turn = (kind) => page.evaluate(`dispatchEvent(new PageTransitionEvent("${kind}", { persisted: true }))`);
+  const isMoving = async () => !(await page.screenshot()).equals(await page.screenshot());
+  const isLoud = async () => {
+    await page.evaluate("loudest = 0");
+    await page.waitForTimeout(500);
+    return page.evaluate("loudest > 0.001");
+  };
+  await turn("pagehide");
+  await eventually("a suspended game is still and silent", async () => !(await isMoving()) && !(await isLoud()));
+  await turn("pageshow");
+  await eventually("a resumed game moves and sounds", async () => (await isMoving()) && (await isLoud()));
+  await eventually("a resumed game has its art", async () => (await count(page, [80, 0, 90, 32], isRed)) > 20);
 }
 
 try {

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2, Vec4};
 use super::{Painter, Quad};
 use crate::batch::painter::Tile;
 use crate::geometry::sin_cos;
-use crate::visual::{Panel, Progress, Sweep};
+use crate::visual::{Panel, Progress, Wipe};
 
 pub(super) fn panel(panel: &Panel, quad: Quad, tint: Vec4, painter: &mut Painter) {
     let (sprite, [left, right, top, bottom]) = (&panel.sprite, panel.borders.map(|border| f64::from(border.max(0.0))));
@@ -40,13 +40,13 @@ pub(super) fn progress(progress: &Progress, quad: Quad, tint: Vec4, painter: &mu
     }
     let (pixels, ink) = painter.look(sprite, tint);
     let (quad, share) = (quad.flipped([sprite.flip_x, sprite.flip_y]), f64::from(value));
-    let part = match progress.sweep {
-        Sweep::Right => [DVec2::ZERO, DVec2::new(share, 1.0)],
-        Sweep::Left => [DVec2::new(1.0 - share, 0.0), DVec2::ONE],
-        Sweep::Down => [DVec2::ZERO, DVec2::new(1.0, share)],
-        Sweep::Up => [DVec2::new(0.0, 1.0 - share), DVec2::ONE],
-        Sweep::Clockwise | Sweep::Anticlockwise => {
-            let mirror = Vec2::new(if progress.sweep == Sweep::Clockwise { 1.0 } else { -1.0 }, 1.0);
+    let part = match progress.wipe {
+        Wipe::Right => [DVec2::ZERO, DVec2::new(share, 1.0)],
+        Wipe::Left => [DVec2::new(1.0 - share, 0.0), DVec2::ONE],
+        Wipe::Down => [DVec2::ZERO, DVec2::new(1.0, share)],
+        Wipe::Up => [DVec2::new(0.0, 1.0 - share), DVec2::ONE],
+        Wipe::Clockwise | Wipe::Anticlockwise => {
+            let mirror = Vec2::new(if progress.wipe == Wipe::Clockwise { 1.0 } else { -1.0 }, 1.0);
             return sector(value, |corners, halved| {
                 painter.piece(quad, pixels, corners.map(|corner| 0.5 + corner * mirror / 2.0), halved, ink);
             });

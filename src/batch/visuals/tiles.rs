@@ -5,7 +5,7 @@ use glam::{Affine2, DVec2, IVec2, Vec4};
 use super::Painter;
 use crate::batch::painter::{Ink, Tile as Piece};
 use crate::draw::Blend;
-use crate::geometry::{Layout, sin_cos};
+use crate::geometry::{Orientation, sin_cos};
 use crate::visual::{Tile, TileLayer};
 
 pub(super) fn draw(
@@ -23,7 +23,7 @@ pub(super) fn draw(
     cells.clear();
     cells
         .extend(layer.within(grid.cells_around(view.grow(layer.palette.overhang + 1.0))).take(Painter::MOST_QUADS + 1));
-    let is_square = matches!(grid.layout, Layout::Orthogonal { .. });
+    let is_square = matches!(grid.orientation, Orientation::Orthogonal { .. });
     if !is_square || layer.palette.overhang > 0.0 {
         cells.sort_unstable_by_key(|&(cell, _)| grid.depth(cell));
     }
@@ -32,7 +32,7 @@ pub(super) fn draw(
     let (right, down) = (place.matrix2.x_axis, -place.matrix2.y_axis);
     let top_left = place.translation - down * f64::from(grid.size().y);
     let ink = Ink::new(tint, Blend::Normal).filter(layer.filter);
-    let turns = matches!(grid.layout, Layout::Staggered { hexagonal: true, .. });
+    let turns = matches!(grid.orientation, Orientation::Staggered { hexagonal: true, .. });
     for &(cell, tile) in cells.iter() {
         let Some(info) = layer.palette.get(tile.id) else { continue };
         let transposed = tile.flip_diagonal && !turns;

@@ -20,7 +20,7 @@ use super::document::{At, Document, Syntax};
 use super::{File, Parsed};
 use crate::color::Color;
 use crate::error::Error;
-use crate::geometry::{Grid, Layout};
+use crate::geometry::{Grid, Orientation};
 use crate::properties::Properties;
 
 /// The bits of a global tile id that are not flags.
@@ -161,21 +161,21 @@ impl Reader<'_> {
 }
 
 fn grid(at: At) -> Parsed<Grid> {
-    let staggered = |side: u32| -> Parsed<Layout> {
+    let staggered = |side: u32| -> Parsed<Orientation> {
         let (columns, even) = (at.or("staggeraxis", "y")? == "x", at.or("staggerindex", "odd")? == "even");
-        Ok(Layout::Staggered {
+        Ok(Orientation::Staggered {
             columns,
             even,
             side: side as f32,
             hexagonal: at.need::<&str>("orientation")? == "hexagonal",
         })
     };
-    let layout = match at.need("orientation")? {
+    let orientation = match at.need("orientation")? {
         "orthogonal" => {
             let order = at.or("renderorder", "right-down")?;
-            Layout::Orthogonal { leftwards: order.starts_with("left"), upwards: order.ends_with("up") }
+            Orientation::Orthogonal { leftwards: order.starts_with("left"), upwards: order.ends_with("up") }
         }
-        "isometric" => Layout::Isometric,
+        "isometric" => Orientation::Isometric,
         "staggered" => staggered(0)?,
         "hexagonal" => staggered(at.or("hexsidelength", 0)?)?,
         other => return Err(at.fault(format_args!("the orientation {other:?} is not supported"))),
@@ -184,5 +184,5 @@ fn grid(at: At) -> Parsed<Grid> {
     if cell.min_element() < 1.0 || cell.max_element() > 1e6 {
         return Err(at.fault(format_args!("tiles of {}x{} are not from 1 to 1000000 a side", cell.x, cell.y)));
     }
-    Ok(Grid { layout, cell, count })
+    Ok(Grid { orientation, cell, count })
 }
