@@ -22,6 +22,9 @@ pub enum Blend {
     Screen,
 }
 
+/// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
+pub(crate) const MOST_QUADS: usize = 6_000_000;
+
 /// One textured parallelogram, or half of one.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -89,6 +92,10 @@ impl Region {
     }
 }
 
+/// Writes instances straight to where they are uploaded from, at some place among them, unless it has no room. In a large
+/// frame that saves a tenth of the time.
+pub(crate) type Outlet = Box<dyn FnMut(u32, &[Instance]) -> bool>;
+
 #[derive(Default)]
 pub(crate) struct DrawList {
     /// Counts the frames.
@@ -102,12 +109,36 @@ pub(crate) struct DrawList {
     /// The instances from this one on are drawn apart, all but the last, which then lays them over the rest as one
     /// picture.
     pub layer: Option<u32>,
-    /// Back to front.
+    /// How many of the first instances have gone through the outlet, and so are not here.
+    pub sent: u32,
+    pub outlet: Option<Outlet>,
+    /// The rest, back to front.
     pub instances: Vec<Instance>,
     pub runs: Vec<Run>,
 }
 
 impl DrawList {
+    /// How many instances there are.
+    pub fn len(&self) -> u32 {
+        self.sent + self.instances.len() as u32
+    }
+
+    /// Adds instances to the last run.
+    pub fn extend(&mut self, instances: &[Instance]) {
+        let mut send = |instances: &[Instance]| {
+            let sent = instances.is_empty() || self.outlet.as_mut().is_some_and(|outlet| outlet(self.sent, instances));
+            self.sent += if sent { instances.len() as u32 } else { 0 };
+            sent
+        };
+        if send(&self.instances) {
+            self.instances.clear();
+            if send(instances) {
+                return;
+            }
+        }
+        self.instances.extend_from_slice(instances);
+    }
+
     #[inline(always)]
     pub fn push(&mut self, instance: Instance, blend: Blend) {
         if self.runs.last().is_none_or(|run| run.blend != blend) {
@@ -118,7 +149,7 @@ impl DrawList {
 
     #[inline(never)]
     pub fn start_run(&mut self, blend: Blend) {
-        let start = self.instances.len() as u32;
+        let start = self.len();
         self.runs.pop_if(|run| run.start == start);
         if self.runs.last().is_none_or(|run| (run.blend, run.clip) != (blend, self.clip)) {
             self.runs.push(Run { start, blend, clip: self.clip });
@@ -127,7 +158,7 @@ impl DrawList {
 
     /// Each run with the range of its instances.
     pub fn calls(&self) -> impl Iterator<Item = (Run, std::ops::Range<u32>)> {
-        let ends = self.runs.iter().skip(1).map(|run| run.start).chain([self.instances.len() as u32]);
+        let ends = self.runs.iter().skip(1).map(|run| run.start).chain([self.len()]);
         self.runs.iter().zip(ends).map(|(&run, end)| (run, run.start..end)).filter(|(_, range)| !range.is_empty())
     }
 }

@@ -59,6 +59,7 @@ mod names;
 mod parallel;
 pub mod prelude;
 mod properties;
+mod radix;
 mod random;
 mod render;
 mod replay;

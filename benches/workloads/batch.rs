@@ -12,7 +12,7 @@ fn start(name: &str) -> GameResult<(Headless, Vec<Sprite>)> {
     Ok((game, textures.map(|k| Image::from_rgba(16, 16, texture(k)).map(Sprite::new)).collect::<Result<_, _>>()?))
 }
 
-/// Taken from the instances themselves, so it covers all that is timed.
+/// Taken from the instances themselves.
 fn drawn_checksum(game: &Headless) -> f64 {
     let terms = internals::quads(game).map(|[corner, across, down]| {
         let center = corner + (across + down) / 2.0 - Vec2::from(SCREEN) / 2.0;
@@ -52,6 +52,7 @@ pub fn run(args: &Args, name: &str) -> GameResult {
         if whole { samples.add(before, Stamp::now()) } else { samples.add(posed, recorded) }
     }
 
+    internals::keep_quads(&mut game)?;
     let (sum, stats) = (drawn_checksum(&game), game.draw_stats()?);
     let mut extra =
         format!(r#","visible":{},"draw_calls":{},"adapter":{:?}"#, stats.quads, stats.draw_calls, game.adapter()?);

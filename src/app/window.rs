@@ -185,13 +185,16 @@ impl Host {
             renderer.destroy_device();
         }
         let mut draw = || {
+            if renderer.is_lost() {
+                return Ok(false);
+            }
             if let Some(capture) = &mut self.run.capture {
                 capture.frame(|| Screenshot::take(&mut self.director, renderer, self.run.capture_size))?;
             }
-            if size.min_element() == 0 || renderer.is_lost() {
+            if size.min_element() == 0 {
                 return Ok(false);
             }
-            self.director.draw(renderer.drawable(size))?;
+            self.director.draw(renderer.drawable(size), Some(renderer))?;
             let batcher = &mut self.director.batcher;
             renderer.present(surface, &batcher.list, &mut batcher.pages, || window.pre_present_notify())
         };

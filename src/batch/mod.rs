@@ -1,6 +1,7 @@
 //! Turns a scene into a draw list: in order, culled, and with endless planes repeated.
 
 mod endless;
+mod lanes;
 mod lens;
 mod outline;
 mod painter;
@@ -13,7 +14,7 @@ mod walk;
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::color::Color;
-use crate::draw::DrawList;
+use crate::draw::{DrawList, MOST_QUADS};
 use crate::error::{Error, Warnings};
 use crate::resource::Pages;
 use crate::scene::Scene;
@@ -44,7 +45,7 @@ pub struct DrawStats {
 
 impl DrawStats {
     fn of(list: &DrawList, pages: &Pages) -> Self {
-        Self { quads: list.instances.len(), draw_calls: list.calls().count(), pages: pages.count() as usize }
+        Self { quads: list.len() as usize, draw_calls: list.calls().count(), pages: pages.count() as usize }
     }
 }
 
@@ -109,14 +110,14 @@ impl Batcher {
         list.instances.clear();
         list.runs.clear();
         list.clips.clear();
-        (list.target, list.clear, list.layer) = (target, [0.0; 3], None);
+        (list.target, list.clear, list.layer, list.sent) = (target, [0.0; 3], None, 0);
         true
     }
 
     /// Covers a viewport with a colour, which has straight alpha.
     pub fn cover(&mut self, viewport: &Viewport, color: Vec4) -> Result<(), Error> {
         let (list, color) = (&mut self.list, color.clamp(Vec4::ZERO, Vec4::ONE));
-        let (bare, size) = (list.instances.is_empty() && list.layer.is_none(), list.target.as_vec2());
+        let (bare, size) = (list.len() == 0 && list.layer.is_none(), list.target.as_vec2());
         // Clearing is cheaper than drawing, but it would colour the bars too.
         if bare && color.w == 1.0 && (viewport.region.size == list.target || color.truncate().to_array() == list.clear)
         {
@@ -136,7 +137,7 @@ impl Batcher {
 
     /// What is added from here to [`end_layer`](Self::end_layer) is faded as one picture. A frame may do this once, last.
     pub fn begin_layer(&mut self) {
-        self.list.layer = Some(self.list.instances.len() as u32);
+        self.list.layer = Some(self.list.len());
     }
 
     pub fn end_layer(&mut self, viewport: &Viewport, opacity: f32) -> Result<(), Error> {
@@ -178,9 +179,9 @@ impl Batcher {
         }
         let painter = pass.painter;
         if painter.is_full() {
-            scene.warnings.once("draw budget", || {
-                format!("more than {} pictures are in view; the rest are not drawn", Painter::MOST_QUADS)
-            });
+            scene
+                .warnings
+                .once("draw budget", || format!("more than {MOST_QUADS} pictures are in view; the rest are not drawn"));
         }
         endless.forget_removed(&scene.tree);
         std::mem::swap(&mut parking.parked, &mut scene.tree.parked);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
 
 use super::DrawStats;
-use crate::draw::{Blend, Clipping, DrawList, Instance, Region};
+use crate::draw::{Blend, Clipping, DrawList, Instance, MOST_QUADS, Region};
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::resource::{PAGE_SIDE, Pages, Pixels, Whole};
@@ -72,7 +72,8 @@ impl Tile {
 #[derive(Clone, Copy)]
 pub(crate) struct Ink {
     pub color: [u8; 4],
-    blend: Blend,
+    /// Never `Additive`.
+    pub blend: Blend,
     filter: Filter,
 }
 
@@ -80,11 +81,21 @@ impl Ink {
     /// `tint` has straight alpha, and is within 0 to 1.
     #[inline(always)]
     pub fn new(tint: Vec4, blend: Blend) -> Self {
-        let additive = blend == Blend::Additive;
-        let premultiplied = tint * Vec4::new(tint.w, tint.w, tint.w, if additive { 0.0 } else { 1.0 });
+        let color = Self::levels(tint, blend).map(|level| level.to_bits() as u8);
+        Self { color, blend: if blend == Blend::Additive { Blend::Normal } else { blend }, filter: Filter::Linear }
+    }
+
+    /// The channels of a colour, premultiplied, each in the low byte of a float.
+    #[inline(always)]
+    pub fn levels(tint: Vec4, blend: Blend) -> [f32; 4] {
+        let alpha = if blend == Blend::Additive { 0.0 } else { 255.0 };
         // Adding 2^23 rounds to a whole number, and leaves it in the low bits.
-        let color = (premultiplied * 255.0 + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8);
-        Self { color, blend: if additive { Blend::Normal } else { blend }, filter: Filter::Linear }
+        (tint.with_w(1.0) * tint.w * Vec4::new(255.0, 255.0, 255.0, alpha) + 8_388_608.0).into()
+    }
+
+    #[inline(always)]
+    pub fn color(self, color: [u8; 4]) -> Self {
+        Self { color, ..self }
     }
 
     #[inline(always)]
@@ -133,9 +144,6 @@ pub(crate) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    /// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
-    pub const MOST_QUADS: usize = 6_000_000;
-
     pub(super) fn new(list: &'a mut DrawList, pages: &'a mut Pages, stock: &'a Stock, region: Region) -> Self {
         let mut painter = Self { list, pages, stock, center: Vec2::ZERO, half: Vec2::ZERO, forced: 0, error: None };
         painter.list.clips.push(Clipping::to(region));
@@ -193,7 +201,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.list.instances.len() > Self::MOST_QUADS
+        self.list.len() as usize > MOST_QUADS
     }
 
     /// False for NaN.
@@ -240,7 +248,7 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     pub(super) fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
         match self.pages.whole(pixels) {
-            Some(whole) if !is_shrunk(whole.size, quad.across, quad.down) => {
+            Some(whole) if !is_shrunk(whole.shrunk, quad.across, quad.down) => {
                 self.list.push(instance(quad, whole, ink, self.forced), ink.blend);
             }
             _ => self.unusual(quad, pixels, ink),
@@ -253,18 +261,18 @@ impl<'a> Painter<'a> {
         self.pages.whole(pixels)
     }
 
-    /// Lends out the instances, for a loop to add some of normal or additive blending.
-    pub(super) fn add_normal<R>(&mut self, add: impl FnOnce(&Self, &mut Vec<Instance>) -> R) -> R {
-        self.list.start_run(Blend::Normal);
-        let mut instances = std::mem::take(&mut self.list.instances);
-        let result = add(self, &mut instances);
-        self.list.instances = instances;
-        result
+    /// `blend` is that of their [`Ink`].
+    #[inline(always)]
+    pub(super) fn add(&mut self, blend: Blend, instances: &[Instance]) {
+        if !instances.is_empty() {
+            self.list.start_run(blend);
+            self.list.extend(instances);
+        }
     }
 
     /// A picture that is new to the atlas, larger than a page, or drawn small.
     #[inline(never)]
-    fn unusual(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
+    pub(super) fn unusual(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
         let successor = pixels.successor();
         let pixels = reduced(successor.as_ref().unwrap_or(pixels), ink, quad.across, quad.down);
         match self.pages.place(pixels).map(|placement| placement.whole) {
@@ -358,15 +366,15 @@ impl<'a> Painter<'a> {
 
     pub(super) fn finish(self) -> Result<(), Error> {
         if self.is_full() {
-            self.list.instances.truncate(Self::MOST_QUADS);
-            self.list.runs.retain(|run| (run.start as usize) < Self::MOST_QUADS);
+            self.list.instances.truncate(MOST_QUADS - self.list.sent as usize);
+            self.list.runs.retain(|run| (run.start as usize) < MOST_QUADS);
         }
         self.error.map_or(Ok(()), Err)
     }
 }
 
 #[inline(always)]
-fn instance(mut quad: Quad, whole: &Whole, ink: Ink, forced: u32) -> Instance {
+pub(super) fn instance(mut quad: Quad, whole: &Whole, ink: Ink, forced: u32) -> Instance {
     if let Some([start, span]) = whole.trim {
         quad = quad.part(start, span);
     }
@@ -382,15 +390,16 @@ fn instance(mut quad: Quad, whole: &Whole, ink: Ink, forced: u32) -> Instance {
 
 /// A picture at the lowest resolution that still has a pixel for each of the target's.
 fn reduced(mut pixels: &Rc<Pixels>, ink: Ink, across: Vec2, down: Vec2) -> &Rc<Pixels> {
-    while ink.filter == Filter::Linear && pixels.full.max_element() > 1.0 && is_shrunk(pixels.full, across, down) {
+    while ink.filter == Filter::Linear
+        && pixels.full.max_element() > 1.0
+        && is_shrunk(Whole::shrunk(pixels.full), across, down)
+    {
         pixels = pixels.half();
     }
     pixels
 }
 
-/// Whether a picture of some size in pixels is drawn at under half of it, which is when linear filtering starts to
-/// skip pixels. The margin keeps `@2x` art at its design size clear of the threshold.
 #[inline(always)]
-fn is_shrunk(size: Vec2, across: Vec2, down: Vec2) -> bool {
-    (across.length_squared() * 4.2 < size.x * size.x) & (down.length_squared() * 4.2 < size.y * size.y)
+fn is_shrunk(limits: Vec4, across: Vec2, down: Vec2) -> bool {
+    (across.length_squared() < limits.x) & (down.length_squared() < limits.z)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
 use super::collider::Filter;
 use super::convex::stretch;
@@ -16,6 +16,9 @@ use crate::tree::{Bits, NodeId, ROOT, Store, Tree, ones};
 
 /// A body that has not changed for this many frames may be put to sleep.
 const DROWSY: u32 = 8;
+
+/// The share by which bounds are widened, to make up for rounding.
+const MARGIN: f32 = 3e-7;
 
 /// A [`Convex`] in half the memory.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +65,7 @@ impl Solid {
     #[inline(always)]
     pub fn bounds_at(&self, center: Vec2) -> Rect {
         let reach = self.axes[0].abs() + self.axes[1].abs() + self.radius;
-        let reach = reach + (reach + center.abs()) * 3e-7;
+        let reach = reach + (reach + center.abs()) * MARGIN;
         Rect { min: center - reach, max: center + reach }
     }
 
@@ -179,8 +182,8 @@ impl Bodies {
         self.scene = tree.id(ROOT).scene;
         self.sick.retain(|&index| !changed.has(index));
         for (at, &word) in changed.words.iter().enumerate().filter(|(_, word)| **word != 0) {
-            let mut unswept = 0;
-            for index in ones(at, word) {
+            let (moved, mut unswept) = if list_loose { (0, 0) } else { self.move_circles(at, word, colliders, tree) };
+            for index in ones(at, word & !moved) {
                 if tree.node(index).looks_nan() && tree.journal.watched.has(index) {
                     self.sick.push(index);
                 }
@@ -208,7 +211,44 @@ impl Bodies {
         tree.journal.changed.words.fill(0);
     }
 
-    #[inline(always)]
+    /// What [`update`](Self::update) does, for the commonest of one word's changes: a circle that is in the group it was,
+    /// and has not been squashed. Returns those that it dealt with, and those of them that are not swept.
+    #[inline(never)]
+    fn move_circles(&mut self, at: usize, word: u64, colliders: &Store<Collider>, tree: &Tree) -> (u64, u64) {
+        let (first, mut moved, mut unswept) = (64 * at as u32, 0, 0);
+        let (Some(colliders), Some(bodies)) = (colliders.page(at), self.all.page_mut(at)) else { return (0, 0) };
+        let (nodes, filters, frame) = (tree.arrays(), &self.filters.list[..], self.frame);
+        for bit in ones(0, word & self.wakeful.words[at]) {
+            let (Some(collider @ Collider { hitbox: Hitbox::Circle(radius), enabled: true, .. }), Some(body)) =
+                (&colliders[bit as usize % 64], &mut bodies[bit as usize % 64])
+            else {
+                continue;
+            };
+            let (node, world) = nodes.get(first + bit);
+            let axes = Vec4::from(world.matrix2.to_cols_array());
+            let stretch = if axes.y == 0.0 { axes.x.abs() } else { axes.xy().length() };
+            let (center, radius) = (Vec4::from((world.translation, world.translation)), radius.abs() * stretch);
+            let (looks, extent) = (Vec4::from((node.anchor, node.rotation, node.opacity)), center.abs() + radius);
+            let is_sound = extent.cmplt(Vec4::splat(1e36)) & !(looks + node.color.to_vec4()).is_nan_mask();
+            if !(is_sound & axes.cmpeq(axes.wzyx() * Vec4::new(1.0, -1.0, -1.0, 1.0))).all()
+                || body.generation.get() != nodes.generation(first + bit)
+                || filters[body.filter as usize] != (Filter { group: collider.group, hits: collider.hits })
+            {
+                continue;
+            }
+            body.solid = Solid { center: world.translation, axes: [Vec2::ZERO; 2], radius };
+            (body.changed, body.motion, moved) = (frame, Motion::Still, moved | 1 << bit);
+            if !collider.swept {
+                // With no path to wait for, it can be entered while it is still in the cache.
+                let edges = center * Vec4::new(1.0, 1.0, -1.0, -1.0) - (extent * MARGIN + radius);
+                self.awake.insert(body.class(), Entry::circle(edges, first + bit));
+                (body.rest, unswept) = (Vec2::NAN, unswept | 1 << bit);
+            }
+        }
+        self.entered.words[at] |= unswept;
+        (moved, unswept)
+    }
+
     fn update(&mut self, index: u32, collider: &Collider, tree: &Tree, list_loose: bool) {
         let (generation, solid) = (tree.id(index).generation, Solid::new(collider.hitbox, tree.settled_world(index)));
         let filter = Filter { group: collider.group, hits: collider.hits };
@@ -250,10 +290,6 @@ impl Bodies {
         }
         if list_loose {
             self.loose.extend((!std::mem::replace(&mut body.loose, true)).then_some(index));
-        } else if !collider.swept {
-            // With no path to wait for, it can be entered while it is still in the cache.
-            self.awake.insert(body.class(), Entry::new(solid.bounds_at(solid.center), index).round(solid.is_circle()));
-            self.entered.insert(index);
         }
         if !self.wakeful.has(index) {
             self.wakeful.insert(index);

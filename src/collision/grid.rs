@@ -34,7 +34,8 @@ struct Layer {
 
 #[derive(Default)]
 struct Grid {
-    /// By the cell of their minimum corner, then padding.
+    /// By the cell of their minimum corner. The first row and a bit comes again at the end, so that a cell's neighbours
+    /// need no wrapping. Then there is padding.
     sorted: Vec<Entry>,
     /// Where each cell starts in `sorted`, and where the last ends.
     starts: Vec<u32>,
@@ -70,7 +71,7 @@ impl Grid {
 
     fn pair_within(&mut self, pairs: &mut Pairs) {
         self.columns.fill(&self.sorted);
-        let (count, mut pieces) = (self.sorted.len() - PADDING, std::mem::take(&mut self.pieces));
+        let (count, mut pieces) = (self.starts[self.mask as usize + 1] as usize, std::mem::take(&mut self.pieces));
         pieces.resize_with(if count < parallel::WORTH_SHARING { 1 } else { PIECES }, Default::default);
         let (length, room) = (count.div_ceil(pieces.len()), pairs.room());
         parallel::each(pieces.iter_mut().enumerate(), |(at, (finds, own))| {
@@ -82,24 +83,14 @@ impl Grid {
     }
 
     fn pair_from(&self, places: Range<usize>, finds: &mut Finds, pairs: &mut Pairs) {
-        let columns = &self.columns;
-        for (at, probe) in (places.start as u32..).zip(&self.sorted[places]) {
+        let probes = (places.start as u32..).zip(&self.sorted[places]).map(|(at, probe)| {
             // The rest of this cell and the next, and then the three above. The other neighbours come here.
-            let cell = self.cell(self.coordinates(probe.bounds().min));
-            let above = (cell + self.stride - 1) & self.mask;
-            let (beside, above) = (self.span(at + 1, cell + 2), self.span(self.starts[above as usize], above + 3));
-            finds.test(columns, at, beside.0.start, beside.0.end, &self.sorted, pairs);
-            finds.test(columns, at, above.0.start, above.0.end, &self.sorted, pairs);
-            if beside.1.is_some() || above.1.is_some() {
-                for wrapped in beside.1.into_iter().chain(above.1) {
-                    finds.test(columns, at, wrapped.start, wrapped.end, &self.sorted, pairs);
-                }
-            }
-            if pairs.is_full() {
-                break;
-            }
-        }
-        finds.flush(&self.sorted, pairs);
+            let cell = self.cell(self.coordinates(probe.bounds().min)) as usize;
+            let starts = &self.starts[cell..][..self.stride as usize + 3];
+            let above = &starts[starts.len() - 4..];
+            (at, probe, [at + 1..starts[2], above[0]..above[3]])
+        });
+        finds.test(&self.columns, probes, &self.sorted, pairs);
     }
 }
 
@@ -132,12 +123,17 @@ impl Layer {
             *count += total;
             *count
         });
-        grid.sorted.resize(self.entries.len() + PADDING, Entry::PADDING);
+        grid.sorted.resize(self.entries.len(), Entry::PADDING);
         for (entry, &cell) in self.entries.iter().zip(&numbers) {
             let start = &mut grid.starts[cell as usize];
             *start -= 1;
             grid.sorted[*start as usize] = *entry;
         }
+        let again = grid.stride as usize + 2;
+        grid.sorted.extend_from_within(..grid.starts[again] as usize);
+        grid.sorted.extend([Entry::PADDING; PADDING]);
+        grid.starts.extend_from_within(1..=again);
+        grid.starts[cells + 1..].iter_mut().for_each(|start| *start += self.entries.len() as u32);
         (grid.cells, self.gridded) = (numbers, true);
     }
 
@@ -234,10 +230,12 @@ impl Field {
         (self.used, self.len) = (0, 0);
         for (entries, &filter) in self.incoming.iter_mut().zip(classes).filter(|(entries, _)| !entries.is_empty()) {
             self.len += entries.len();
-            let mut counts = [0u32; 256];
+            // Neighbours count apart, or each would wait for the last to be stored.
+            let mut tallies = [[0u32; 4]; 256];
             if entries.len() > FEW {
-                entries.iter().for_each(|entry| counts[entry.magnitude()] += 1);
+                entries.iter().enumerate().for_each(|(at, entry)| tallies[entry.magnitude()][at % 4] += 1);
             }
+            let counts = tallies.map(|tally| tally.iter().sum::<u32>());
             // A layer takes three powers of two, lined up so that the commonest size is in the middle of its layer.
             let commonest = (0..256).max_by_key(|&magnitude| counts[magnitude]).unwrap_or(0);
             let (first, mut layer_of) = (self.used, [0u8; 256]);

@@ -129,8 +129,11 @@ impl Paths {
                     self.traces.remove(index);
                     continue;
                 }
-                self.update_lineage(index, bodies, tree);
                 let collider = colliders.and_then(|colliders| colliders.get(index)).filter(|collider| collider.swept);
+                if collider.is_some() && self.trace_shift(index, bodies, tree) {
+                    continue;
+                }
+                self.update_lineage(index, bodies, tree);
                 if let (Some(collider), true) = (collider, bodies.all.get(index).is_some()) {
                     self.set_motion(index, collider, bodies, tree, warnings);
                 }
@@ -144,6 +147,28 @@ impl Paths {
 
     fn current(&self, index: u32) -> Option<&Trace> {
         self.traces.get(index).filter(|trace| trace.frame == self.frame)
+    }
+
+    /// Deals with the commonest motion, if that is what a collider's was: only its own position changed, with no jump.
+    #[inline(always)]
+    fn trace_shift(&mut self, index: u32, bodies: &mut Bodies, tree: &Tree) -> bool {
+        let (Some(trace), Some(body)) = (self.traces.get_mut(index), bodies.all.get_mut(index)) else { return false };
+        let now = tree.pose(index);
+        let is_shift = trace.id == tree.id(index)
+            && trace.frame != self.frame
+            && (Pose { position: now.position, ..trace.now }) == now
+            && (trace.now.position + body.rest).is_finite()
+            && trace.now.position != now.position
+            && !bodies.untraced.has(index)
+            && (now.parent == NONE || !bodies.stirred.has(now.parent))
+            && self.order.binary_search_by_key(&index, |&(other, _)| other).is_err();
+        if is_shift {
+            (trace.before, trace.now.position, trace.frame) = (trace.now, now.position, self.frame);
+            (trace.change, trace.above, trace.born, trace.spans) = (Change::Shift, Change::None, None, 0..0);
+            let rest = std::mem::replace(&mut body.rest, body.solid.center);
+            body.motion = if rest == body.solid.center { Motion::Still } else { Motion::Straight(rest) };
+        }
+        is_shift
     }
 
     /// Brings the traces of a node and its changed ancestors up to date, from the top down.

@@ -1,8 +1,11 @@
 //! The rectangles that the broad phase sorts, and the list of their overlaps.
 
-use glam::{Vec2, Vec4};
+use std::ops::Range;
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use crate::geometry::Rect;
+use crate::radix;
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -21,10 +24,10 @@ impl Entry {
         Self { edges: [bounds.min.x, bounds.min.y, -bounds.max.x, -bounds.max.y], tag: slot << 1 }
     }
 
-    /// Says that the bounds are those of a circle, which has no path to be followed.
+    /// For a circle that has no path to be followed.
     #[inline(always)]
-    pub fn round(self, round: bool) -> Self {
-        Self { tag: self.tag | u32::from(round), ..self }
+    pub fn circle(edges: Vec4, slot: u32) -> Self {
+        Self { edges: edges.into(), tag: slot << 1 | 1 }
     }
 
     #[inline(always)]
@@ -57,15 +60,14 @@ pub(super) struct Columns {
     edges: [Vec<f32>; 4],
 }
 
+const FINDS: usize = 1024;
+
 /// A probe's place, the place of four others, and a bit for each of them that it overlaps.
-pub(super) struct Finds {
-    finds: Box<[(u32, u32, u32); 1024]>,
-    found: usize,
-}
+pub(super) struct Finds(Box<[(u32, u32, u32); FINDS]>);
 
 impl Default for Finds {
     fn default() -> Self {
-        Self { finds: Box::new([(0, 0, 0); 1024]), found: 0 }
+        Self(Box::new([(0, 0, 0); FINDS]))
     }
 }
 
@@ -82,38 +84,55 @@ impl Columns {
 }
 
 impl Finds {
-    /// Tests one entry against a range of them. There is no branch on the result, which would be mispredicted on
+    /// Tests entries, each with its place, against two ranges of them. Up to three past the end of a range are tested
+    /// too, which can only find a true overlap twice. There is no branch on the result, which would be mispredicted on
     /// nearly every other test; finds pile up, and go to `pairs` in batches.
     #[inline(always)]
-    pub fn test(&mut self, columns: &Columns, at: u32, mut from: u32, to: u32, entries: &[Entry], pairs: &mut Pairs) {
-        let [left, bottom, right, top] = entries[at as usize].edges.map(|edge| Vec4::splat(-edge));
-        loop {
-            let four = |column: usize| Vec4::from_slice(&columns.edges[column][from as usize..from as usize + 4]);
-            let overlaps = four(0).cmple(right) & four(1).cmple(top) & four(2).cmple(left) & four(3).cmple(bottom);
-            let bits = overlaps.bitmask() & !(0xf << (to - from).min(4));
-            self.finds[self.found] = (at, from, bits);
-            self.found += usize::from(bits != 0);
-            if self.found == self.finds.len() {
-                self.flush(entries, pairs);
-            }
-            from += 4;
-            if from >= to {
-                return;
+    pub fn test<'a>(
+        &mut self,
+        columns: &Columns,
+        probes: impl Iterator<Item = (u32, &'a Entry, [Range<u32>; 2])>,
+        entries: &[Entry],
+        pairs: &mut Pairs,
+    ) {
+        let (columns, mut found) = (columns.edges.each_ref().map(|column| &column[..entries.len()]), 0);
+        for (at, probe, ranges) in probes {
+            let edges = -Vec4::from(probe.edges);
+            let [left, bottom, right, top] = [edges.xxxx(), edges.yyyy(), edges.zzzz(), edges.wwww()];
+            for Range { start: mut from, end } in ranges {
+                loop {
+                    let four = |column: usize| Vec4::from_slice(&columns[column][from as usize..from as usize + 4]);
+                    let overlaps =
+                        four(0).cmple(right) & four(1).cmple(top) & four(2).cmple(left) & four(3).cmple(bottom);
+                    self.0[found % FINDS] = (at, from, overlaps.bitmask());
+                    (found, from) = (found + (overlaps.bitmask() as usize).div_ceil(16), from + 4);
+                    if found == FINDS {
+                        self.flush(std::mem::take(&mut found), entries, pairs);
+                        if pairs.is_full() {
+                            return;
+                        }
+                    }
+                    if from >= end {
+                        break;
+                    }
+                }
             }
         }
+        self.flush(found, entries, pairs);
     }
 
-    pub fn flush(&mut self, entries: &[Entry], pairs: &mut Pairs) {
-        while self.found > 0 {
+    #[inline(never)]
+    fn flush(&mut self, mut found: usize, entries: &[Entry], pairs: &mut Pairs) {
+        while found > 0 {
             // Each round takes one bit from every find, and keeps those that have more.
             let mut kept = 0;
-            for place in 0..self.found {
-                let (at, from, bits) = self.finds[place];
+            for place in 0..found.min(FINDS) {
+                let (at, from, bits) = self.0[place];
                 pairs.push(&entries[at as usize], &entries[(from + bits.trailing_zeros()) as usize]);
-                self.finds[kept] = (at, from, bits & (bits - 1));
+                self.0[kept % FINDS] = (at, from, bits & (bits - 1));
                 kept += usize::from(bits & (bits - 1) != 0);
             }
-            self.found = kept;
+            found = kept;
         }
     }
 }
@@ -143,8 +162,7 @@ impl Candidate {
 pub(super) struct Pairs {
     keys: Vec<u64>,
     limit: usize,
-    sorted: Vec<u64>,
-    starts: Vec<u32>,
+    spare: Vec<u64>,
 }
 
 impl Pairs {
@@ -182,25 +200,12 @@ impl Pairs {
 
     /// Each pair once, in order.
     pub fn sorted(&mut self) -> &[u64] {
-        const DIGIT: u32 = 9;
-        if self.keys.len() < 2048 {
+        if self.keys.len() < radix::WORTH_SORTING {
             self.keys.sort_unstable();
         } else {
             // A radix sort on the lower slot leaves only the few pairs that share one to be compared.
             let bits = (self.keys.iter().fold(0, |all, key| all | key) >> 33).checked_ilog2().map_or(0, |log| log + 1);
-            self.sorted.resize(self.keys.len(), 0);
-            for shift in (33..33 + bits).step_by(DIGIT as usize) {
-                let digit = |key: u64| (key >> shift) as usize % (1 << DIGIT);
-                self.starts.clear();
-                self.starts.resize(1 << DIGIT, 0);
-                self.keys.iter().for_each(|&key| self.starts[digit(key)] += 1);
-                self.starts.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
-                for &key in &self.keys {
-                    self.sorted[self.starts[digit(key)] as usize] = key;
-                    self.starts[digit(key)] += 1;
-                }
-                std::mem::swap(&mut self.keys, &mut self.sorted);
-            }
+            radix::sort(&mut self.keys, 33..33 + bits, &mut self.spare);
             // Most runs are of one or two, and two passes without branches put those of up to three in order.
             for _ in 0..2 {
                 let mut carried = self.keys[0];

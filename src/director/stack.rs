@@ -7,6 +7,7 @@ use crate::action::Curve;
 use crate::batch::{Sight, Viewport};
 use crate::error::{Error, GameResult};
 use crate::game::{Change, Context, Effect, Running, Screen, Transition};
+use crate::render::Renderer;
 use crate::scene::Scene;
 
 /// Screens that ask for others as they are set up could go on for ever. Past this many, changes wait for the next frame.
@@ -173,8 +174,17 @@ impl Director {
         self.outcome()
     }
 
-    /// Fills the batcher's draw list for a target of some size.
-    pub fn draw(&mut self, target: UVec2) -> Result<(), Error> {
+    /// Fills the batcher's draw list for a target of some size, with the help of the renderer that is to show it.
+    pub fn draw(&mut self, target: UVec2, renderer: Option<&mut Renderer>) -> Result<(), Error> {
+        if renderer.is_some_and(|renderer| !renderer.prepare(&mut self.batcher.list)) {
+            self.batcher.sight = None;
+        }
+        let result = self.fill_list(target);
+        self.batcher.list.outlet = None;
+        result
+    }
+
+    fn fill_list(&mut self, target: UVec2) -> Result<(), Error> {
         let viewport = self.cx.display.viewport(self.cx.scene.size(), target);
         self.cx.scene.tree.settle();
         let is_alone = self.stack.transition.is_none() && !self.stack.top.is_overlay && !self.cx.debugger.enabled;

@@ -24,17 +24,19 @@ pub(crate) fn sin_cos_each(degrees: &[f32], sin: &mut [f32], cos: &mut [f32]) {
     }
 }
 
-/// Taylor series on ±45°, with the quadrant applied by bit operations so that there is no branch.
+/// Polynomials of least greatest error on ±45°, with the quadrant applied by bit operations so that there is no branch.
 #[inline(always)]
 fn polynomial(degrees: f32) -> (f32, f32) {
     // Floats around 1.5 * 2^23 are whole numbers, so this sum holds the count of quarter turns in its low bits.
     const WHOLE: f32 = 12_582_912.0;
+    const SIN: [f32; 3] = [-0.16666651, 0.0083319675, -0.00019494264];
+    const COS: [f32; 3] = [-0.49999893, 0.04165621, -0.0013596668];
     let shifted = degrees * (1.0 / 90.0) + WHOLE;
     let quarters = shifted.to_bits();
     let x = (degrees - (shifted - WHOLE) * 90.0).to_radians();
     let xx = x * x;
-    let sin = x + x * xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0))));
-    let cos = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40_320.0))));
+    let sin = x + x * xx * (SIN[0] + xx * SIN[1] + xx * xx * SIN[2]);
+    let cos = 1.0 + xx * (COS[0] + xx * COS[1] + xx * xx * COS[2]);
     let swap = (sin.to_bits() ^ cos.to_bits()) & (quarters & 1).wrapping_neg();
     let sign = |quarters: u32| (quarters & 2) << 30;
     (

@@ -34,9 +34,10 @@ pub struct Frame(Recorded);
 
 /// Updates transforms, culls, batches, stages the instances and records the commands.
 pub fn record(game: &mut Headless) -> Result<Frame, Error> {
-    game.director.draw(game.director.cx.display.pixels)?;
+    let renderer = renderer(&mut game.renderer)?;
+    game.director.draw(game.director.cx.display.pixels, Some(renderer))?;
     let batcher = &mut game.director.batcher;
-    renderer(&mut game.renderer)?.record_offscreen(&batcher.list, &mut batcher.pages).map(Frame)
+    renderer.record_offscreen(&batcher.list, &mut batcher.pages).map(Frame)
 }
 
 /// Draws a recorded frame, or with `None` only takes its buffers back, and waits until the GPU is idle.
@@ -46,8 +47,15 @@ pub fn complete(game: &mut Headless, frame: Option<Frame>) -> Result<(), Error> 
 
 /// The top-left corner, top edge and left edge of each quad of the last draw list, in pixels with y down.
 pub fn quads(game: &Headless) -> impl Iterator<Item = [Vec2; 3]> {
+    assert_eq!(game.director.batcher.list.sent, 0, "call `keep_quads` first");
     let instances = game.director.batcher.list.instances.iter();
     instances.map(|quad| [quad.corner, Vec2::from_slice(&quad.edges), Vec2::from_slice(&quad.edges[2..])])
+}
+
+/// Makes the draw list again, with none of its quads sent ahead to the GPU.
+pub fn keep_quads(game: &mut Headless) -> Result<(), Error> {
+    game.director.batcher.sight = None;
+    game.director.draw(game.director.cx.display.pixels, None)
 }
 
 /// Finds a file that another names, as the loaders do.

@@ -169,7 +169,7 @@ impl Headless {
     /// # Errors
     /// [`Error::Graphics`] if the images do not fit in the atlas.
     pub fn draw_stats(&mut self) -> Result<DrawStats, Error> {
-        self.director.draw(self.director.cx.display.pixels)?;
+        self.director.draw(self.director.cx.display.pixels, None)?;
         Ok(self.director.batcher.stats())
     }
 

@@ -1,6 +1,7 @@
 //! Draw lists to pixels. This is the only module that names wgpu.
 
 mod gpu;
+mod instances;
 mod offscreen;
 mod pipelines;
 mod surface;
@@ -9,18 +10,16 @@ use std::ops::Range;
 
 use bytemuck::cast_slice;
 use glam::UVec2;
-use wgpu::util::StagingBelt;
 
-use crate::draw::{DrawList, Instance};
+use crate::draw::DrawList;
 use crate::error::Error;
 use crate::resource::{PAGE_SIDE, Pages};
 use gpu::Gpu;
+use instances::{Instances, STRIDE};
 #[cfg(feature = "internals")]
 pub(crate) use offscreen::Recorded;
 use pipelines::{Pipelines, SLANTS_STRIDE};
 pub(crate) use surface::Surface;
-
-const STRIDE: u64 = size_of::<Instance>() as u64;
 
 pub(crate) struct Renderer {
     gpu: Gpu,
@@ -30,11 +29,7 @@ pub(crate) struct Renderer {
     to_clip: wgpu::Buffer,
     /// The size of target that `to_clip` is filled in for.
     target: UVec2,
-    instances: wgpu::Buffer,
-    belt: StagingBelt,
-    /// The frame of the list whose instances were last recorded, and of that whose instances the GPU has.
-    staged: u64,
-    uploaded: u64,
+    instances: Instances,
     offscreen: Option<wgpu::Texture>,
     /// Kept only while frames have a layer.
     layer: Option<(wgpu::Texture, wgpu::BindGroup)>,
@@ -49,16 +44,12 @@ impl Renderer {
     }
 
     fn new(gpu: Gpu) -> Self {
-        let (instances, belt) = instance_buffers(&gpu, 1024 * STRIDE);
         Self {
             pipelines: Pipelines::new(&gpu.device),
             atlas: None,
             to_clip: gpu.buffer("to clip", 16, wgpu::BufferUsages::UNIFORM),
             target: UVec2::ZERO,
-            instances,
-            belt,
-            staged: 0,
-            uploaded: 0,
+            instances: Instances::new(&gpu),
             offscreen: None,
             layer: None,
             slants: None,
@@ -81,6 +72,13 @@ impl Renderer {
     pub fn describe(&self) -> String {
         let info = self.gpu.adapter.get_info();
         format!("{} ({})", info.name, info.backend)
+    }
+
+    /// Call before a list is made for this renderer. Returns whether what is in it now could be drawn again.
+    ///
+    /// Drop the list's outlet before any other call: wgpu panics if it finds the device lost while one is open.
+    pub fn prepare(&mut self, list: &mut DrawList) -> bool {
+        self.instances.lend(list)
     }
 
     fn upload_pages(&mut self, pages: &mut Pages) {
@@ -114,30 +112,25 @@ impl Renderer {
     }
 
     /// Stages the instances and records the frame. Follow it with [`submit`](Self::submit).
-    fn record(&mut self, list: &DrawList, pages: &mut Pages, target: &wgpu::Texture) -> wgpu::CommandBuffer {
+    fn record(
+        &mut self,
+        list: &DrawList,
+        pages: &mut Pages,
+        target: &wgpu::Texture,
+    ) -> Result<wgpu::CommandBuffer, Error> {
         self.upload_pages(pages);
         if std::mem::replace(&mut self.target, list.target) != list.target {
             let to_clip = [2.0 / list.target.x as f32, -2.0 / list.target.y as f32, -1.0, 1.0];
             self.gpu.queue.write_buffer(&self.to_clip, 0, cast_slice(&to_clip));
         }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let bytes: &[u8] = cast_slice(&list.instances);
-        if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64).filter(|_| self.uploaded != list.frame) {
-            if size.get() > self.instances.size() {
-                let room = size.get().next_power_of_two().min(self.gpu.device.limits().max_buffer_size);
-                (self.instances, self.belt) = instance_buffers(&self.gpu, room);
-            }
-            self.belt.write_buffer(&mut encoder, &self.instances, 0, size).copy_from_slice(bytes);
-            self.belt.finish();
-        }
-
-        self.staged = list.frame;
+        self.instances.stage(&self.gpu, list, &mut encoder)?;
         self.upload_slants(list);
         self.layer.take_if(|(layer, _)| list.layer.is_none() || layer.size() != target.size());
-        let all = 0..list.instances.len() as u32;
+        let all = 0..list.len();
         let Some(first) = list.layer.filter(|first| all.contains(first)) else {
             self.pass(&mut encoder, target, list, all, None);
-            return encoder.finish();
+            return Ok(encoder.finish());
         };
         let (layer, bindings) = self.layer.take().unwrap_or_else(|| {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
@@ -147,7 +140,7 @@ impl Renderer {
         self.pass(&mut encoder, &layer, list, first..all.end - 1, None);
         self.pass(&mut encoder, target, list, 0..first, Some(&bindings));
         self.layer = Some((layer, bindings));
-        encoder.finish()
+        Ok(encoder.finish())
     }
 
     fn upload_slants(&mut self, list: &DrawList) {
@@ -206,23 +199,17 @@ impl Renderer {
             pass.set_scissor_rect(clip.region.corner.x, clip.region.corner.y, clip.region.size.x, clip.region.size.y);
             pass.set_pipeline(self.pipelines.get(&self.gpu.device, (target.format(), run.blend, shader)));
             // WebGL2 has no base instance, so the buffer is offset instead.
-            pass.set_vertex_buffer(0, self.instances.slice(u64::from(range.start) * STRIDE..));
+            pass.set_vertex_buffer(0, self.instances.buffer.slice(u64::from(range.start) * STRIDE..));
             pass.draw(0..4, 0..range.len() as u32);
         }
     }
 
     fn submit(&mut self, commands: Option<wgpu::CommandBuffer>) -> Result<(), Error> {
-        if commands.is_some() {
-            self.uploaded = self.staged;
-        }
+        let is_drawn = commands.is_some();
         self.gpu.queue.submit(commands);
-        self.belt.recall();
+        self.instances.recall(is_drawn);
         self.gpu.check()
     }
-}
-
-fn instance_buffers(gpu: &Gpu, size: u64) -> (wgpu::Buffer, StagingBelt) {
-    (gpu.buffer("instances", size, wgpu::BufferUsages::VERTEX), StagingBelt::new(gpu.device.clone(), size))
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {

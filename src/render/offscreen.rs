@@ -27,7 +27,7 @@ impl Renderer {
 
     pub fn record_offscreen(&mut self, list: &DrawList, pages: &mut Pages) -> Result<Recorded, Error> {
         let target = self.offscreen_target(list)?;
-        Ok(Recorded(self.record(list, pages, &target)))
+        self.record(list, pages, &target).map(Recorded)
     }
 
     /// Draws a recorded frame, if there is one, and waits until the GPU is idle.

@@ -76,7 +76,7 @@ impl Renderer {
         }
         match acquired {
             Acquired::Success(frame) | Acquired::Suboptimal(frame) => {
-                let commands = self.record(list, pages, &frame.texture);
+                let commands = self.record(list, pages, &frame.texture)?;
                 self.submit(Some(commands))?;
                 before();
                 self.gpu.queue.present(frame);

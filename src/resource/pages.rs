@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 use etagere::{AllocId, AtlasAllocator, size2};
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2, Vec4};
 
 use super::Pixels;
 use crate::error::Error;
@@ -59,10 +59,19 @@ pub(crate) struct Whole {
     /// In 32nds of the page's pixels.
     pub area: [u16; 4],
     pub page: u16,
-    /// The image's size in pixels, with whatever was trimmed off.
-    pub size: Vec2,
-    /// The shares of that size at which the area starts, and that it spans.
+    /// See [`Whole::shrunk`].
+    pub shrunk: Vec4,
+    /// The shares of the untrimmed image at which the area starts, and that it spans.
     pub trim: Option<[Vec2; 2]>,
+}
+
+impl Whole {
+    /// The squared lengths of the top edge, twice, and of the left, twice, below which a picture of some size is drawn at
+    /// under half of it. Linear filtering then starts to skip pixels. The margin keeps `@2x` art at its design size clear.
+    pub fn shrunk(size: Vec2) -> Vec4 {
+        let limits = size * size / 4.2;
+        Vec4::new(limits.x, limits.x, limits.y, limits.y)
+    }
 }
 
 /// Where one image is.
@@ -132,8 +141,12 @@ impl Pages {
         });
         let trim = image.is_trimmed().then(|| [image.offset / image.full, size.as_vec2() / image.full]);
         let first = patches[0].0;
-        let whole =
-            Whole { area: first.fine_area(Vec2::ZERO, size.as_vec2()), page: first.page, size: image.full, trim };
+        let whole = Whole {
+            area: first.fine_area(Vec2::ZERO, size.as_vec2()),
+            page: first.page,
+            shrunk: Whole::shrunk(image.full),
+            trim,
+        };
         let whole = (patches.len() == 1).then_some(whole);
         self.placements[at as usize] = Placement { image: Rc::downgrade(image), whole, patches };
         self.by_address.insert(Rc::as_ptr(image), at);
@@ -235,8 +248,8 @@ mod tests {
         let (mut first, mut second, shared, other) = (Pages::default(), Pages::default(), image(9, 9), image(5, 5));
         second.place(&other).unwrap();
         for _ in 0..3 {
-            assert_eq!(first.place(&shared).unwrap().whole.unwrap().size, Vec2::splat(9.0));
-            assert_eq!(second.place(&shared).unwrap().whole.unwrap().size, Vec2::splat(9.0));
+            assert_eq!(first.place(&shared).unwrap().patches[0].0.size(), UVec2::splat(9));
+            assert_eq!(second.place(&shared).unwrap().patches[0].0.size(), UVec2::splat(9));
         }
         assert_eq!((first.placements.len(), second.placements.len()), (1, 2));
     }

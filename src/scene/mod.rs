@@ -10,6 +10,7 @@ mod parts;
 mod spaces;
 mod visuals;
 
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
@@ -127,20 +128,15 @@ impl Scene {
     /// The node, unless it has been removed.
     #[inline]
     pub fn get_mut(&mut self, id: NodeId) -> Option<&mut Node> {
-        Some(self.tree.node_mut(self.tree.index(id)?))
+        self.tree.get_mut(id)
     }
 
     #[inline(always)]
     #[track_caller]
     fn live(&self, id: NodeId) -> u32 {
-        #[cold]
-        #[track_caller]
-        fn missing(id: NodeId, ours: bool) -> ! {
-            panic!("{id:?} {}", if ours { "has been removed from the scene" } else { "belongs to another scene" })
-        }
         match self.tree.index(id) {
             Some(index) => index,
-            None => missing(id, id.scene == self.root().scene),
+            None => missing(id.index, id.generation, id.scene, self.tree.id),
         }
     }
 
@@ -274,6 +270,13 @@ impl std::fmt::Debug for Scene {
 
 /// # Panics
 /// If the node has been removed, or belongs to another scene.
+#[cold]
+#[track_caller]
+fn missing(index: u32, generation: NonZeroU32, scene: u32, ours: u32) -> ! {
+    let id = NodeId { index, generation, scene };
+    panic!("{id:?} {}", if scene == ours { "has been removed from the scene" } else { "belongs to another scene" })
+}
+
 impl Index<NodeId> for Scene {
     type Output = Node;
 
@@ -288,6 +291,10 @@ impl IndexMut<NodeId> for Scene {
     #[inline(always)]
     #[track_caller]
     fn index_mut(&mut self, id: NodeId) -> &mut Node {
-        self.tree.node_mut(self.live(id))
+        let scene = self.tree.id;
+        match self.tree.get_mut(id) {
+            Some(node) => node,
+            None => missing(id.index, id.generation, id.scene, scene),
+        }
     }
 }

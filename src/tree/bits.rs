@@ -29,6 +29,30 @@ impl Bits {
     }
 }
 
+/// Free slots. The lowest is used first, so that nodes which are added together lie together, in order.
+#[derive(Default)]
+pub(super) struct Pool {
+    slots: Bits,
+    count: usize,
+    /// Every word before this one is empty.
+    first: usize,
+}
+
+impl Pool {
+    pub fn put(&mut self, index: u32) {
+        self.slots.reach(index);
+        self.slots.insert(index);
+        let at = index as usize / 64;
+        (self.first, self.count) = (if self.count == 0 { at } else { self.first.min(at) }, self.count + 1);
+    }
+
+    pub fn take(&mut self) -> Option<u32> {
+        self.count = self.count.checked_sub(1)?;
+        self.first += self.slots.words[self.first..].iter().position(|&word| word != 0)?;
+        ones(self.first, self.slots.words[self.first]).next().inspect(|&index| self.slots.remove(index))
+    }
+}
+
 /// The slots whose bits are set in word number `at` of a set, in ascending order.
 #[inline(always)]
 pub(crate) fn ones(at: usize, mut word: u64) -> impl Iterator<Item = u32> {

@@ -6,6 +6,7 @@ mod bits;
 mod family;
 mod jumps;
 mod leaves;
+mod locals;
 mod node;
 mod order;
 mod parallax;
@@ -20,6 +21,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::{Affine2, DVec2};
 
 use crate::error::Error;
+use bits::Pool;
 pub(crate) use bits::{Bits, ones};
 pub(crate) use family::Family;
 use family::Rank;
@@ -59,6 +61,8 @@ impl Link {
     pub const CONTAINER: u8 = 1;
     /// Its parent has a [`Parallax`].
     pub const SHIFTED: u8 = 2;
+    /// Either of those.
+    pub const PARALLAX: u8 = Self::CONTAINER | Self::SHIFTED;
     /// Has a [`Plane`].
     pub const PLANE: u8 = 4;
     /// Has a [`Clip`].
@@ -67,7 +71,7 @@ impl Link {
 
 #[derive(Default)]
 pub(crate) struct Tree {
-    id: u32,
+    pub id: u32,
     slots: Vec<Slot>,
     links: Vec<Link>,
     ranks: Vec<Rank>,
@@ -75,7 +79,8 @@ pub(crate) struct Tree {
     world: Vec<Affine2>,
     /// The same for the parent of each family, kept apart so that it can be read while `world` is written.
     family_worlds: Vec<Affine2>,
-    free: Vec<u32>,
+    locals: locals::Locals,
+    free: Pool,
     len: usize,
     families: Vec<Family>,
     free_families: Vec<u32>,
@@ -91,6 +96,8 @@ pub(crate) struct Tree {
     pub parked: Bits,
     /// Nodes that have a family.
     pub branches: Bits,
+    /// Nodes that have a [`Plane`] or a [`Clip`].
+    pub framing: Bits,
     pub journal: jumps::Journal,
     trail: trail::Trail,
     scratch: transforms::Scratch,
@@ -139,6 +146,26 @@ impl Tree {
         &mut self.slots[index as usize].node
     }
 
+    /// [`index`](Self::index) and [`node_mut`](Self::node_mut) in one, with each check made once.
+    #[inline(always)]
+    pub fn get_mut(&mut self, id: NodeId) -> Option<&mut Node> {
+        if self.journal.recording | self.trail.recording {
+            self.remember(id.index, id.generation, id.scene);
+        }
+        let slot = self.slots.get_mut(id.index as usize)?;
+        (slot.generation == id.generation.get() && id.scene == self.id).then(|| {
+            self.dirty.insert(id.index);
+            self.any_dirty = true;
+            &mut slot.node
+        })
+    }
+
+    /// A whole handle would be passed through memory, and stored there on the hot path too.
+    #[cold]
+    fn remember(&mut self, index: u32, generation: NonZeroU32, scene: u32) {
+        self.index(NodeId { index, generation, scene }).into_iter().for_each(|index| self.touch(index));
+    }
+
     /// For a loop that writes many nodes. What it writes is motion, even while jumps are being recorded.
     #[inline(always)]
     pub fn nodes_mut(&mut self) -> NodesMut<'_> {
@@ -147,8 +174,8 @@ impl Tree {
     }
 
     pub fn arrays(&self) -> Arrays<'_> {
-        // Equal lengths save two checks of each index.
-        Arrays(&self.links, &self.slots[..self.links.len()], &self.world[..self.links.len()])
+        // Equal lengths save a check of each index.
+        Arrays(&self.slots, &self.world[..self.slots.len()])
     }
 
     /// Whether nothing has changed since the journal's changes were last read.
@@ -209,7 +236,7 @@ impl Tree {
 
     fn allocate(&mut self, node: Node) -> u32 {
         let link = Link { parent: NONE, family: NONE, flags: 0 };
-        let index = self.free.pop().unwrap_or_else(|| {
+        let index = self.free.take().unwrap_or_else(|| {
             let index = self.slots.len() as u32;
             self.slots.push(Slot { node, generation: 0 });
             self.links.push(link);
@@ -218,6 +245,7 @@ impl Tree {
             self.dirty.reach(index);
             self.branches.reach(index);
             self.parked.reach(index);
+            self.framing.reach(index);
             self.journal.reach(index);
             index
         });
@@ -266,6 +294,7 @@ impl Tree {
     fn set_flag(&mut self, index: u32, flag: u8, on: bool) {
         let flags = &mut self.links[index as usize].flags;
         *flags = if on { *flags | flag } else { *flags & !flag };
+        if *flags & (Link::PLANE | Link::CLIP) == 0 { self.framing.remove(index) } else { self.framing.insert(index) }
     }
 
     /// Removes a node other than a root, with its descendants, telling `gone` of each.
@@ -285,6 +314,7 @@ impl Tree {
                 self.sums.remove(index);
             }
             self.dirty.remove(index);
+            self.framing.remove(index);
             self.parked.remove(index);
             self.links[index as usize].parent = NONE;
             self.journal.forget(index);
@@ -292,7 +322,7 @@ impl Tree {
             slot.generation = slot.generation.wrapping_add(1);
             // A slot that has been through every generation is retired, or an old handle would come back to life.
             if slot.generation != 0 {
-                self.free.push(index);
+                self.free.put(index);
             }
             self.len -= 1;
             gone(index);
@@ -385,12 +415,23 @@ impl Tree {
 
 /// For a loop that reads many nodes of a settled tree.
 #[derive(Clone, Copy)]
-pub(crate) struct Arrays<'a>(&'a [Link], &'a [Slot], &'a [Affine2]);
+pub(crate) struct Arrays<'a>(&'a [Slot], &'a [Affine2]);
 
 impl<'a> Arrays<'a> {
     #[inline(always)]
-    pub fn get(&self, index: u32) -> (&'a Link, &'a Node, &'a Affine2) {
-        (&self.0[index as usize], &self.1[index as usize].node, &self.2[index as usize])
+    pub fn get(&self, index: u32) -> (&'a Node, &'a Affine2) {
+        (&self.0[index as usize].node, &self.1[index as usize])
+    }
+
+    #[inline(always)]
+    pub fn generation(&self, index: u32) -> u32 {
+        self.0[index as usize].generation
+    }
+
+    #[inline(always)]
+    pub fn run(&self, first: u32, count: usize) -> impl Iterator<Item = (&'a Node, &'a Affine2)> + use<'a> {
+        let range = first as usize..first as usize + count;
+        self.0[range.clone()].iter().map(|slot| &slot.node).zip(&self.1[range])
     }
 }
 

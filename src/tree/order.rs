@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{NONE, Part, Tree, ones};
 use crate::geometry::Rect;
+use crate::radix;
 
 /// Draws a node's children from the highest to the lowest, as a game seen from above needs. `z` still comes first.
 #[derive(Clone, Debug, Default)]
@@ -72,9 +73,10 @@ impl Tree {
         let child = |key: u64| family.children[key as u32 as usize];
         let mut rest = &mut keys[..];
         while let Some(level) = rest.first().map(|&key| z(child(key))) {
-            rest.split_off_mut(..rest.partition_point(|&key| z(child(key)) == level))
-                .into_iter()
-                .for_each(<[u64]>::sort_unstable);
+            match rest.split_off_mut(..rest.partition_point(|&key| z(child(key)) == level)).unwrap_or_default() {
+                few if few.len() < radix::WORTH_SORTING => few.sort_unstable(),
+                many => radix::sort(many, 32..64, &mut self.scratch.spare_keys),
+            }
         }
         order.extend(keys.iter().map(|&key| child(key)));
         *behind = order.partition_point(|&child| z(child) < 0) as u32;

@@ -27,7 +27,7 @@ pub(crate) struct Store<T> {
 
 struct Page<T> {
     present: u64,
-    items: Box<[Option<T>]>,
+    items: Option<Box<[Option<T>; 64]>>,
 }
 
 impl<T> Default for Store<T> {
@@ -39,31 +39,41 @@ impl<T> Default for Store<T> {
 impl<T> Store<T> {
     #[inline(always)]
     pub fn get(&self, index: u32) -> Option<&T> {
-        self.pages.get(index as usize / 64)?.items.get(index as usize % 64)?.as_ref()
+        self.page(index as usize / 64)?[index as usize % 64].as_ref()
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
-        self.pages.get_mut(index as usize / 64)?.items.get_mut(index as usize % 64)?.as_mut()
+        self.page_mut(index as usize / 64)?[index as usize % 64].as_mut()
+    }
+
+    /// The 64 places from `64 * at` on, unless they have never been used.
+    #[inline(always)]
+    pub fn page(&self, at: usize) -> Option<&[Option<T>; 64]> {
+        self.pages.get(at)?.items.as_deref()
+    }
+
+    #[inline(always)]
+    pub fn page_mut(&mut self, at: usize) -> Option<&mut [Option<T>; 64]> {
+        self.pages.get_mut(at)?.items.as_deref_mut()
     }
 
     pub fn insert(&mut self, index: u32, value: T) -> Option<T> {
         let at = index as usize / 64;
         if self.pages.len() <= at {
-            self.pages.resize_with(at + 1, || Page { present: 0, items: Box::default() });
+            self.pages.resize_with(at + 1, || Page { present: 0, items: None });
         }
         let page = &mut self.pages[at];
-        if page.items.is_empty() {
-            page.items = (0..64).map(|_| None).collect();
-        }
+        // By way of a slice, since 64 large values may not fit on the stack.
+        let empty = || (0..64).map(|_| None).collect::<Box<[_]>>().try_into().ok().expect("there are 64");
         page.present |= 1 << (index % 64);
-        page.items[index as usize % 64].replace(value)
+        page.items.get_or_insert_with(empty)[index as usize % 64].replace(value)
     }
 
     pub fn remove(&mut self, index: u32) -> Option<T> {
         let page = self.pages.get_mut(index as usize / 64).filter(|page| page.present >> (index % 64) & 1 != 0)?;
         page.present &= !(1 << (index % 64));
-        page.items[index as usize % 64].take()
+        page.items.as_mut()?[index as usize % 64].take()
     }
 
     /// Which of the 64 slots from `64 * at` on have a value.
@@ -73,7 +83,8 @@ impl<T> Store<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         self.pages.iter().enumerate().flat_map(|(at, page)| {
-            ones(at, page.present).filter_map(|index| Some((index, page.items[index as usize % 64].as_ref()?)))
+            ones(at, page.present)
+                .filter_map(|index| Some((index, page.items.as_ref()?[index as usize % 64].as_ref()?)))
         })
     }
 
@@ -81,7 +92,8 @@ impl<T> Store<T> {
     pub fn zip_mut<'a, U>(&'a mut self, beside: &'a mut [U]) -> impl Iterator<Item = (u32, &'a mut T, &'a mut U)> {
         let pages = self.pages.iter_mut().zip(beside.chunks_mut(64)).enumerate();
         pages.filter(|(_, (page, _))| page.present != 0).flat_map(|(at, (page, beside))| {
-            let items = (at as u32 * 64..).zip(page.items.iter_mut().zip(beside));
+            let items = (at as u32 * 64..)
+                .zip(page.items.as_deref_mut().map_or(&mut [][..], |items| items).iter_mut().zip(beside));
             items.filter_map(|(index, (item, beside))| Some((index, item.as_mut()?, beside)))
         })
     }

@@ -14,6 +14,7 @@ pub(super) struct Scratch {
     work: Vec<u32>,
     late: Vec<(i32, u32, u32)>,
     pub keys: Vec<u64>,
+    pub spare_keys: Vec<u64>,
     /// The version at which children were last sorted by height.
     pub sorted_at: u64,
     /// Clean nodes whose ancestors have been looked at in this pass, and those of them that lie under a dirty node.
@@ -92,6 +93,7 @@ impl Tree {
         self.journal.unread = true;
         let mut work = std::mem::take(&mut self.scratch.work);
         self.version += 1;
+        self.locals.forget(&self.dirty);
         let swept = self.settle_branches(&mut work);
         if self.settle_leaves(swept) {
             work.extend(self.dirty.words.iter_mut().enumerate().flat_map(|(at, word)| ones(at, std::mem::take(word))));
@@ -129,13 +131,17 @@ impl Tree {
             // Once a good part of the tree has turned out to be involved, going through all of it in order is quicker.
             let (before, enough) = (reached, self.len / 16 + 1024);
             (next, reached) = (next + 1, reached + family.children.len());
-            if (before..reached).contains(&enough) && self.sweep_branches(work) {
+            if (before..reached).contains(&enough) && self.sweep_branches() {
                 swept = true;
                 break;
             }
             for child in self.families[self.links[index as usize].family as usize].living() {
                 if self.branches.has(child) { work.push(child) } else { self.dirty.insert(child) }
             }
+        }
+        if swept {
+            self.carry_branches();
+            work.clear();
         }
         for &index in &*work {
             self.dirty.remove(index);
@@ -148,9 +154,8 @@ impl Tree {
         swept
     }
 
-    /// Lists every branch of a dirty subtree, in order of slot, and puts them in `covered`; unless some branch comes
-    /// before its parent.
-    fn sweep_branches(&mut self, work: &mut Vec<u32>) -> bool {
+    /// Puts every branch of a dirty subtree in `covered`; unless some branch comes before its parent.
+    fn sweep_branches(&mut self) -> bool {
         let covered = &mut self.scratch.covered;
         covered
             .words
@@ -167,9 +172,24 @@ impl Tree {
                 }
             }
         }
-        work.clear();
-        covered.words.iter().enumerate().for_each(|(at, &word)| work.extend(ones(at, word)));
         true
+    }
+
+    /// Computes the branches in `covered`, in order of slot.
+    fn carry_branches(&mut self) {
+        self.locals.cover(&self.dirty);
+        for at in 0..self.dirty.words.len() {
+            let word = self.scratch.covered.words[at];
+            self.dirty.words[at] &= !word;
+            self.journal.changed.words[at] |= word & self.journal.watched.words[at];
+            for index in ones(at, word) {
+                let (link, node) = (self.link(index), || &self.slots[index as usize].node);
+                match self.locals.blocks[at].get(index as usize % 64, link, node) {
+                    Some(local) => self.place(index, link, local),
+                    None => self.compute(&[index]),
+                }
+            }
+        }
     }
 
     /// Remembers the answer for the nodes on the way, so that a deep tree is climbed only once.
@@ -201,13 +221,18 @@ impl Tree {
         for ((&index, &sin), &cos) in batch.iter().zip(&sin).zip(&cos) {
             let (node, link) = (self.node(index), self.link(index));
             let mut local = Affine2 { matrix2: node.matrix((sin, cos)), translation: node.position };
-            if link.flags & (Link::CONTAINER | Link::SHIFTED) != 0 {
+            if link.flags & Link::PARALLAX != 0 {
                 local.translation = self.settle_parallax(index, link).as_vec2();
             }
-            let world = *self.world.get(link.parent as usize).unwrap_or(&Affine2::IDENTITY) * local;
-            self.world[index as usize] = world;
-            self.family_worlds.get_mut(link.family as usize).into_iter().for_each(|copy| *copy = world);
+            self.place(index, link, local);
         }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, index: u32, link: Link, local: Affine2) {
+        let world = *self.world.get(link.parent as usize).unwrap_or(&Affine2::IDENTITY) * local;
+        self.world[index as usize] = world;
+        self.family_worlds.get_mut(link.family as usize).into_iter().for_each(|copy| *copy = world);
     }
 
     #[cold]

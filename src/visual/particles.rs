@@ -78,7 +78,13 @@ impl Emitter {
         }
         let scale = frame.matrix2.determinant().abs().sqrt();
         let (gravity, orbits) = (self.gravity * scale, self.orbit.is_some());
-        self.swarm.particles.retain_mut(|particle| particle.step(dt, gravity, orbits));
+        // `retain_mut` would move each just after writing it, and so wait for the write.
+        let (particles, mut kept) = (&mut self.swarm.particles[..], 0);
+        for at in 0..particles.len() {
+            particles[kept] = particles[at];
+            kept += usize::from(particles[kept].step(dt, gravity, orbits));
+        }
+        self.swarm.particles.truncate(kept);
         let last_origin = self.swarm.last_origin.replace(frame.translation).unwrap_or(frame.translation);
         if self.swarm.stopped {
             return;

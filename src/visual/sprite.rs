@@ -12,6 +12,8 @@ use crate::tree::Part;
 /// [`Assets::sprite`](crate::Assets::sprite) makes one from a file. Sprites of any images share a draw call.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+// In this order, the batcher reads the last four fields as one number.
+#[repr(C)]
 pub struct Sprite {
     pub(crate) image: Option<Image>,
     pub(crate) size: Vec2,

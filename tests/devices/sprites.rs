@@ -15,6 +15,7 @@ crate::cases![
     art_drawn_small_is_averaged,
     an_image_larger_than_a_page_has_no_seam,
     many_pages_are_one_draw_call,
+    a_long_list_is_drawn_alike_whichever_way_it_reaches_the_gpu,
     endless_tiles_leave_no_gap_and_no_overlap,
     the_design_size_is_letterboxed,
     the_overlay_shows_colliders_paths_and_the_pair_that_paused,
@@ -180,5 +181,31 @@ fn the_overlay_shows_colliders_paths_and_the_pair_that_paused() -> GameResult {
     assert_eq!(lit(195, 100), [true, true, false]);
     game.context().debugger.enabled = false;
     assert!(pixels(&game.screenshot()?).all(|pixel| pixel == BLACK));
+    Ok(())
+}
+
+/// A game that has drawn before sends most of a long list ahead, and a new one cannot.
+fn a_long_list_is_drawn_alike_whichever_way_it_reaches_the_gpu() -> GameResult {
+    let fill = |game: &mut multiplane::Headless, count: u64| {
+        let (scene, mut random) = (&mut game.context().scene, multiplane::Random::new(count));
+        scene.clear();
+        for at in 0..count {
+            let sprite = Sprite::solid((2.0, 2.0)).blend(if at % 700 == 0 { Blend::Multiply } else { Blend::Normal });
+            let place = random.point(Rect::new((0.0, 0.0), (100.0, 100.0)));
+            scene.add(sprite.at(place).color(Color::hex(random.bits() as u32 >> 8)));
+        }
+    };
+    let mut veteran = stage();
+    for count in [5000, 5001, 4500, 30_000, 10, 6000] {
+        let mut newcomer = stage();
+        [&mut veteran, &mut newcomer].into_iter().for_each(|game| fill(game, count));
+        let expected = newcomer.screenshot()?;
+        assert!(veteran.screenshot()? == expected && veteran.screenshot()? == expected, "{count}");
+        assert_eq!(veteran.draw_stats()?, newcomer.draw_stats()?);
+        if count == 4500 {
+            multiplane::internals::lose_device(&mut veteran);
+            assert!(veteran.screenshot()? == expected);
+        }
+    }
     Ok(())
 }

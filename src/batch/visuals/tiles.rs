@@ -5,6 +5,7 @@ use glam::{Affine2, DVec2, IVec2, Vec4};
 use super::Painter;
 use crate::batch::painter::{Ink, Tile as Piece};
 use crate::draw::Blend;
+use crate::draw::MOST_QUADS;
 use crate::geometry::{Orientation, sin_cos};
 use crate::visual::{Tile, TileLayer};
 
@@ -21,8 +22,7 @@ pub(super) fn draw(
         return;
     }
     cells.clear();
-    cells
-        .extend(layer.within(grid.cells_around(view.grow(layer.palette.overhang + 1.0))).take(Painter::MOST_QUADS + 1));
+    cells.extend(layer.within(grid.cells_around(view.grow(layer.palette.overhang + 1.0))).take(MOST_QUADS + 1));
     let is_square = matches!(grid.orientation, Orientation::Orthogonal { .. });
     if !is_square || layer.palette.overhang > 0.0 {
         cells.sort_unstable_by_key(|&(cell, _)| grid.depth(cell));
