@@ -7,10 +7,13 @@ use crate::geometry::sin_cos;
 use crate::random::{Random, mix};
 use crate::resource::MAX_PARTICLES;
 
+/// It fills one cache line.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub(crate) struct Particle {
-    /// At birth, and what a whole life adds. The same goes for the size and the rotation.
-    pub color: [Vec4; 2],
+    /// At birth and at death.
+    colors: [[u8; 4]; 2],
+    /// At birth, and what a whole life adds. The same goes for the rotation.
     pub size: [f32; 2],
     pub rotation: [f32; 2],
     /// Where the emitter was at the birth, and the way from there.
@@ -49,6 +52,13 @@ fn heading(degrees: f32) -> Vec2 {
 }
 
 impl Particle {
+    /// From 0 to 255.
+    #[inline(always)]
+    pub fn color(&self) -> Vec4 {
+        let [birth, death] = self.colors.map(|color| Vec4::from(color.map(f32::from)));
+        birth + (death - birth) * self.age
+    }
+
     /// Returns whether it is still alive.
     #[inline(always)]
     fn step(&mut self, dt: f32, gravity: Vec2, orbits: bool) -> bool {
@@ -81,8 +91,10 @@ impl Emitter {
         // `retain_mut` would move each just after writing it, and so wait for the write.
         let (particles, mut kept) = (&mut self.swarm.particles[..], 0);
         for at in 0..particles.len() {
-            particles[kept] = particles[at];
-            kept += usize::from(particles[kept].step(dt, gravity, orbits));
+            let mut particle = particles[at];
+            if particle.step(dt, gravity, orbits) {
+                (particles[kept], kept) = (particle, kept + 1);
+            }
         }
         self.swarm.particles.truncate(kept);
         let last_origin = self.swarm.last_origin.replace(frame.translation).unwrap_or(frame.translation);
@@ -139,7 +151,7 @@ impl Emitter {
             }
         };
         Particle {
-            color: [color, end_color - color],
+            colors: [color, end_color].map(|color| (color * 255.0 + 0.5).to_array().map(|level| level as u8)),
             size: [size * scale, (end_size - size) * scale],
             rotation: [rotation * handed + angle(-axes.y_axis.perp()), (end_rotation - rotation) * handed],
             origin,

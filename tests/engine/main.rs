@@ -10,6 +10,7 @@ mod audio;
 mod bad_files;
 mod collision_properties;
 mod contacts;
+mod crowds;
 mod debugger;
 mod examples;
 mod games;

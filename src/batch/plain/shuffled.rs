@@ -17,6 +17,8 @@ const UNUSUAL: u32 = u32::MAX - 1;
 pub(super) struct Shuffle {
     /// A bit for the slot of each sibling. All are clear between uses.
     members: Vec<u64>,
+    /// The words of `members` that are not clear.
+    words: Vec<u32>,
     /// By slot: its place in `pool`, or `UNSEEN` or `UNUSUAL`.
     places: Vec<u32>,
     pool: Vec<Instance>,
@@ -43,8 +45,13 @@ impl Plain<'_> {
         shuffle.members.resize(parking.parked.words.len(), 0);
         shuffle.places.resize(64 * shuffle.members.len(), 0);
         for &index in siblings.iter().filter(|&&index| index != NONE) {
-            shuffle.members[index as usize / 64] |= 1 << (index % 64);
+            let word = &mut shuffle.members[index as usize / 64];
+            if *word == 0 {
+                shuffle.words.push(index / 64);
+            }
+            *word |= 1 << (index % 64);
         }
+        shuffle.words.sort_unstable();
         self.fill_pool(&mut shuffle, parking, painter);
         for group in siblings.chunks(BATCH) {
             let mut count = 0;
@@ -64,10 +71,11 @@ impl Plain<'_> {
     }
 
     fn fill_pool(&self, shuffle: &mut Shuffle, parking: &mut Parking, painter: &Painter) {
-        let (Shuffle { members, places, pool }, mut wanted) = (shuffle, [0; 64]);
+        let (Shuffle { members, words, places, pool }, mut wanted) = (shuffle, [0; 64]);
         pool.clear();
-        for (at, word) in members.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
-            let seen = std::mem::take(word) & self.may_see(64 * at, 64.min(parking.bounds.len() - 64 * at), parking);
+        for at in words.drain(..).map(|at| at as usize) {
+            let seen = std::mem::take(&mut members[at])
+                & self.may_see(64 * at, 64.min(parking.bounds.len() - 64 * at), parking);
             places[64 * at..][..64].fill(UNSEEN);
             let count = wanted.iter_mut().zip(ones(at, seen)).map(|(wanted, index)| *wanted = index).count();
             let mut rest = &wanted[..count];

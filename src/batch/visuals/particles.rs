@@ -20,7 +20,7 @@ pub(super) fn draw(emitter: &Emitter, [local, world]: [Affine2; 2], tint: Vec4, 
     let ([mut angles, mut sin, mut cos], mut made) = ([[0.0; BATCH]; 3], [bytemuck::Zeroable::zeroed(); BATCH]);
     for batch in emitter.swarm.particles.chunks(BATCH) {
         for ((angle, levels), particle) in angles.iter_mut().zip(&mut levels).zip(batch) {
-            *levels = Ink::levels((particle.color[0] + particle.color[1] * particle.age) * tint, emitter.blend);
+            *levels = Ink::levels(particle.color() * (tint / 255.0), emitter.blend);
             *angle = particle.rotation[0] + particle.rotation[1] * particle.age;
         }
         // Flat loops are the ones that the compiler vectorises.
