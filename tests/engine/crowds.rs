@@ -52,6 +52,13 @@ fn settling_gives_what_climbing_gives() {
     }
 }
 
+/// Whether no edge separates a quad from the view. Culling goes by boxes, so it may keep a few that fail this.
+fn touches_view(&[corner, across, down]: &[Vec2; 3]) -> bool {
+    let (half, apart) = (vec2(160.0, 240.0), corner + (across + down) / 2.0 - vec2(160.0, 240.0));
+    let reach = |axis: Vec2| axis.abs().dot(half) + (axis.dot(across).abs() + axis.dot(down).abs()) / 2.0;
+    [Vec2::X, Vec2::Y, across.perp(), down.perp()].into_iter().all(|axis| axis.dot(apart).abs() < reach(axis))
+}
+
 /// The quads of some frames of one story. A sprite that has a child is drawn by itself.
 fn story(seed: u64, with_children: bool) -> Vec<Vec<[Vec2; 3]>> {
     let (mut game, mut random) = (game(), Random::new(seed));
@@ -83,9 +90,9 @@ fn story(seed: u64, with_children: bool) -> Vec<Vec<[Vec2; 3]>> {
             game.scene().insert_part(parent, YSort::new());
         }
         let camera = &mut game.scene().camera;
-        (camera.position, camera.rotation) = (camera.position + random.direction() * 60.0, (frame % 2 * 30) as f32);
+        (camera.position, camera.rotation) = (vec2(160.0, 240.0) + random.direction() * 120.0, (frame % 2 * 30) as f32);
         game.draw_stats().unwrap();
-        frames.push(internals::quads(&game).collect());
+        frames.push(internals::quads(&game).filter(touches_view).collect());
     }
     frames
 }
@@ -103,8 +110,9 @@ fn thousands_are_sorted_by_height_and_then_by_arrival() {
 #[test]
 fn sprites_are_drawn_together_as_they_are_one_by_one() {
     for seed in seeds(4) {
-        for (together, alone) in story(seed, false).into_iter().zip(story(seed, true)) {
-            assert!(together.len() > 500 && together.len() == alone.len(), "seed {seed}");
+        for (frame, (together, alone)) in story(seed, false).into_iter().zip(story(seed, true)).enumerate() {
+            assert_eq!(together.len(), alone.len(), "seed {seed}, frame {frame}");
+            assert!(together.len() > 500, "seed {seed}, frame {frame}: only {} are in view", together.len());
             together.as_flattened().iter().zip(alone.as_flattened()).for_each(|(&a, &b)| assert_near(a, b, 0.01));
         }
     }
