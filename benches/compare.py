@@ -1,6 +1,8 @@
 """Runs multiplane, the peers and the floor in one sitting, and writes the comparison into docs/performance.md.
 
 Usage: compare.py WORKLOADS_EXECUTABLE PEERS_FOLDER [ROUNDS]
+
+Every run is kept in PEERS_FOLDER/compare.jsonl.
 """
 import json
 import math
@@ -49,13 +51,20 @@ def run(*command: str | Path) -> list[Line]:
 
 
 def measure(ours: Path, peers: Path, rounds: int) -> list[Line]:
-    """The short workloads take turns for several rounds, so that a busy spell of the machine hits them all alike."""
-    lines = run(peers / "bevy-peer") + run(peers / "collide-peer") + run("xvfb-run", "-a", peers / "macroquad-peer")
-    lines += run(ours, "--n", str(N), *WHOLE, *OURS_ALONE)
-    lines += run(ours, "--n", str(10 * N), "--frames", "30", *QUICK)
-    for _ in range(rounds):
-        lines += run(ours, "--n", str(N), *QUICK) + run(peers / "floor")
-    return lines
+    """The engines take turns at each group of workloads, round after round, so that a busy spell hits them alike."""
+    floor, bevy, mine = [peers / "floor"], [peers / "bevy-peer"], [ours, "--n", str(N)]
+    large = ["--n", str(10 * N), "--frames", "30"]
+    batch = ["batch-1tex", "batch-8tex", "batch-static"]
+    turns: list[list[str | Path]] = []
+    for workload in ("transform-all", "transform-sparse", "transform-deep", "actions"):
+        turns += [[*engine, workload] for engine in (bevy, mine, floor)]
+    turns += [[*bevy, "batch-static"], [*mine, *batch, "batch-static-camera"], [*floor, "batch-1tex", "batch-static"]]
+    turns += [["xvfb-run", "-a", peers / "macroquad-peer"], [*mine, *WHOLE]]
+    turns += [[engine, "--n", str(N), "collide"] for engine in (peers / "collide-peer", ours, *floor)]
+    turns += [[*bevy, "churn"], [*mine, "churn-render", *OURS_ALONE], [ours, *large, *QUICK], [*floor, *large]]
+    # Bevy is several times slower than macroquad at these, and takes minutes over them.
+    lines = run(*bevy, *batch[:2])
+    return lines + [line for _ in range(rounds) for turn in turns for line in run(*turn)]
 
 
 def check_sums(lines: list[Line]) -> None:
@@ -67,10 +76,16 @@ def check_sums(lines: list[Line]) -> None:
             sys.exit(f"compare: the checksums disagree:\n{line}\n{ours}")
 
 
-def best(lines: list[Line], workload: str, engines: str, n: int | None = N) -> Line | None:
-    """The run with the lowest median, among the engines whose names match a pattern."""
-    runs = [line for line in lines if line["workload"] == workload and re.fullmatch(engines, line["engine"])]
-    return min((line for line in runs if n in (None, line["n"])), key=lambda line: line["median_ms"], default=None)
+def best(lines: list[Line], workload: str, engines: str, n: int = N) -> Line | None:
+    """The middle run of the fastest among the engines whose names match a pattern.
+
+    An engine's fastest run would favour those whose runs are short enough to fit in a quiet spell.
+    """
+    runs: dict[str, list[Line]] = {}
+    for line in sorted(lines, key=lambda line: line["median_ms"]):
+        if (line["workload"], line["n"]) == (workload, n) and re.fullmatch(engines, line["engine"]):
+            runs.setdefault(line["engine"], []).append(line)
+    return min((own[len(own) // 2] for own in runs.values()), key=lambda line: line["median_ms"], default=None)
 
 
 def time(milliseconds: float) -> str:
@@ -78,7 +93,7 @@ def time(milliseconds: float) -> str:
 
 
 def ratio(value: float, goal: float, met: bool) -> str:
-    return f"{value:.1f}x ({goal:g}x{'' if met else ', **missed**'})"
+    return f"{value:.{2 if value < 10 else 1}f}x ({goal:g}x{'' if met else ', **missed**'})"
 
 
 def peer_of(lines: list[Line], workload: str) -> Line | None:
@@ -87,23 +102,26 @@ def peer_of(lines: list[Line], workload: str) -> Line | None:
 
 def tables(lines: list[Line]) -> str:
     rows = ["| Workload | Median | 99th percentile | Best peer | Faster by (goal) | Of the floor (goal) "
-            "| Cost at 1,000,000 (goal) |", "| --- | --- | --- | --- | --- | --- | --- |"]
+            "| Growth to 1,000,000 (goal) | The floor's growth |", "| --- " * 8 + "|"]
     for target in TARGETS:
         ours, peer = best(lines, target.workload, "multiplane"), peer_of(lines, target.workload)
         assert ours, target.workload
-        median, cells = ours["median_ms"], ["", "", "", ""]
+        median, cells = ours["median_ms"], [""] * 5
         if peer and target.faster:
             faster = peer["median_ms"] / median
             cells[:2] = f"{peer['engine']}, {time(peer['median_ms'])}", ratio(faster, target.faster, faster >= target.faster)
         if target.floor and (floor := best(lines, target.floor[1], target.floor[0])):
             cells[2] = ratio(median / floor["median_ms"], target.floor[2], median <= target.floor[2] * floor["median_ms"])
+            if large := best(lines, target.floor[1], target.floor[0], 10 * N):
+                cells[4] = f"{large['median_ms'] / floor['median_ms']:.1f}x"
         if large := best(lines, target.workload, "multiplane", 10 * N):
             cells[3] = ratio(large["median_ms"] / median, 13, large["median_ms"] <= 13 * median)
         rows.append(f"| `{target.workload}` | {time(median)} | {time(ours['p99_ms'])} | {' | '.join(cells)} |")
     rows += ["", "| Workload that no peer has | Size | Median | 99th percentile |", "| --- | --- | --- | --- |"]
-    for line in lines:
-        if line["engine"] == "multiplane" and line["workload"] not in QUICK + WHOLE:
-            rows.append(f"| `{line['workload']}` | {line['n']:,} | {time(line['median_ms'])} | {time(line['p99_ms'])} |")
+    others = [line for line in lines if line["engine"] == "multiplane" and line["workload"] not in QUICK + WHOLE]
+    for workload, n in dict.fromkeys((line["workload"], line["n"]) for line in others):
+        if line := best(others, workload, "multiplane", n):
+            rows.append(f"| `{workload}` | {n:,} | {time(line['median_ms'])} | {time(line['p99_ms'])} |")
     return "\n".join(rows)
 
 
@@ -125,7 +143,8 @@ def chart(lines: list[Line]) -> str:
 
 
 def main() -> None:
-    lines = measure(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 7)
+    lines = measure(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 5)
+    (Path(sys.argv[2]) / "compare.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     check_sums(lines)
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     adapter = next(line["adapter"] for line in lines if line["engine"] == "multiplane" and "adapter" in line)
