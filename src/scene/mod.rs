@@ -268,8 +268,7 @@ impl std::fmt::Debug for Scene {
     }
 }
 
-/// # Panics
-/// If the node has been removed, or belongs to another scene.
+/// Takes the handle in pieces, as a whole one would be stored in memory on the hot path too.
 #[cold]
 #[track_caller]
 fn missing(index: u32, generation: NonZeroU32, scene: u32, ours: u32) -> ! {
@@ -277,6 +276,8 @@ fn missing(index: u32, generation: NonZeroU32, scene: u32, ours: u32) -> ! {
     panic!("{id:?} {}", if scene == ours { "has been removed from the scene" } else { "belongs to another scene" })
 }
 
+/// # Panics
+/// If the node has been removed, or belongs to another scene.
 impl Index<NodeId> for Scene {
     type Output = Node;
 
@@ -287,6 +288,8 @@ impl Index<NodeId> for Scene {
     }
 }
 
+/// # Panics
+/// If the node has been removed, or belongs to another scene.
 impl IndexMut<NodeId> for Scene {
     #[inline(always)]
     #[track_caller]
