@@ -12,3 +12,10 @@ pub(super) fn twice(pair: Vec2) -> Vec4 {
 pub(super) fn summed(pairs: Vec4) -> Vec4 {
     pairs + pairs.zwxy()
 }
+
+/// Whether a top and a left edge are both shorter than a picture's [limits](crate::resource::Whole::shrunk).
+#[inline(always)]
+pub(super) fn is_shrunk(limits: Vec4, edges: Vec4) -> bool {
+    let squares = edges * edges;
+    (squares + squares.yxwz()).cmplt(limits).all()
+}

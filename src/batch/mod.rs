@@ -262,11 +262,7 @@ impl Visitor for Pass<'_, '_> {
             return None;
         }
         let state = Inherited { tint, ..*parent };
-        if link.flags & (Link::PLANE | Link::CLIP) == 0 {
-            Some(state)
-        } else {
-            self.enter_special(index, link, parent, state)
-        }
+        if self.tree.framing.has(index) { self.enter_special(index, link, parent, state) } else { Some(state) }
     }
 
     fn skim(&mut self, siblings: &[u32], parent: &Inherited) -> usize {

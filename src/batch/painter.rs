@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
 
 use super::DrawStats;
+use super::lanes::is_shrunk;
 use crate::draw::{Blend, Clipping, DrawList, Instance, MOST_QUADS, Region};
 use crate::error::Error;
 use crate::geometry::Rect;
@@ -248,7 +249,7 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     pub(super) fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
         match self.pages.whole(pixels) {
-            Some(whole) if !is_shrunk(whole.shrunk, quad.across, quad.down) => {
+            Some(whole) if !is_shrunk(whole.shrunk, (quad.across, quad.down).into()) => {
                 self.list.push(instance(quad, whole, ink, self.forced), ink.blend);
             }
             _ => self.unusual(quad, pixels, ink),
@@ -392,14 +393,9 @@ pub(super) fn instance(mut quad: Quad, whole: &Whole, ink: Ink, forced: u32) -> 
 fn reduced(mut pixels: &Rc<Pixels>, ink: Ink, across: Vec2, down: Vec2) -> &Rc<Pixels> {
     while ink.filter == Filter::Linear
         && pixels.full.max_element() > 1.0
-        && is_shrunk(Whole::shrunk(pixels.full), across, down)
+        && is_shrunk(Whole::shrunk(pixels.full), (across, down).into())
     {
         pixels = pixels.half();
     }
     pixels
-}
-
-#[inline(always)]
-fn is_shrunk(limits: Vec4, across: Vec2, down: Vec2) -> bool {
-    (across.length_squared() < limits.x) & (down.length_squared() < limits.z)
 }

@@ -74,7 +74,7 @@ impl Visitor for Picker<'_> {
     fn enter(&mut self, index: u32, link: Link, &eye: &Vec2) -> Option<Vec2> {
         let (tree, node, point) = (self.tree, self.tree.node(index), self.point);
         (node.visible && node.tint().w > 0.0 && !node.looks_nan()).then_some(())?;
-        if link.flags & (Link::PLANE | Link::CLIP) == 0 {
+        if !tree.framing.has(index) {
             return Some(eye);
         }
         let plane = tree.parts.get::<Plane>(index);

@@ -248,8 +248,8 @@ mod tests {
         let (mut first, mut second, shared, other) = (Pages::default(), Pages::default(), image(9, 9), image(5, 5));
         second.place(&other).unwrap();
         for _ in 0..3 {
-            assert_eq!(first.place(&shared).unwrap().patches[0].0.size(), UVec2::splat(9));
-            assert_eq!(second.place(&shared).unwrap().patches[0].0.size(), UVec2::splat(9));
+            assert_eq!(first.place(&shared).unwrap().whole.unwrap().shrunk, Whole::shrunk(Vec2::splat(9.0)));
+            assert_eq!(second.place(&shared).unwrap().whole.unwrap().shrunk, Whole::shrunk(Vec2::splat(9.0)));
         }
         assert_eq!((first.placements.len(), second.placements.len()), (1, 2));
     }

@@ -27,6 +27,10 @@ impl Bits {
     pub fn remove(&mut self, index: u32) {
         self.words[index as usize / 64] &= !(1 << (index % 64));
     }
+
+    pub fn set(&mut self, index: u32, on: bool) {
+        if on { self.insert(index) } else { self.remove(index) }
+    }
 }
 
 /// Free slots. The lowest is used first, so that nodes which are added together lie together, in order.

@@ -63,10 +63,6 @@ impl Link {
     pub const SHIFTED: u8 = 2;
     /// Either of those.
     pub const PARALLAX: u8 = Self::CONTAINER | Self::SHIFTED;
-    /// Has a [`Plane`].
-    pub const PLANE: u8 = 4;
-    /// Has a [`Clip`].
-    pub const CLIP: u8 = 8;
 }
 
 #[derive(Default)]
@@ -294,7 +290,6 @@ impl Tree {
     fn set_flag(&mut self, index: u32, flag: u8, on: bool) {
         let flags = &mut self.links[index as usize].flags;
         *flags = if on { *flags | flag } else { *flags & !flag };
-        if *flags & (Link::PLANE | Link::CLIP) == 0 { self.framing.remove(index) } else { self.framing.insert(index) }
     }
 
     /// Removes a node other than a root, with its descendants, telling `gone` of each.
@@ -372,9 +367,9 @@ impl Tree {
     fn note_part(&mut self, index: u32, kind: TypeId, present: bool) {
         self.touch(index);
         if kind == TypeId::of::<Plane>() {
-            self.set_flag(index, Link::PLANE, present);
+            self.framing.set(index, present || self.parts.get::<Clip>(index).is_some());
         } else if kind == TypeId::of::<Clip>() {
-            self.set_flag(index, Link::CLIP, present);
+            self.framing.set(index, present || self.parts.get::<Plane>(index).is_some());
         } else if kind == TypeId::of::<YSort>() {
             self.families
                 .get_mut(self.links[index as usize].family as usize)

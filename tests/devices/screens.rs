@@ -7,6 +7,7 @@ use crate::pictures::*;
 
 crate::cases![
     clips_nest_and_turn,
+    a_clip_and_a_plane_come_and_go_apart,
     transitions_show_both_screens,
     pixel_art_has_hard_pixels,
     widgets_show_their_state,
@@ -30,6 +31,17 @@ fn clips_nest_and_turn() -> GameResult {
     let picture = shoot(&mut game, [Clip::centered((200.0, 30.0)).at(MIDDLE).rotation(30.0).child(inner)])?;
     assert!((ink(&picture, 0) - 600.0).abs() < 6.0);
     assert_eq!([(56, 61), (43, 61), (61, 44)].map(|(x, y)| at(&picture, x, y)), [WHITE, BLACK, BLACK]);
+    Ok(())
+}
+
+fn a_clip_and_a_plane_come_and_go_apart() -> GameResult {
+    let mut game = stage();
+    let sheet = Sprite::solid((500.0, 500.0)).at(MIDDLE).with(Plane::ratio(1.0, 1.0));
+    let sheet = game.context().scene.add(sheet.with(Clip::centered((40.0, 20.0))));
+    game.context().scene.remove_part::<Plane>(sheet);
+    assert_eq!(ink(&game.screenshot()?, 0), 800.0);
+    game.context().scene.remove_part::<Clip>(sheet);
+    assert_eq!(ink(&game.screenshot()?, 0), 10_000.0);
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use glam::{Affine2, Vec4, Vec4Swizzles};
 
-use super::lanes::{summed, twice};
+use super::lanes::{is_shrunk, summed, twice};
 use super::painter::{Ink, Painter, Quad};
 use super::{Inherited, Lens};
 use crate::draw::{Blend, Instance};
@@ -103,10 +103,15 @@ impl<'a> Plain<'a> {
         done
     }
 
+    /// Which of the 64 slots from `64 * at` on have children, a plane or a clip.
+    #[inline(always)]
+    fn unplain(&self, at: usize) -> u64 {
+        self.unplain[0][at] | self.unplain[1][at]
+    }
+
     /// How many at the start have no children, plane or clip.
     fn count_plain(&self, slots: &[u32], is_run: bool) -> usize {
-        let bits =
-            |index: u32| (self.unplain[0][index as usize / 64] | self.unplain[1][index as usize / 64]) >> (index % 64);
+        let bits = |index: u32| self.unplain(index as usize / 64) >> (index % 64);
         if is_run {
             slots.len().min(bits(slots[0]).trailing_zeros() as usize)
         } else {
@@ -256,8 +261,7 @@ impl<'a> Plain<'a> {
                 let Some(found) = painter.whole(pixels) else { break };
                 (picture, whole) = (Rc::as_ptr(pixels), found);
             }
-            let squares = edges * edges;
-            if (squares + squares.yxwz()).cmplt(whole.shrunk).all() {
+            if is_shrunk(whole.shrunk, edges) {
                 break;
             } else if let Some([start, span]) = whole.trim {
                 (corner, edges) = (corner + summed(edges * twice(start).xxyy()), edges * twice(span).xxyy());

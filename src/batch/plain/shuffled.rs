@@ -34,7 +34,7 @@ impl Plain<'_> {
         }
         let is_plain = |&index: &u32| {
             let at = index as usize / 64;
-            let plain = |sprites: u64| sprites & !(self.unplain[0][at] | self.unplain[1][at]);
+            let plain = |sprites: u64| sprites & !self.unplain(at);
             index == NONE || self.sprites.word(at).is_some_and(|sprites| plain(sprites) >> (index % 64) & 1 != 0)
         };
         let siblings = &siblings[..siblings.iter().take_while(|index| is_plain(index)).count()];

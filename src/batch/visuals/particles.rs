@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec4, Vec4Swizzles};
 
 use super::{Painter, Quad};
-use crate::batch::lanes::{summed, twice};
+use crate::batch::lanes::{is_shrunk, summed, twice};
 use crate::batch::painter::{Ink, instance};
 use crate::geometry::sin_cos_each;
 use crate::visual::{Emitter, Space};
@@ -37,9 +37,9 @@ pub(super) fn draw(emitter: &Emitter, [local, world]: [Affine2; 2], tint: Vec4, 
                 continue;
             }
             let quad = Quad { corner: (center - summed(edges) * 0.5).xy(), across: edges.xy(), down: edges.zw() };
-            let (ink, squares) = (ink.color(color), edges * edges);
+            let ink = ink.color(color);
             match &whole {
-                Some(whole) if !(squares + squares.yxwz()).cmplt(whole.shrunk).all() => {
+                Some(whole) if !is_shrunk(whole.shrunk, edges) => {
                     (made[count % BATCH], count) = (instance(quad, whole, ink, forced), count + 1);
                 }
                 _ => {

@@ -4,8 +4,7 @@ use glam::{Affine2, DVec2, IVec2, Vec4};
 
 use super::Painter;
 use crate::batch::painter::{Ink, Tile as Piece};
-use crate::draw::Blend;
-use crate::draw::MOST_QUADS;
+use crate::draw::{Blend, MOST_QUADS};
 use crate::geometry::{Orientation, sin_cos};
 use crate::visual::{Tile, TileLayer};
 
