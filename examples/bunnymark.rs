@@ -5,23 +5,22 @@ use multiplane::prelude::*;
 const SIZE: Vec2 = vec2(1280.0, 720.0);
 
 fn main() -> GameResult {
-    App::new("Bunnymark").size(SIZE).flags().run(|cx| {
-        cx.scene.background = Color::hex(0x1f5448);
-        let label = Label::new("").font_size(24.0).outline(3.0, Color::BLACK).with(Pinned::new((0.0, 1.0), 10.0));
-        let mark = Mark {
-            bee: cx.assets.sprite("bee.png")?,
-            label: cx.scene.add_child(cx.scene.hud(), label),
-            frame: 1.0 / 60.0,
-        };
-        mark.add(cx, 1000);
-        Ok(mark)
-    })
+    App::new("Bunnymark").size(SIZE).flags().run(start)
+}
+
+pub fn start(cx: &mut Context) -> GameResult<Mark> {
+    cx.scene.background = Color::hex(0x1f5448);
+    let label = Label::new("").font_size(24.0).outline(3.0, Color::BLACK).with(Pinned::new((0.0, 1.0), 10.0));
+    let label = cx.scene.add_child(cx.scene.hud(), label);
+    let mark = Mark { bee: cx.assets.sprite("bee.png")?, label, frame: 1.0 / 60.0 };
+    mark.add(cx, 1000);
+    Ok(mark)
 }
 
 struct Velocity(Vec2);
 impl Part for Velocity {}
 
-struct Mark {
+pub struct Mark {
     bee: Sprite,
     label: NodeId,
     /// Seconds, smoothed.

@@ -21,12 +21,12 @@ fn main() -> GameResult {
 /// What to show, the area that it covers, and what to say about it.
 type Shown = Result<(NodeBuilder, Rect, String), Error>;
 
-struct Viewer {
+pub struct Viewer {
     dragged_from: Option<Vec2>,
 }
 
 impl Viewer {
-    fn new(cx: &mut Context, file: Option<std::ffi::OsString>) -> GameResult<Self> {
+    pub fn new(cx: &mut Context, file: Option<std::ffi::OsString>) -> GameResult<Self> {
         let path = std::path::absolute(file.ok_or("name an image, atlas, font, emitter or map: viewer FILE")?)?;
         let name = &*path.to_string_lossy();
         let (node, area, summary) = loader(&cx.assets.bytes(name)?)(&mut cx.assets, name)?;

@@ -9,6 +9,7 @@ mod pictures;
 mod replay;
 mod screens;
 mod sprites;
+mod stored;
 mod visuals;
 mod window;
 
@@ -50,7 +51,8 @@ fn succeed(command: &mut Command) -> Result<(), Failed> {
 }
 
 fn drawing_cases() -> impl Iterator<Item = Case> {
-    [sprites::CASES, visuals::CASES, screens::CASES, files::CASES, command_line::DRAWING].concat().into_iter()
+    let lists = [sprites::CASES, visuals::CASES, screens::CASES, files::CASES, command_line::DRAWING];
+    lists.into_iter().chain(stored::CASES).flatten().copied()
 }
 
 fn play(role: &str) -> GameResult {

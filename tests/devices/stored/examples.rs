@@ -1,0 +1,108 @@
+//! Each example, some way into its run.
+
+use multiplane::Headless;
+use multiplane::prelude::*;
+
+use super::compare;
+use crate::{honey_raid, platformer};
+
+#[allow(dead_code)]
+#[path = "../../../examples/actions.rs"]
+mod actions;
+#[allow(dead_code)]
+#[path = "../../../examples/bear-boss.rs"]
+mod bear_boss;
+#[allow(dead_code)]
+#[path = "../../../examples/bunnymark.rs"]
+mod bunnymark;
+#[allow(dead_code)]
+#[path = "../../../examples/endless-runner.rs"]
+mod endless_runner;
+#[allow(dead_code, unused_imports)]
+#[path = "../../../examples/match-3.rs"]
+mod match_3;
+#[allow(dead_code)]
+#[path = "../../../examples/title-screen.rs"]
+mod title_screen;
+#[allow(dead_code)]
+#[path = "../../../examples/viewer.rs"]
+mod viewer;
+
+crate::cases![
+    stored_actions,
+    stored_bear_boss,
+    stored_bunnymark,
+    stored_endless_runner,
+    stored_honey_raid,
+    stored_match_3,
+    stored_platformer,
+    stored_title_screen,
+    stored_viewer,
+];
+
+fn sized(width: f32, height: f32) -> App {
+    App::new("Example").size((width, height))
+}
+
+/// Draws every frame's list, as a window would, and compares the last.
+fn play(game: &mut Headless, frames: u32, name: &str) -> GameResult {
+    for _ in 0..frames {
+        game.step_frames(1)?;
+        game.draw_stats()?;
+    }
+    compare(game, &format!("examples/{name}"))
+}
+
+fn stored_actions() -> GameResult {
+    play(&mut sized(960.0, 640.0).headless(actions::Gallery::new)?, 70, "actions")
+}
+
+fn stored_bear_boss() -> GameResult {
+    play(&mut sized(320.0, 480.0).headless(bear_boss::Boss::new)?, 100, "bear-boss")
+}
+
+fn stored_bunnymark() -> GameResult {
+    let mut game = sized(1280.0, 720.0).headless(bunnymark::start)?;
+    game.resize(480, 270);
+    play(&mut game, 60, "bunnymark")
+}
+
+fn stored_endless_runner() -> GameResult {
+    play(&mut sized(480.0, 320.0).headless(endless_runner::Runner::new)?, 200, "endless-runner")
+}
+
+fn stored_honey_raid() -> GameResult {
+    let mut game = honey_raid::app().headless(honey_raid::start)?;
+    play(&mut game, 60, "honey-raid-title")?;
+    game.tap(Key::Enter);
+    play(&mut game, 330, "honey-raid")?;
+    game.tap(Key::Escape);
+    play(&mut game, 40, "honey-raid-paused")
+}
+
+fn stored_match_3() -> GameResult {
+    play(&mut match_3::app().headless(match_3::Board::new)?, 120, "match-3")
+}
+
+fn stored_platformer() -> GameResult {
+    let mut game = platformer::app().headless(platformer::start)?;
+    game.resize(640, 360);
+    play(&mut game, 30, "platformer-title")?;
+    game.tap(Key::Enter);
+    game.step_frames(60)?;
+    game.press(Key::Right);
+    game.step_frames(50)?;
+    game.step(0.007)?;
+    compare(&mut game, "examples/platformer")
+}
+
+fn stored_title_screen() -> GameResult {
+    play(&mut sized(320.0, 480.0).headless(title_screen::title)?, 150, "title-screen")
+}
+
+fn stored_viewer() -> GameResult {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/boss@2x.json");
+    let mut game = sized(960.0, 640.0).headless(|cx| viewer::Viewer::new(cx, Some(file.into())))?;
+    game.resize(480, 320);
+    play(&mut game, 2, "viewer")
+}
