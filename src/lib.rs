@@ -36,85 +36,82 @@
     allow(dead_code, unused_imports, rustdoc::broken_intra_doc_links)
 )]
 
-mod action;
-mod app;
-mod assets;
+// Each module imports only from those before it; see docs/architecture.md.
+#[macro_use]
+mod base;
+
+mod draw;
+
+mod gpu;
+
+mod formats;
+
+mod input;
+
 #[cfg(feature = "audio")]
 mod audio;
-mod batch;
-mod collision;
-mod color;
-mod director;
-mod draft;
-mod draw;
-mod error;
-mod formats;
-mod game;
-mod geometry;
-mod headless;
-mod input;
-#[cfg(feature = "tiled")]
-mod map;
-mod names;
-mod parallel;
-pub mod prelude;
-mod properties;
-mod radix;
-mod random;
-mod render;
-mod replay;
-mod resource;
+
 mod saves;
+
 mod scene;
-mod tree;
+
+mod view;
+
+mod assets;
+
 mod ui;
-mod visual;
+
+mod game;
+
+mod host;
+
+pub mod prelude;
 
 pub use glam;
 
-pub use action::vocabulary::*;
-pub use action::{Action, ActionId, Curve, CustomCurve, Route};
-pub use app::App;
 #[cfg(feature = "embed")]
 #[doc(hidden)]
 pub use assets::embedding;
+#[cfg(feature = "tiled")]
+pub use assets::map::Map;
 pub use assets::{Assets, Atlas};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Bus, Sound, SoundId};
-pub use batch::{DrawStats, Fit};
-pub use collision::{Collider, Contact, Group, Hit, Hitbox};
-pub use color::Color;
+pub use base::color::Color;
+pub use base::error::{Error, GameError, GameResult};
+pub use base::geometry::Rect;
+pub use base::properties::{Properties, Property};
+pub use base::random::Random;
 pub use draw::Blend;
-pub use error::{Error, GameError, GameResult};
+pub use draw::Image;
 #[cfg(feature = "audio")]
 pub use game::PlaySound;
 pub use game::{
     Animate, CallBlock, Context, Debugger, Display, Lerp, Outcome, Screen, Shared, Transition, Tween, WaitUntil,
 };
-pub use geometry::Rect;
+pub use host::App;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
-pub use headless::internals;
-pub use headless::{Headless, Screenshot};
+pub use host::headless::internals;
+pub use host::headless::{Headless, Screenshot};
 pub use input::{Button, Control, Input, Key, Pad, Pointer, Touch};
-#[cfg(feature = "tiled")]
-pub use map::Map;
-pub use properties::{Properties, Property};
-pub use random::Random;
-pub use resource::Image;
 #[cfg(feature = "save")]
 pub use saves::Saves;
-pub use scene::{Build, Camera, Mover, NodeBuilder, Scene, Timed};
-pub use tree::{Clip, Node, NodeId, Parallax, Part, Plane, YSort};
-pub use ui::{Layout, Pinned};
+pub use scene::action::vocabulary::*;
+pub use scene::action::{Action, ActionId, Curve, CustomCurve, Route};
+pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox};
+pub use scene::tree::{Clip, Node, NodeId, Parallax, Part, Plane, YSort};
 #[cfg(feature = "text")]
-pub use ui::{Theme, Widget};
-#[cfg(feature = "text")]
-pub use visual::{Align, Font, Label};
-pub use visual::{
+pub use scene::visual::{Align, Font, Label};
+pub use scene::visual::{
     Animation, AnimationFrame, Emitter, Filter, MapObject, ObjectShape, Orbit, Panel, Progress, Shape, Space, Spread,
     Sprite, Tile, TileInfo, TileLayer, Wipe,
 };
+pub use scene::{Build, Camera, Mover, NodeBuilder, Scene, Timed};
+pub use ui::{Layout, Pinned};
+#[cfg(feature = "text")]
+pub use ui::{Theme, Widget};
+pub use view::{DrawStats, Fit};
 
 /// Compiles the code in the README and the manual.
 #[cfg(doctest)]

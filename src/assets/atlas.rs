@@ -9,12 +9,12 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use super::Asset;
-use crate::error::Error;
+use crate::base::asset_name::{fold, nearest, split_extension};
+use crate::base::error::Error;
+use crate::draw::Image;
 use crate::formats::Parsed;
 use crate::formats::atlas::{self, MAX_FRAMES};
-use crate::names::{fold, nearest, split_extension};
-use crate::resource::Image;
-use crate::visual::{Animation, AnimationFrame, Panel, Sprite};
+use crate::scene::visual::{Animation, AnimationFrame, Panel, Sprite};
 
 /// For a frame whose file gives it no time.
 const SECONDS: f32 = 0.1;
@@ -40,7 +40,7 @@ struct Frame {
 #[derive(Clone, Default)]
 pub(super) struct Reel {
     /// Each with its time, unless that is the frame's own, and its note.
-    pub steps: Vec<(usize, Option<f32>, Option<crate::properties::Properties>)>,
+    pub steps: Vec<(usize, Option<f32>, Option<crate::base::properties::Properties>)>,
     pub loops: u32,
     pub restore: bool,
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Assets;
 use super::sources::Stamp;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Seconds between looks at the files, and at what is in use.
 const LOOK_EVERY: f32 = 0.25;
@@ -130,7 +130,7 @@ impl Assets {
                     (entry.loaded, changed) = (stamps, true);
                 }
                 Err(error) => {
-                    crate::error::report(format_args!("keeping the old art: {error}"));
+                    crate::base::error::report(format_args!("keeping the old art: {error}"));
                     stamps.retain(|stamp| !entry.loaded.contains(stamp));
                     entry.loaded.append(&mut stamps);
                 }

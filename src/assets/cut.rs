@@ -7,12 +7,12 @@ use glam::{UVec2, Vec2};
 use image::{RgbaImage, imageops};
 
 use super::{Assets, Atlas, decode};
-use crate::color::Color;
-use crate::error::Error;
+use crate::base::asset_name::density;
+use crate::base::color::Color;
+use crate::base::error::Error;
+use crate::draw::{Image, MAX_IMAGE_SIDE, MAX_PIXELS, Pixels, premultiply};
 use crate::formats::atlas::{self, Frame, Turn};
 use crate::formats::{File, Parsed};
-use crate::names::density;
-use crate::resource::{Image, MAX_IMAGE_SIDE, MAX_PIXELS, Pixels, premultiply};
 
 /// How to cut up an image that has no file to list its frames. Lengths are its pixels.
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ impl Assets {
         key: Option<Color>,
     ) -> Result<Atlas, Error> {
         let (from, named) = (from.to_owned(), named.to_owned());
-        let name = format!("{}\0{cutting:?} {key:?}", crate::names::beside(&from, &named));
+        let name = format!("{}\0{cutting:?} {key:?}", crate::base::asset_name::beside(&from, &named));
         self.cached(&name, move |assets, _| cut_file(&assets.read_named(&from, &named)?, &cutting, key, 1.0))
     }
 }

@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec4};
 
 use super::{Asset, Assets};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::Error;
 use crate::draw::Blend;
-use crate::error::Error;
+use crate::draw::Image;
 use crate::formats::particles::{self, Design, Mode, Varied};
-use crate::resource::Image;
-use crate::visual::{Emitter, Orbit, Spread};
+use crate::scene::visual::{Emitter, Orbit, Spread};
 
 impl Assets {
     /// A Particle Designer plist. The texture is the one inside it, or else the file that it names, or else a soft dot.

@@ -1,11 +1,11 @@
 //! Loads fonts.
 
 use super::{Asset, Assets, decode};
-use crate::error::Error;
+use crate::base::asset_name::density;
+use crate::base::error::Error;
+use crate::draw::MAX_PIXELS;
 use crate::formats::bmfont;
-use crate::names::density;
-use crate::resource::MAX_PIXELS;
-use crate::visual::Font;
+use crate::scene::visual::Font;
 
 impl Assets {
     /// A TrueType or OpenType font, or the first of a collection; or a BMFont file with its pages.

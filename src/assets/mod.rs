@@ -9,6 +9,8 @@ pub mod embedding;
 mod emitter;
 #[cfg(feature = "text")]
 mod font;
+#[cfg(feature = "tiled")]
+pub(crate) mod map;
 #[cfg(feature = "atlas")]
 mod sheets;
 #[cfg(feature = "audio")]
@@ -27,11 +29,11 @@ pub(crate) use cut::Cutting;
 use image::RgbaImage;
 use sources::Sources;
 
-use crate::error::Error;
+use crate::base::asset_name::{density, split_extension};
+use crate::base::error::Error;
+use crate::draw::Image;
 use crate::formats::{self, File};
-use crate::names::{density, split_extension};
-use crate::resource::Image;
-use crate::visual::Sprite;
+use crate::scene::visual::Sprite;
 
 /// Loads a game's files by name. Each is read once, so asking again costs only a look-up.
 ///

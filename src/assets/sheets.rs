@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use super::atlas::{Contents, Reel};
 use super::cut::cut_frames;
 use super::{Assets, Atlas, decode};
-use crate::error::Error;
+use crate::base::asset_name::{density, fold};
+use crate::base::error::Error;
+use crate::draw::{MAX_PIXELS, premultiply};
 use crate::formats::File;
 use crate::formats::animation::Animations;
 use crate::formats::atlas::{self, Sheet, Tag};
-use crate::names::{density, fold};
-use crate::resource::{MAX_PIXELS, premultiply};
 
 /// The most images of one atlas.
 const MAX_PAGES: usize = 256;

@@ -2,7 +2,7 @@
 
 use super::{Asset, Assets};
 use crate::audio::Sound;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::formats::sound;
 
 impl Assets {

@@ -6,9 +6,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::error::Error;
+use crate::base::asset_name::{beside, density, fold, is_absolute, split_extension, tidy};
+use crate::base::error::Error;
 use crate::formats::File;
-use crate::names::{beside, density, fold, is_absolute, split_extension, tidy};
 
 const MAX_FILE: u64 = 1 << 30;
 

@@ -141,7 +141,7 @@ impl Audio {
                 .excuse
                 .take()
                 .into_iter()
-                .for_each(|excuse| crate::error::report(format_args!("the game is silent: {excuse}")));
+                .for_each(|excuse| crate::base::error::report(format_args!("the game is silent: {excuse}")));
         };
         if track.is_none() {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));

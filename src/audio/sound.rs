@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 
 use super::{Bus, decibels, fade, panning, rate};
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Samples, and how to play them. Cheap to clone. [`Assets::sound`](crate::Assets::sound) loads one.
 #[derive(Clone)]
@@ -43,7 +43,7 @@ impl Sound {
         Ok(Self { rate, frames, volume: 1.0, pitch: 1.0, pan: 0.0, looping: false, fade_in: 0.0, bus: Bus::EFFECTS })
     }
 
-    crate::visual::setters!(volume: f32, pitch: f32, pan: f32, looping: bool, fade_in: f32, bus: Bus);
+    setters!(volume: f32, pitch: f32, pan: f32, looping: bool, fade_in: f32, bus: Bus);
 
     /// Seconds, at a pitch of 1.
     pub fn duration(&self) -> f32 {

@@ -2,7 +2,7 @@
 
 use super::Parsed;
 use super::document::At;
-use crate::properties::Properties;
+use crate::base::properties::Properties;
 
 pub struct Animations {
     pub format: u32,

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use super::Parsed;
-use crate::resource::{MAX_IMAGE_SIDE as MAX_SIDE, MAX_PIXELS};
+use crate::draw::{MAX_IMAGE_SIDE as MAX_SIDE, MAX_PIXELS};
 
 /// Decodes a file, whose kind is told by its content, to upright pixels with straight alpha.
 pub fn decode(bytes: &[u8]) -> Parsed<RgbaImage> {

@@ -32,8 +32,8 @@ pub struct File {
 }
 
 impl File {
-    pub(crate) fn fault(&self, cause: impl std::fmt::Display) -> crate::error::Error {
-        crate::error::Error::bad_file(&self.path, cause)
+    pub(crate) fn fault(&self, cause: impl std::fmt::Display) -> crate::base::error::Error {
+        crate::base::error::Error::bad_file(&self.path, cause)
     }
 }
 

@@ -59,8 +59,8 @@ pub fn parse(bytes: &[u8]) -> Parsed<Design> {
         other => return Err(format!("at emitterType: {other} is neither 0, for gravity, nor 1, for radius")),
     };
     let max_particles: f64 = top.need("maxParticles")?;
-    if !(0.0..=f64::from(crate::resource::MAX_PARTICLES)).contains(&max_particles) {
-        return Err(format!("at maxParticles: {max_particles} is not from 0 to {}", crate::resource::MAX_PARTICLES));
+    if !(0.0..=f64::from(crate::draw::MAX_PARTICLES)).contains(&max_particles) {
+        return Err(format!("at maxParticles: {max_particles} is not from 0 to {}", crate::draw::MAX_PARTICLES));
     }
     let embedded = top.get("textureImageData").filter(|at| !at.read::<&str>().is_ok_and(|text| text.trim().is_empty()));
     Ok(Design {

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use crate::batch::{Fit, Viewport};
+use crate::view::{Fit, Viewport};
 
 /// How the design size is shown. The fields may be changed at any time, as from an options screen.
 #[derive(Clone, Debug)]

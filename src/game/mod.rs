@@ -1,37 +1,34 @@
 //! What a game is given, what it implements, and the actions that call back into it.
 
-mod animate;
-mod callback;
-mod debugger;
+mod actions;
+mod debug;
+pub(crate) mod director;
 mod display;
 mod screens;
 mod shared;
-#[cfg(feature = "audio")]
-mod sound;
-mod tween;
 #[cfg(feature = "text")]
 mod widgets;
 
 use std::any::Any;
 
-pub use animate::Animate;
-pub use callback::{CallBlock, Outcome, WaitUntil};
-pub(crate) use callback::{Callback, Running};
-pub use debugger::Debugger;
+pub use actions::Animate;
+#[cfg(feature = "audio")]
+pub use actions::PlaySound;
+pub use actions::{CallBlock, Outcome, WaitUntil};
+pub(crate) use actions::{Callback, Running};
+pub use actions::{Lerp, Tween};
+pub use debug::Debugger;
 pub use display::Display;
 pub use screens::Transition;
 pub(crate) use screens::{Change, Effect, SetUp};
 pub use shared::Shared;
-#[cfg(feature = "audio")]
-pub use sound::PlaySound;
-pub use tween::{Lerp, Tween};
 
 use crate::assets::Assets;
-use crate::collision::Contact;
-use crate::error::GameResult;
+use crate::base::error::GameResult;
+use crate::base::random::Random;
 use crate::input::Input;
-use crate::random::Random;
 use crate::scene::Scene;
+use crate::scene::collision::Contact;
 
 /// The engine, as a game sees it. The fields are public so that several can be borrowed at once.
 #[non_exhaustive]

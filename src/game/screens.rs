@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{Context, Running, Screen};
-use crate::color::Color;
-use crate::error::GameResult;
+use crate::base::color::Color;
+use crate::base::error::GameResult;
 
 pub(crate) type SetUp<'a> = Box<dyn FnOnce(&mut Context) -> GameResult<Running> + 'a>;
 

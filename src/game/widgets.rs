@@ -1,8 +1,8 @@
 //! Making widgets that call game code.
 
-use super::callback::done;
+use super::actions::done;
 use super::{Callback, Context, Outcome, Screen};
-use crate::tree::NodeId;
+use crate::scene::tree::NodeId;
 use crate::ui::{Kind, Widget};
 
 /// Each has a second form that also gets the running screen; compare [`CallBlock::on`](crate::CallBlock::on).

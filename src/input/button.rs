@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Calls a macro with every key as `OurName=W3cCodeName`, so that the enum and the window host share one list.
 macro_rules! with_keys {

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod button;
+pub(crate) mod replay;
 mod touch;
 
 pub use bindings::Control;

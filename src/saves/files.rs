@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::Storage;
 use super::storage::is_plain;
-use crate::error::Error;
+use crate::base::error::Error;
 
 const MARK: &str = "multiplane-save";
 const FORMAT: u32 = 1;
@@ -89,7 +89,7 @@ impl Saves {
             for copy in (1..).map(|number| format!("{file}.damaged-{number}")) {
                 if self.storage.read(&copy)?.is_none() {
                     self.storage.write(&copy, Some(&bytes))?;
-                    crate::error::report(format_args!(
+                    crate::base::error::report(format_args!(
                         "a damaged save is kept as {}",
                         self.storage.path(&copy).display()
                     ));

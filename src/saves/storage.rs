@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use crate::draft::Draft;
-use crate::error::Error;
+use crate::base::atomic_file::Draft;
+use crate::base::error::Error;
 
 #[derive(Debug)]
 pub(crate) enum Storage {

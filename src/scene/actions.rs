@@ -1,9 +1,9 @@
 //! Running actions, and steering them.
 
 use super::Scene;
-use crate::action::{Action, ActionId, Pace, Runner};
-use crate::error::Error;
-use crate::tree::NodeId;
+use crate::base::error::Error;
+use crate::scene::action::{Action, ActionId, Pace, Runner};
+use crate::scene::tree::NodeId;
 
 mod sealed {
     pub enum Subject {

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use super::Scene;
-use crate::action::Action;
-use crate::color::Color;
-use crate::tree::{Node, NodeId, Part};
-use crate::visual::Sprite;
+use crate::base::color::Color;
+use crate::scene::action::Action;
+use crate::scene::tree::{Node, NodeId, Part};
+use crate::scene::visual::Sprite;
 
 type Attach = Box<dyn FnOnce(&mut Scene, u32)>;
 

@@ -3,9 +3,9 @@
 use glam::{Mat2, Vec2};
 
 use super::Scene;
-use crate::geometry::{Rect, sin_cos};
-use crate::random::Random;
-use crate::tree::NodeId;
+use crate::base::geometry::{Rect, sin_cos};
+use crate::base::random::Random;
+use crate::scene::tree::NodeId;
 
 /// What part of the world is in view. [`Plane`](crate::Plane)s follow it at their ratios, and the HUD ignores it.
 ///

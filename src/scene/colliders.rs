@@ -3,8 +3,8 @@
 use glam::{DAffine2, Vec2};
 
 use super::Scene;
-use crate::collision::{Collider, Convex, Event, Group, Hit, Hitbox};
-use crate::tree::{Node, NodeId};
+use crate::scene::collision::{Collider, Convex, Event, Group, Hit, Hitbox};
+use crate::scene::tree::{Node, NodeId};
 
 fn placed(hitbox: Hitbox, position: Vec2, rotation: f32) -> Convex {
     let transform: DAffine2 = Node { position, rotation, ..Node::new() }.transform().as_daffine2();

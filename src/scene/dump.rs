@@ -3,10 +3,10 @@
 use std::fmt::{self, Write};
 
 use super::Scene;
-use crate::collision::Collider;
-use crate::random::mix;
-use crate::tree::{HUD, Node, Parallax, Plane, ROOT};
-use crate::visual::Visual;
+use crate::base::random::mix;
+use crate::scene::collision::Collider;
+use crate::scene::tree::{HUD, Node, Parallax, Plane, ROOT};
+use crate::scene::visual::Visual;
 
 /// Deeper levels give their depth as a number, so that the text grows only in step with the nodes.
 const DEEPEST_INDENT: usize = 32;

@@ -1,5 +1,10 @@
 //! What a game holds: the tree of nodes, their running actions, their colliders and the camera.
 
+pub(crate) mod action;
+pub(crate) mod collision;
+pub(crate) mod tree;
+pub(crate) mod visual;
+
 mod actions;
 mod build;
 mod camera;
@@ -21,12 +26,12 @@ pub use build::{Build, NodeBuilder};
 pub use camera::Camera;
 pub use mover::Mover;
 
-use crate::action::Runner;
-use crate::collision::Collisions;
-use crate::color::Color;
-use crate::error::{Error, Warnings};
-use crate::geometry::Rect;
-use crate::tree::{HUD, NONE, Node, NodeId, ROOT, Tree};
+use crate::base::color::Color;
+use crate::base::error::{Error, Warnings};
+use crate::base::geometry::Rect;
+use crate::scene::action::Runner;
+use crate::scene::collision::Collisions;
+use crate::scene::tree::{HUD, NONE, Node, NodeId, ROOT, Tree};
 
 /// A tree of nodes, and all that they are doing.
 ///

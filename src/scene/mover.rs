@@ -3,10 +3,10 @@
 use glam::{BVec2, IVec2, Vec2};
 
 use super::Scene;
-use crate::error::Error;
-use crate::geometry::{Orientation, Rect};
-use crate::tree::{NodeId, Part};
-use crate::visual::TileLayer;
+use crate::base::error::Error;
+use crate::base::geometry::{Orientation, Rect};
+use crate::scene::tree::{NodeId, Part};
+use crate::scene::visual::TileLayer;
 
 /// An upright box around a node, for [`Scene::move_and_slide`]. Its lengths are those of the tile layer's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ impl Mover {
         Self { area, velocity: Vec2::ZERO, drops_through: false, on_floor: false, on_ceiling: false, on_wall: false }
     }
 
-    crate::visual::setters!(velocity: impl Into<Vec2>);
+    setters!(velocity: impl Into<Vec2>);
 }
 
 impl Scene {

@@ -3,9 +3,9 @@
 use std::any::TypeId;
 
 use super::Scene;
-use crate::collision::Collider;
-use crate::tree::{Node, NodeId, Part, Store};
-use crate::visual;
+use crate::scene::collision::Collider;
+use crate::scene::tree::{Node, NodeId, Part, Store};
+use crate::scene::visual;
 
 /// # Parts
 ///

@@ -3,9 +3,9 @@
 use glam::{Affine2, Vec2};
 
 use super::Scene;
-use crate::geometry::Rect;
-use crate::tree::{NONE, NodeId};
-use crate::visual::Visual;
+use crate::base::geometry::Rect;
+use crate::scene::tree::{NONE, NodeId};
+use crate::scene::visual::Visual;
 
 /// # Spaces
 ///

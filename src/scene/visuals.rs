@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::Scene;
-use crate::tree::{Parallax, ones};
-use crate::visual::{Emitter, Sprite, TileLayer};
+use crate::scene::tree::{Parallax, ones};
+use crate::scene::visual::{Emitter, Sprite, TileLayer};
 
 impl Scene {
     /// Changes the text of a node's [`Label`](crate::Label), in place. Without one it does nothing.
@@ -16,9 +16,9 @@ impl Scene {
     /// scene.set_text(score, format_args!("Score {points}"));
     /// ```
     #[cfg(feature = "text")]
-    pub fn set_text(&mut self, id: crate::tree::NodeId, text: impl std::fmt::Display) {
+    pub fn set_text(&mut self, id: crate::scene::tree::NodeId, text: impl std::fmt::Display) {
         use std::fmt::Write;
-        if let Some(label) = self.part_mut::<crate::visual::Label>(id) {
+        if let Some(label) = self.part_mut::<crate::scene::visual::Label>(id) {
             label.text.clear();
             _ = write!(label.text, "{text}");
         }
@@ -68,7 +68,7 @@ impl Scene {
 
     /// Keeps the emitters of a subtree that has jumped from strewing particles along the way.
     pub(super) fn cut_particle_trails(&mut self, top: u32) {
-        let inside = |id: &crate::tree::NodeId| self.tree.lineage(id.index).any(|above| above == top);
+        let inside = |id: &crate::scene::tree::NodeId| self.tree.lineage(id.index).any(|above| above == top);
         for id in self.each::<Emitter>().map(|(id, ..)| id).filter(inside).collect::<Vec<_>>() {
             self.change(id, |emitter: &mut Emitter| emitter.swarm.last_origin = None);
         }

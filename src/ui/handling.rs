@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::{Kind, Widget};
-use crate::action::Payload;
 use crate::input::{Button, Input, Key, Pad, Pointer, Touch};
 use crate::scene::Scene;
-use crate::tree::{HUD, NodeId};
+use crate::scene::action::Payload;
+use crate::scene::tree::{HUD, NodeId};
 
 /// What a key moves a slider by.
 const NOTCH: f32 = 0.1;

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use crate::scene::Scene;
-use crate::tree::{HUD, Part};
+use crate::scene::tree::{HUD, Part};
 
 /// Lines a node's children up, at the end of each frame. The node's anchor places the box around them, and also lines
 /// them up across it: at 0.5 they are centred.
@@ -103,7 +103,8 @@ fn line_up(scene: &mut Scene, index: u32) {
     let child = |scene: &Scene, place: usize| scene.tree.family(scene.tree.link(index))?.children.get(place).copied();
     for place in 0.. {
         let Some(child) = child(scene, place) else { break };
-        let Some(room) = Some(child).filter(|&child| child != crate::tree::NONE).and_then(|child| room(scene, child))
+        let Some(room) =
+            Some(child).filter(|&child| child != crate::scene::tree::NONE).and_then(|child| room(scene, child))
         else {
             continue;
         };

@@ -4,10 +4,10 @@ use glam::Vec2;
 
 use super::handling::Focus;
 use super::{Kind, Widget};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::scene::tree::{HUD, NodeId, Part};
+use crate::scene::visual::{Font, Label, Shape};
 use crate::scene::{Build, Scene};
-use crate::tree::{HUD, NodeId, Part};
-use crate::visual::{Font, Label, Shape};
 
 /// What all [`Widget`]s look like. Changes show at once.
 #[derive(Clone, Debug)]

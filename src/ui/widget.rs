@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::action::Payload;
-use crate::tree::Part;
+use crate::scene::action::Payload;
+use crate::scene::tree::Part;
 
 /// A button, a toggle or a slider, for pointer, fingers, keyboard and gamepad. The input that it handles does not reach
 /// the game.
@@ -69,7 +69,7 @@ impl Widget {
         }
     }
 
-    crate::visual::setters!(enabled: bool, focusable: bool);
+    setters!(enabled: bool, focusable: bool);
 
     /// Sets [`size`](#structfield.size) to start with.
     #[must_use]

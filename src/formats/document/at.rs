@@ -5,8 +5,8 @@ use std::fmt::{Display, Write};
 use glam::Vec2;
 
 use super::Value;
+use crate::base::properties::{Properties, Property};
 use crate::formats::Parsed;
-use crate::properties::{Properties, Property};
 
 /// One value of a document.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use glam::{IVec2, UVec2};
 
 use super::Reader;
+use crate::base::geometry::Grid;
 use crate::formats::document::{At, TEXT, Value};
 use crate::formats::{Parsed, packed};
-use crate::geometry::Grid;
 
 /// The most cells in all the layers of a map. They are stored, and so counted, in whole blocks.
 const MAX_CELLS: u64 = 1 << 26;

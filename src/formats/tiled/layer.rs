@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::{Chunk, File, Object, Picture, Read, Reader, properties};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::properties::Properties;
 use crate::formats::document::At;
-use crate::properties::Properties;
 
 /// Its offset, opacity, tint and parallax are its own, not combined with those of its groups.
 pub struct Layer {

@@ -18,10 +18,10 @@ pub use tileset::{Picture, Tileset};
 
 use super::document::{At, Document, Syntax};
 use super::{File, Parsed};
-use crate::color::Color;
-use crate::error::Error;
-use crate::geometry::{Grid, Orientation};
-use crate::properties::Properties;
+use crate::base::color::Color;
+use crate::base::error::Error;
+use crate::base::geometry::{Grid, Orientation};
+use crate::base::properties::Properties;
 
 /// The bits of a global tile id that are not flags.
 pub const ID_BITS: u32 = 0x0fff_ffff;

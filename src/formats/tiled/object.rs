@@ -5,10 +5,10 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use super::{Fault, File, ID_BITS, Read, Reader, properties, within};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::properties::Properties;
 use crate::formats::Parsed;
 use crate::formats::document::{At, TEXT, Value};
-use crate::properties::Properties;
 
 /// The most points, letters and properties that a map's objects may copy from templates.
 const MAX_COPIED: usize = 1 << 24;

@@ -1,10 +1,10 @@
 //! Custom properties, and colours.
 
-use crate::color::Color;
+use crate::base::asset_name;
+use crate::base::color::Color;
+use crate::base::properties::{Properties, Property};
 use crate::formats::Parsed;
 use crate::formats::document::{At, TEXT, Value};
-use crate::names;
-use crate::properties::{Properties, Property};
 
 /// `#AARRGGBB` or `#RRGGBB`, with or without the `#`.
 pub(super) fn color(at: At, key: &str) -> Parsed<Option<Color>> {
@@ -39,7 +39,9 @@ fn value(at: At, file: &str) -> Parsed<Property> {
         "float" => Property::Float(at.or("value", 0.0)?),
         "object" => Property::Object(at.or("value", 0)?),
         "color" => Property::Color(color(at, "value")?.unwrap_or(Color::CLEAR)),
-        "file" => Property::File(text().map(|name| if name.is_empty() { name } else { names::beside(file, &name) })?),
+        "file" => {
+            Property::File(text().map(|name| if name.is_empty() { name } else { asset_name::beside(file, &name) })?)
+        }
         "class" => {
             Property::Class(at.get("value").map_or_else(|| read(at, file), |members| Ok(members.untyped_properties()))?)
         }

@@ -7,10 +7,10 @@ use glam::{UVec2, Vec2};
 
 use super::object::class;
 use super::{File, Object, Read, Reader, properties};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::properties::Properties;
 use crate::formats::Parsed;
 use crate::formats::document::{At, Value};
-use crate::properties::Properties;
 
 pub struct Tileset {
     /// `None` if only templates use it.

@@ -1,0 +1,182 @@
+//! A picture in memory.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+use glam::{UVec2, Vec2};
+use image::RgbaImage;
+use image::imageops::{FilterType, replace, resize};
+
+use crate::base::error::Error;
+
+/// The longest side of an image, in pixels.
+pub(crate) const MAX_IMAGE_SIDE: u32 = 32_768;
+/// The most pixels in an image, or in all the frames of an atlas: 16,384 squared, which is 1 GiB.
+pub(crate) const MAX_PIXELS: u64 = 1 << 28;
+
+/// A picture that sprites can show. A clone shares the pixels, and they are freed with the last one.
+///
+/// Load one with [`Assets::image`](crate::Assets::image). It goes to the GPU when it is first drawn.
+#[derive(Clone)]
+pub struct Image {
+    pub(crate) pixels: Rc<Pixels>,
+}
+
+pub(crate) struct Pixels {
+    /// Premultiplied, top row first.
+    pub rgba: image::RgbaImage,
+    /// The size of the picture, and where in it `rgba` starts. The rest, if there is any, is clear.
+    pub full: Vec2,
+    pub offset: Vec2,
+    /// Pixels to a point: 2 for `@2x` art.
+    pub density: f32,
+    /// Where the atlas that last drew this keeps its entry. A hint only: the atlas checks it.
+    pub(super) entry: Cell<u32>,
+    half: OnceCell<Rc<Pixels>>,
+    plain: OnceCell<Rc<Pixels>>,
+    /// What the file holds now, if it has been loaded again.
+    successor: RefCell<Option<Rc<Pixels>>>,
+}
+
+impl Image {
+    /// An image from red, green, blue and straight alpha bytes, top row first, at one pixel to a point.
+    ///
+    /// # Errors
+    /// If a side is 0 or above 32,768, or there are not `4 * width * height` bytes.
+    pub fn from_rgba(width: u32, height: u32, bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        let bytes = bytes.into();
+        let refuse = |cause: String| Error::bad_value(format!("image of {width}x{height}"), cause);
+        if ![width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)) {
+            return Err(refuse(format!("each side must be from 1 to {MAX_IMAGE_SIDE}")));
+        }
+        let (found, expected) = (bytes.len() as u64, 4 * u64::from(width) * u64::from(height));
+        let rgba = image::RgbaImage::from_raw(width, height, bytes).filter(|_| found == expected);
+        Ok(Self::from_straight(rgba.ok_or_else(|| refuse(format!("needs {expected} bytes, but has {found}")))?, 1.0))
+    }
+
+    pub(crate) fn from_straight(mut rgba: RgbaImage, density: f32) -> Self {
+        premultiply(&mut rgba);
+        Self { pixels: Rc::new(Pixels::new(rgba, density)) }
+    }
+
+    /// Width and height in points.
+    pub fn size(&self) -> Vec2 {
+        let successor = self.pixels.successor.borrow();
+        let pixels = successor.as_ref().unwrap_or(&self.pixels);
+        pixels.full / pixels.density
+    }
+
+    /// Makes every handle of this image show another.
+    pub(crate) fn replace_with(&self, other: Self) {
+        // The atlas no longer knows the image by its hint, so drawing takes the path that looks for a successor.
+        self.pixels.entry.set(u32::MAX);
+        self.pixels.successor.replace(Some(other.pixels));
+    }
+
+    pub(crate) fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.pixels) > 1
+    }
+}
+
+pub(crate) fn premultiply(rgba: &mut RgbaImage) {
+    for pixel in rgba.pixels_mut() {
+        let alpha = u16::from(pixel[3]);
+        for channel in &mut pixel.0[..3] {
+            *channel = ((u16::from(*channel) * alpha + 127) / 255) as u8;
+        }
+    }
+}
+
+impl Pixels {
+    pub fn new(rgba: RgbaImage, density: f32) -> Self {
+        let (full, entry) = (UVec2::from(rgba.dimensions()).as_vec2(), Cell::new(u32::MAX));
+        let (half, plain, successor) = Default::default();
+        Self { rgba, full, offset: Vec2::ZERO, density, entry, half, plain, successor }
+    }
+
+    /// A picture of which only a part is kept. Each side that was cut gets a clear pixel back, for filtering to fade
+    /// into as it would in the whole picture.
+    pub fn trimmed(rgba: RgbaImage, offset: Vec2, full: Vec2, density: f32) -> Self {
+        let size = UVec2::from(rgba.dimensions());
+        let (before, after) =
+            (UVec2::from(offset.cmpgt(Vec2::ZERO)), UVec2::from((offset + size.as_vec2()).cmplt(full)));
+        let rgba = if before + after == UVec2::ZERO && size.min_element() > 0 {
+            rgba
+        } else {
+            framed(&rgba, before, before + size + after)
+        };
+        Self { full, offset: offset - before.as_vec2(), ..Self::new(rgba, density) }
+    }
+
+    #[inline]
+    pub fn size(&self) -> UVec2 {
+        self.rgba.dimensions().into()
+    }
+
+    pub(super) fn is_trimmed(&self) -> bool {
+        self.full != self.size().as_vec2() || self.offset != Vec2::ZERO
+    }
+
+    pub fn successor(&self) -> Option<Rc<Self>> {
+        self.successor.borrow().clone()
+    }
+
+    /// The same picture at half the resolution, made on first use. Being an image of its own, it is padded in the
+    /// atlas like any other, where a mipmap of a whole page would mix neighbours.
+    pub fn half(&self) -> &Rc<Self> {
+        self.half.get_or_init(|| {
+            let halve = |rgba: &RgbaImage| {
+                resize(rgba, rgba.width().div_ceil(2), rgba.height().div_ceil(2), FilterType::Triangle)
+            };
+            if !self.is_trimmed() {
+                return Rc::new(Self::new(halve(&self.rgba), self.density / 2.0));
+            }
+            // The filter needs room to spread into, and the same pairs of pixels as in the whole picture.
+            let before = (self.offset.floor().rem_euclid(Vec2::splat(2.0)) + 2.0).min(self.offset.floor()).as_uvec2();
+            let after = (self.full - self.offset - self.size().as_vec2()).min(Vec2::splat(3.0)).as_uvec2();
+            let rgba = halve(&framed(&self.rgba, before, (before + self.size() + after + 1) / 2 * 2));
+            Rc::new(Self {
+                full: self.full / 2.0,
+                offset: (self.offset - before.as_vec2()) / 2.0,
+                ..Self::new(rgba, self.density / 2.0)
+            })
+        })
+    }
+
+    /// The same picture with nothing trimmed, and small enough for one page, so that any triangle of it can be drawn.
+    pub fn plain(self: &Rc<Self>) -> &Rc<Self> {
+        if self.full.max_element() > super::pages::MAX_PATCH as f32 {
+            self.half().plain()
+        } else if self.is_trimmed() {
+            self.plain.get_or_init(|| {
+                let mut rgba = RgbaImage::new(self.full.x.max(1.0) as u32, self.full.y.max(1.0) as u32);
+                replace(&mut rgba, &self.rgba, self.offset.x as i64, self.offset.y as i64);
+                Rc::new(Self::new(rgba, self.density))
+            })
+        } else {
+            self
+        }
+    }
+}
+
+/// A picture at some place on a clear one.
+fn framed(rgba: &RgbaImage, at: UVec2, size: UVec2) -> RgbaImage {
+    let mut frame = RgbaImage::new(size.x.max(1), size.y.max(1));
+    replace(&mut frame, rgba, at.x.into(), at.y.into());
+    frame
+}
+
+/// Two handles are equal when they share their pixels.
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.pixels, &other.pixels)
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.pixels.size();
+        write!(f, "Image({}x{})", size.x, size.y)
+    }
+}

@@ -1,0 +1,14 @@
+//! The actions that call game code, and so cannot be in the scene's own vocabulary.
+
+mod animate;
+mod callback;
+#[cfg(feature = "audio")]
+mod sound;
+mod tween;
+
+pub use animate::Animate;
+pub use callback::{CallBlock, Outcome, WaitUntil};
+pub(crate) use callback::{Callback, Running, done};
+#[cfg(feature = "audio")]
+pub use sound::PlaySound;
+pub use tween::{Lerp, Tween};

@@ -1,0 +1,136 @@
+//! Draws the debug overlay.
+
+use glam::{Affine2, Vec2, Vec4};
+
+use super::debugging::{Debugging, MARK_LIFE};
+use crate::base::geometry::contour::rounded_corners;
+use crate::draw::Blend;
+use crate::game::Debugger;
+use crate::scene::Scene;
+use crate::scene::collision::{Collider, Convex, Group};
+use crate::view::{Lens, Outline, Painter, Viewport};
+
+const BOUNDS: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.35);
+const ANCHOR: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.9);
+const IDLE: Vec4 = Vec4::new(0.1, 1.0, 0.3, 1.0);
+const DISABLED: Vec4 = Vec4::new(0.6, 0.6, 0.6, 0.7);
+const TOUCHING: Vec4 = Vec4::new(1.0, 0.15, 0.15, 1.0);
+const PATH: Vec4 = Vec4::new(0.2, 0.9, 1.0, 1.0);
+const CONTACT: Vec4 = Vec4::new(1.0, 0.9, 0.1, 1.0);
+const CULPRIT: Vec4 = Vec4::new(1.0, 0.2, 1.0, 1.0);
+const SHADOW: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.45);
+
+struct Pen<'a, 'p> {
+    painter: &'a mut Painter<'p>,
+    outline: Outline,
+    /// Of a thin line, in pixels.
+    width: f32,
+}
+
+impl Pen<'_, '_> {
+    fn line(&mut self, points: impl IntoIterator<Item = Vec2>, closed: bool, weight: f32, color: Vec4) {
+        self.outline.points.clear();
+        self.outline.points.extend(points);
+        self.outline.stroke(closed, self.width * weight, color, self.painter);
+    }
+
+    /// A dark line under the coloured one lets it show on any art.
+    fn shape(&mut self, shape: &Convex, to_pixels: &Affine2, weight: f32, color: Vec4, wash: f32) {
+        let shape = shape.transformed(&to_pixels.as_daffine2());
+        if !shape.bounds(4.0).intersects(self.painter.view()) {
+            return;
+        }
+        let (center, radius) = (shape.center.as_vec2(), shape.radius as f32);
+        let contour = || {
+            let corners = rounded_corners(shape.axes.map(|axis| axis.as_vec2()), radius);
+            corners.map(|(corner, out)| center + corner + out * radius)
+        };
+        if wash > 0.0 {
+            self.outline.points.clear();
+            self.outline.points.extend(contour());
+            self.outline.fill(None, color.with_w(wash), Blend::Normal, self.painter);
+            self.line(contour(), true, weight + 1.5, SHADOW);
+        }
+        self.line(contour(), true, weight, color);
+    }
+}
+
+pub(crate) fn draw(
+    debugging: &Debugging,
+    debugger: &Debugger,
+    scene: &Scene,
+    viewport: &Viewport,
+    painter: &mut Painter,
+) {
+    let stats = painter.stats();
+    let mut pen = Pen { painter, outline: Outline::default(), width: (viewport.matrix().x_axis.x * 0.75).max(1.0) };
+    let (tree, lenses) = (&scene.tree, Lens::both(scene, viewport));
+    for lens in lenses {
+        lens.each_placed(tree, |index, to_pixels| {
+            if let Some(bounds) = scene.local_bounds(index).filter(|_| !pen.painter.is_full()) {
+                pen.line(bounds.corners().map(|corner| to_pixels.transform_point2(corner)), true, 1.0, BOUNDS);
+            }
+            if index != lens.root && pen.painter.view().contains(to_pixels.translation) && !pen.painter.is_full() {
+                for arm in [Vec2::X, Vec2::Y].map(|axis| axis * 3.0 * pen.width) {
+                    pen.line([to_pixels.translation - arm, to_pixels.translation + arm], false, 1.0, ANCHOR);
+                }
+            }
+        });
+        // Colliders are drawn where they collide, which on a parallax plane need not be where their pictures are.
+        let to_pixels = lens.transform();
+        lens.each_placed(tree, |index, _| {
+            let Some(collider) = tree.parts.get::<Collider>(index).filter(|_| !pen.painter.is_full()) else { return };
+            let (id, world) = (tree.id(index), tree.settled_world(index).as_daffine2());
+            let shape = Convex::local(collider.hitbox).transformed(&world);
+            if let Some(start) = scene.collisions.shape_during(id, 0.0) {
+                pen.shape(&start, &to_pixels, 1.0, PATH.with_w(0.6), 0.0);
+            }
+            let path = (0..=16).filter_map(|step| scene.collisions.shape_during(id, f64::from(step) / 16.0));
+            pen.line(path.map(|shape| to_pixels.transform_point2(shape.center.as_vec2())), false, 1.5, PATH);
+            match (collider.enabled, scene.touching(id).next()) {
+                (false, _) => pen.shape(&shape, &to_pixels, 1.0, DISABLED, 0.0),
+                (true, None) => pen.shape(&shape, &to_pixels, 1.5, IDLE, 0.12),
+                (true, Some(_)) => pen.shape(&shape, &to_pixels, 1.5, TOUCHING, 0.25),
+            }
+        });
+    }
+    let to_pixels = lenses[0].transform();
+    debugging.culprits.iter().for_each(|shape| pen.shape(shape, &to_pixels, 2.5, CULPRIT, 0.35));
+    for (contact, age) in &debugging.marks {
+        let (point, color) = (to_pixels.transform_point2(contact.point), CONTACT.with_w(1.0 - age / MARK_LIFE));
+        let normal = to_pixels.transform_vector2(contact.normal).normalize_or_zero() * 16.0 * pen.width;
+        pen.line([point, point + normal], false, 1.5, color);
+        pen.line([point], false, 6.0, color);
+    }
+    let state = match (debugger.paused, debugger.speed) {
+        (true, _) => "paused".into(),
+        (false, speed) => format!("speed {speed}"),
+    };
+    let lines = format!(
+        "{:.1} ms   {} draw calls   {} quads\n{} nodes   {} colliders   {state}{}\nF5 pause   F6 step   F7 slow   F8 pause on contact   F9 dump",
+        debugging.frame_time * 1000.0,
+        stats.draw_calls,
+        stats.quads,
+        scene.len(),
+        scene.each::<Collider>().count(),
+        if debugger.pause_on_contact == Group::NONE { "" } else { "   pauses on contact" },
+    );
+    write(lines, pen.width, painter);
+}
+
+/// In the bottom-left corner, on a dark strip.
+#[cfg(feature = "text")]
+fn write(lines: String, zoom: f32, painter: &mut Painter) {
+    use crate::scene::visual::{Label, Visual};
+    use crate::view::{Quad, Visuals};
+
+    let (label, view) = (Label::new(lines).font_size(10.0), painter.view());
+    let (corner, size) = (Vec2::new(view.min.x, view.max.y), (label.size() + 8.0) * zoom);
+    painter.fill(Quad { corner, across: Vec2::X * size.x, down: Vec2::Y * -size.y }, SHADOW.with_w(0.7));
+    let place =
+        Affine2::from_scale_angle_translation(Vec2::new(zoom, -zoom), 0.0, corner + Vec2::new(4.0, -4.0) * zoom);
+    Visuals::default().draw(Visual::Label(&label), Vec2::ZERO, [place; 2], Vec4::ONE, painter);
+}
+
+#[cfg(not(feature = "text"))]
+fn write(_: String, _: f32, _: &mut Painter) {}

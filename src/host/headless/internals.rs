@@ -1,0 +1,79 @@
+//! Single stages of a frame, for benchmarks to time, and the parsers, for tests. **Unstable**: this may change in any release.
+
+use glam::Vec2;
+
+use super::{Headless, renderer};
+use crate::base::error::Error;
+pub use crate::base::geometry::Orientation;
+pub use crate::formats::*;
+use crate::gpu::Recorded;
+use crate::scene::Scene;
+
+/// Brings every world transform up to date.
+pub fn update_transforms(scene: &mut Scene) {
+    scene.tree.settle();
+}
+
+/// Steps the actions, and nothing else.
+pub fn step_actions(game: &mut Headless, dt: f32) {
+    game.director.step_actions(dt);
+}
+
+/// Updates transforms, finds the contacts and delivers them.
+pub fn step_contacts(game: &mut Headless, dt: f32) {
+    game.director.step_contacts(dt);
+}
+
+/// Every pair of nodes in contact. If none was ever removed, each is given by its place in the order of adding.
+pub fn touching_pairs(scene: &Scene) -> impl Iterator<Item = [u32; 2]> {
+    scene.collisions.pairs().map(|pair| pair.map(|node| node.index - crate::scene::tree::HUD - 1))
+}
+
+/// Command buffers that are ready to submit.
+pub struct Frame(Recorded);
+
+/// Updates transforms, culls, batches, stages the instances and records the commands.
+pub fn record(game: &mut Headless) -> Result<Frame, Error> {
+    let renderer = renderer(&mut game.renderer)?;
+    game.director.draw(game.director.cx.display.pixels, Some(renderer))?;
+    let batcher = &mut game.director.batcher;
+    renderer.record_offscreen(&batcher.list, &mut batcher.pages).map(Frame)
+}
+
+/// Draws a recorded frame, or with `None` only takes its buffers back, and waits until the GPU is idle.
+pub fn complete(game: &mut Headless, frame: Option<Frame>) -> Result<(), Error> {
+    renderer(&mut game.renderer)?.complete(frame.map(|frame| frame.0))
+}
+
+/// The top-left corner, top edge and left edge of each quad of the last draw list, in pixels with y down.
+pub fn quads(game: &Headless) -> impl Iterator<Item = [Vec2; 3]> {
+    assert_eq!(game.director.batcher.list.sent, 0, "call `keep_quads` first");
+    let instances = game.director.batcher.list.instances.iter();
+    instances.map(|quad| [quad.corner, Vec2::from_slice(&quad.edges), Vec2::from_slice(&quad.edges[2..])])
+}
+
+/// Makes the draw list again, with none of its quads sent ahead to the GPU.
+pub fn keep_quads(game: &mut Headless) -> Result<(), Error> {
+    game.director.batcher.sight = None;
+    game.director.draw(game.director.cx.display.pixels, None)
+}
+
+/// Finds a file that another names, as the loaders do.
+pub fn read_named(assets: &mut crate::assets::Assets, from: &str, named: &str) -> Result<File, Error> {
+    assets.read_named(from, named)
+}
+
+/// Destroys the GPU device, as a driver that resets would.
+pub fn lose_device(game: &mut Headless) {
+    game.renderer.iter().for_each(|renderer| renderer.destroy_device());
+}
+
+/// Makes the window host do the same before it next draws.
+pub fn lose_window_device(cx: &mut crate::game::Context) {
+    cx.display.loses_device = true;
+}
+
+/// Moves the particles, the tiles and the scrolling planes on.
+pub fn step_visuals(scene: &mut Scene, dt: f32) {
+    scene.step_visuals(dt);
+}

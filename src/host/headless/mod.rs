@@ -1,0 +1,213 @@
+//! The host with no window.
+
+mod capture;
+#[cfg(feature = "internals")]
+pub mod internals;
+mod screenshot;
+
+use glam::{UVec2, Vec2};
+
+pub(crate) use capture::Capture;
+pub use screenshot::Screenshot;
+
+use crate::base::error::{Error, GameResult};
+use crate::game::director::Director;
+use crate::game::{Context, Screen};
+use crate::gpu::Renderer;
+use crate::input::{Button, Event, Pad, Pointer};
+use crate::view::DrawStats;
+
+/// A game that is stepped by hand, for tests and tools. It needs no display, and no GPU until a picture is asked for.
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// struct Ship(NodeId);
+/// impl Screen for Ship {
+///     fn update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
+///         cx.scene[self.0].position += cx.input.direction() * 100.0 * dt;
+///         Ok(())
+///     }
+/// }
+///
+/// let mut game = App::new("Test").headless(|cx| Ok(Ship(cx.scene.add(Node::new()))))?;
+/// game.press(Key::Right);
+/// game.step(0.5)?;
+/// let ship = game.screen::<Ship>().unwrap().0;
+/// assert_eq!(game.context().scene[ship].position, vec2(50.0, 0.0));
+/// # Ok::<(), GameError>(())
+/// ```
+pub struct Headless {
+    pub(crate) director: Director,
+    renderer: Option<Renderer>,
+}
+
+impl Headless {
+    pub(crate) fn new(director: Director) -> Self {
+        Self { director, renderer: None }
+    }
+
+    /// Runs one frame of `dt` seconds.
+    ///
+    /// # Errors
+    /// The first error of the game's code or of a command; the frame is completed all the same. A `dt` that is
+    /// negative, NaN or infinite is an error that changes nothing.
+    pub fn step(&mut self, dt: f32) -> GameResult {
+        self.director.frame(dt)
+    }
+
+    /// Runs frames of 1/60 s, and stops early if the game quits.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn step_frames(&mut self, frames: u32) -> GameResult {
+        (0..frames).try_for_each(|_| if self.has_quit() { Ok(()) } else { self.step(1.0 / 60.0) })
+    }
+
+    /// The engine's side of the game. Changes made here count as if made in the next `update`.
+    pub fn context(&mut self) -> &mut Context {
+        &mut self.director.cx
+    }
+
+    /// The running screen, if it is an `S`.
+    pub fn screen<S: Screen>(&self) -> Option<&S> {
+        self.director.running.downcast()
+    }
+
+    /// The running screen, if it is an `S`.
+    pub fn screen_mut<S: Screen>(&mut self) -> Option<&mut S> {
+        self.director.running.downcast_mut().ok()
+    }
+
+    /// Whether the game has called [`Context::quit`].
+    pub fn has_quit(&self) -> bool {
+        self.director.cx.quitting
+    }
+
+    /// The per-frame budgets that have been overrun, each once. They are printed to standard error as well.
+    pub fn warnings(&self) -> &[String] {
+        self.director.cx.scene.warnings.all()
+    }
+
+    /// Puts a button down, until it is released.
+    pub fn press(&mut self, button: impl Into<Button>) {
+        self.director.apply(Event::Button(button.into(), 1.0, 0));
+    }
+
+    /// Lets a button up.
+    pub fn release(&mut self, button: impl Into<Button>) {
+        self.director.apply(Event::Button(button.into(), 0.0, 0));
+    }
+
+    /// Sets how far a trigger or a stick of some gamepad is pushed, from 0 to 1.
+    pub fn set_pad(&mut self, gamepad: u8, button: Pad, value: f32) {
+        self.director.apply(Event::Button(button.into(), value, gamepad));
+    }
+
+    /// Presses and releases a button, both before the next frame.
+    pub fn tap(&mut self, button: impl Into<Button>) {
+        let button = button.into();
+        self.press(button);
+        self.release(button);
+    }
+
+    /// Moves the pointer to a place in design points.
+    pub fn move_pointer(&mut self, position: impl Into<Vec2>) {
+        self.director.apply(Event::PointerMove(position.into()));
+    }
+
+    /// Moves the pointer, and presses and releases its primary button there.
+    pub fn click(&mut self, position: impl Into<Vec2>) {
+        self.move_pointer(position);
+        self.tap(Pointer::Primary);
+    }
+
+    /// Puts a finger down, or moves one that is down.
+    pub fn touch(&mut self, id: u64, position: impl Into<Vec2>) {
+        self.director.apply(Event::Touch(id, Some(position.into())));
+    }
+
+    /// Lifts a finger.
+    pub fn lift(&mut self, id: u64) {
+        self.director.apply(Event::Touch(id, None));
+    }
+
+    /// Takes a finger away, as a gesture of the system does.
+    pub fn cancel_touch(&mut self, id: u64) {
+        self.director.apply(Event::CancelTouch(id));
+    }
+
+    /// Turns the wheel by some notches.
+    pub fn turn_wheel(&mut self, notches: impl Into<Vec2>) {
+        self.director.apply(Event::Wheel(notches.into()));
+    }
+
+    /// Types text, without pressing any key.
+    pub fn type_text(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.director.apply(Event::Text(letter)));
+    }
+
+    /// Does what switching to another window does: everything that is down comes up.
+    pub fn lose_focus(&mut self) {
+        self.director.apply(Event::FocusLost);
+    }
+
+    /// Sets the size of pictures in pixels, as resizing a window would. It starts as the design size.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.director.apply(Event::Resize(UVec2::new(width, height)));
+    }
+
+    /// Mixes the next so many seconds of sound, as left and right at 48 kHz. The game's own time does not pass.
+    ///
+    /// There is no mixer until the first call, so effects from before that are not heard, and music starts then.
+    #[cfg(feature = "audio")]
+    pub fn listen(&mut self, seconds: f32) -> Vec<[f32; 2]> {
+        self.director.cx.audio.listen(seconds)
+    }
+
+    /// What drawing the game as it is would take. This needs no GPU.
+    ///
+    /// # Errors
+    /// [`Error::Graphics`] if the images do not fit in the atlas.
+    pub fn draw_stats(&mut self) -> Result<DrawStats, Error> {
+        self.director.draw(self.director.cx.display.pixels, None)?;
+        Ok(self.director.batcher.stats())
+    }
+
+    /// Draws the game as it is.
+    ///
+    /// # Errors
+    /// [`Error::NoAdapter`] if there is no GPU, real or software; [`Error::Graphics`] if it refuses.
+    pub fn screenshot(&mut self) -> Result<Screenshot, Error> {
+        self.screenshot_at(self.director.cx.display.pixels)
+    }
+
+    pub(crate) fn screenshot_at(&mut self, size: UVec2) -> Result<Screenshot, Error> {
+        let picture = Screenshot::take(&mut self.director, renderer(&mut self.renderer)?, size);
+        if picture.is_err() && self.renderer.as_ref().is_some_and(Renderer::is_lost) {
+            return Screenshot::take(&mut self.director, renderer(&mut self.renderer)?, size);
+        }
+        picture
+    }
+
+    /// The name and back end of the GPU that draws the screenshots, such as `"llvmpipe (vulkan)"`.
+    ///
+    /// # Errors
+    /// [`Error::NoAdapter`] if there is none.
+    pub fn adapter(&mut self) -> Result<String, Error> {
+        Ok(renderer(&mut self.renderer)?.describe())
+    }
+}
+
+impl std::fmt::Debug for Headless {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Headless").field("context", &self.director.cx).finish_non_exhaustive()
+    }
+}
+
+fn renderer(slot: &mut Option<Renderer>) -> Result<&mut Renderer, Error> {
+    slot.take_if(|renderer| renderer.is_lost());
+    match slot {
+        Some(renderer) => Ok(renderer),
+        None => Ok(slot.insert(Renderer::offscreen()?)),
+    }
+}

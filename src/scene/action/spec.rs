@@ -1,0 +1,375 @@
+//! An action as an immutable value, with the measurements that playing it needs.
+
+use std::any::Any;
+use std::fmt;
+use std::rc::Rc;
+
+use glam::{Vec2, Vec3};
+
+use super::{Curve, Route};
+use crate::base::error::Error;
+use crate::base::properties::Properties;
+use crate::draw::Image;
+use crate::scene::tree::NodeId;
+use crate::scene::visual::Animation;
+
+/// Playing, reversing and dropping an action all recurse, so its depth is bounded.
+const MAX_DEPTH: u16 = 200;
+/// The most parts of one action that may have state at once.
+const MAX_SLOTS: u32 = 1 << 20;
+
+/// Any action. Cheap to clone and to share among nodes, and inert until [`Scene::run`](crate::Scene::run).
+///
+/// Each named action, such as [`MoveBy`](crate::MoveBy), turns into this with `into()`. Name the type to keep
+/// actions in a `Vec` or a field, or to return different ones from one function.
+#[derive(Clone)]
+pub struct Action {
+    pub(crate) kind: Kind,
+    /// Seconds: infinite if it never ends, and leaving out any time spent in a `WaitUntil`.
+    pub(super) duration: f64,
+    /// How many states playing it takes. The children of a sequence take turns in the same ones.
+    pub(super) slots: u32,
+    /// The same under a curve that can run backwards, where every child keeps its own.
+    pub(super) kept_slots: u32,
+    depth: u16,
+    /// Whether it has a `WaitUntil` in it.
+    waits: bool,
+}
+
+/// A callback, which only the layer that made it can read.
+pub(crate) type Payload = Rc<dyn Any>;
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Leaf(Leaf),
+    Wait(Payload),
+    /// Of at least one action, as is `Spawn`.
+    Sequence(Rc<[Action]>),
+    Spawn(Rc<[Action]>),
+    /// At least once.
+    Repeat(Rc<Action>, u32),
+    Forever(Rc<Action>),
+    Speed(Rc<Action>, f32),
+    Ease(Rc<Eased>),
+    Target(Rc<Action>, NodeId),
+    /// Cannot be run. Whatever contains one is the same, so that only the root needs checking.
+    Refused(Rc<Error>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Leaf {
+    Delay,
+    Move(Aim, Vec2),
+    Jump {
+        aim: Aim,
+        travel: Vec2,
+        height: f32,
+        hops: u32,
+    },
+    Bezier(Aim, Rc<[Vec2; 3]>),
+    Spline {
+        aim: Aim,
+        points: Rc<[Vec2]>,
+        tension: f32,
+    },
+    Follow {
+        aim: Aim,
+        route: Rc<Route>,
+        facing: Option<f32>,
+    },
+    Shake {
+        reach: Vec2,
+        frequency: f32,
+        backwards: bool,
+    },
+    Rotate(Aim, f32),
+    Scale(Aim, Vec2),
+    /// The reverse of a `ScaleBy`. Dividing undoes a product better than a rounded reciprocal does.
+    Unscale(Vec2),
+    Skew(Aim, Vec2),
+    Tint(Aim, Vec3),
+    FadeTo(f32),
+    FadeIn,
+    FadeOut,
+    Blink(u32),
+    Tween {
+        payload: Payload,
+        backwards: bool,
+    },
+    Animate(Showing),
+    Place(Vec2),
+    Show,
+    Hide,
+    ToggleVisibility,
+    FlipX(bool),
+    FlipY(bool),
+    RemoveSelf,
+    Call(Payload),
+}
+
+/// One step of an animation.
+#[derive(Clone)]
+pub(crate) enum Showing {
+    Frame(Image),
+    /// Sets the sprite's image aside, for `Restore` to put back.
+    Keep,
+    Restore,
+}
+
+/// Whether an action's value is an amount or a destination.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Aim {
+    By,
+    To,
+}
+
+pub(crate) struct Eased {
+    pub(super) child: Action,
+    pub(super) shape: Shape,
+    /// Where the shape changes direction. With any, the child's time can run backwards.
+    pub(super) turns: Box<[f64]>,
+}
+
+#[derive(Clone)]
+pub(super) enum Shape {
+    Curve(Curve),
+    Mirrored(Curve),
+    /// Up to 1 and down again, in twice the child's time.
+    PingPong,
+}
+
+impl Shape {
+    pub fn value(&self, t: f64) -> f64 {
+        match self {
+            Self::Curve(curve) => curve.value(t),
+            Self::Mirrored(curve) => 1.0 - curve.value(1.0 - t),
+            Self::PingPong => (1.0 - (2.0 * t - 1.0).abs()).max(0.0),
+        }
+    }
+}
+
+impl Leaf {
+    pub(super) fn name(&self) -> &'static str {
+        let pick = |aim: &Aim, by, to| if *aim == Aim::By { by } else { to };
+        match self {
+            Self::Delay => "Delay",
+            Self::Move(aim, _) => pick(aim, "MoveBy", "MoveTo"),
+            Self::Jump { aim, .. } => pick(aim, "JumpBy", "JumpTo"),
+            Self::Bezier(aim, _) => pick(aim, "BezierBy", "BezierTo"),
+            Self::Spline { aim, tension: 0.5, .. } => pick(aim, "CatmullRomBy", "CatmullRomTo"),
+            Self::Spline { aim, .. } => pick(aim, "CardinalSplineBy", "CardinalSplineTo"),
+            Self::Follow { aim, .. } => pick(aim, "FollowBy", "FollowTo"),
+            Self::Shake { .. } => "Shake",
+            Self::Rotate(aim, _) => pick(aim, "RotateBy", "RotateTo"),
+            Self::Scale(aim, _) => pick(aim, "ScaleBy", "ScaleTo"),
+            Self::Unscale(_) => "ScaleBy",
+            Self::Skew(aim, _) => pick(aim, "SkewBy", "SkewTo"),
+            Self::Tint(aim, _) => pick(aim, "TintBy", "TintTo"),
+            Self::FadeTo(_) => "FadeTo",
+            Self::FadeIn => "FadeIn",
+            Self::FadeOut => "FadeOut",
+            Self::Blink(_) => "Blink",
+            Self::Tween { .. } => "Tween",
+            Self::Animate(_) => "Animate",
+            Self::Place(_) => "Place",
+            Self::Show => "Show",
+            Self::Hide => "Hide",
+            Self::ToggleVisibility => "ToggleVisibility",
+            Self::FlipX(_) => "FlipX",
+            Self::FlipY(_) => "FlipY",
+            Self::RemoveSelf => "RemoveSelf",
+            Self::Call(_) => "CallBlock",
+        }
+    }
+
+    fn fault(&self) -> Option<&'static str> {
+        let finite = match self {
+            Self::Unscale(factor) if factor.x == 0.0 || factor.y == 0.0 => return Some("a factor of 0 has no reverse"),
+            Self::Spline { points, .. } if points.is_empty() => return Some("it needs at least one point"),
+            Self::Follow { route, .. } if !route.is_sound() => {
+                return Some("its route needs points, all of them finite");
+            }
+            Self::Move(_, v) | Self::Scale(_, v) | Self::Unscale(v) | Self::Skew(_, v) | Self::Place(v) => {
+                v.is_finite()
+            }
+            Self::Jump { travel: v, height: x, .. } | Self::Shake { reach: v, frequency: x, .. } => {
+                v.is_finite() && x.is_finite()
+            }
+            Self::Bezier(_, points) => points.iter().all(|point| point.is_finite()),
+            Self::Spline { points, tension, .. } => tension.is_finite() && points.iter().all(|point| point.is_finite()),
+            Self::Follow { facing: Some(x), .. } | Self::Rotate(_, x) | Self::FadeTo(x) => x.is_finite(),
+            Self::Tint(_, rgb) => rgb.is_finite(),
+            _ => true,
+        };
+        (!finite).then_some("one of its values is NaN or infinite")
+    }
+}
+
+impl Action {
+    /// How many seconds it takes, unless it never ends or waits for a condition.
+    pub fn duration(&self) -> Option<f32> {
+        (!self.is_open() && self.refusal().is_none()).then_some(self.duration as f32)
+    }
+
+    /// Whether the time of its end cannot be known.
+    pub(super) fn is_open(&self) -> bool {
+        self.waits || self.duration == f64::INFINITY
+    }
+
+    pub(super) fn refusal(&self) -> Option<&Error> {
+        if let Kind::Refused(error) = &self.kind { Some(error) } else { None }
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match &self.kind {
+            Kind::Leaf(leaf) => leaf.name(),
+            Kind::Wait(_) => "WaitUntil",
+            Kind::Sequence(_) => "Sequence",
+            Kind::Spawn(_) => "Spawn",
+            Kind::Repeat(..) => "Repeat",
+            Kind::Forever(_) => "RepeatForever",
+            Kind::Speed(..) => "Speed",
+            Kind::Ease(eased) if matches!(eased.shape, Shape::PingPong) => "PingPong",
+            Kind::Ease(_) => "Ease",
+            Kind::Target(..) => "Target",
+            Kind::Refused(_) => "Refused",
+        }
+    }
+
+    pub(super) fn children(&self) -> &[Self] {
+        match &self.kind {
+            Kind::Sequence(children) | Kind::Spawn(children) => children,
+            Kind::Repeat(child, _) | Kind::Forever(child) | Kind::Speed(child, _) | Kind::Target(child, _) => {
+                std::slice::from_ref(child)
+            }
+            Kind::Ease(eased) => std::slice::from_ref(&eased.child),
+            Kind::Leaf(_) | Kind::Wait(_) | Kind::Refused(_) => &[],
+        }
+    }
+
+    fn single(kind: Kind, duration: f64) -> Self {
+        Self { waits: matches!(kind, Kind::Wait(_)), kind, duration, slots: 1, kept_slots: 1, depth: 1 }
+    }
+
+    pub(super) fn refuse(action: &'static str, cause: impl Into<String>) -> Self {
+        Self::refused(Error::BadAction { action, cause: cause.into() })
+    }
+
+    pub(super) fn refused(error: Error) -> Self {
+        Self::single(Kind::Refused(Rc::new(error)), 0.0)
+    }
+
+    pub(crate) fn leaf(duration: impl Into<f64>, leaf: Leaf) -> Self {
+        let duration = duration.into();
+        if !(duration >= 0.0 && (duration.is_finite() || matches!(leaf, Leaf::Delay))) {
+            let cause = format!("the duration is {}, but must be 0 or more seconds", duration as f32);
+            return Self::refuse(leaf.name(), cause);
+        }
+        match leaf.fault() {
+            Some(cause) => Self::refuse(leaf.name(), cause),
+            None => Self::single(Kind::Leaf(leaf), duration),
+        }
+    }
+
+    /// The frames of an animation in a row. `call` gives the callback, if any, for a frame's note.
+    pub(crate) fn animation(animation: &Animation, call: impl Fn(&Properties) -> Option<Payload>) -> Self {
+        let steps = animation.frames().iter().flat_map(|frame| {
+            let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(Showing::Frame(frame.image.clone())));
+            let noted =
+                frame.note.as_ref().and_then(&call).map(|payload| [show(0.0), Self::leaf(0.0, Leaf::Call(payload))]);
+            noted.into_iter().flatten().chain([show(frame.duration)])
+        });
+        let pass = Self::of(Kind::Sequence(steps.collect()));
+        let passes = if animation.loops == 1 { pass } else { Self::of(Kind::Repeat(Rc::new(pass), animation.loops)) };
+        let [keep, restore] = [Showing::Keep, Showing::Restore].map(|step| Self::leaf(0.0, Leaf::Animate(step)));
+        if animation.restore { Self::of(Kind::Sequence([keep, passes, restore].into())) } else { passes }
+    }
+
+    pub(super) fn nothing() -> Self {
+        Self::single(Kind::Leaf(Leaf::Delay), 0.0)
+    }
+
+    /// Measures a kind that is not a leaf.
+    pub(crate) fn of(kind: Kind) -> Self {
+        let mut action = Self::single(kind, 0.0);
+        let (mut total, mut longest, mut slots, mut widest, mut kept, mut depth) = (0.0, 0f64, 0u32, 0, 0u32, 0);
+        let mut waits = action.waits;
+        for child in action.children() {
+            if child.refusal().is_some() {
+                return child.clone();
+            }
+            (total, longest) = (total + child.duration, longest.max(child.duration));
+            (slots, widest) = (slots.saturating_add(child.slots), widest.max(child.slots));
+            (kept, depth) = (kept.saturating_add(child.kept_slots), depth.max(child.depth));
+            waits |= child.waits;
+        }
+        let (duration, slots, kept) = match action.kind {
+            Kind::Sequence(ref children) | Kind::Spawn(ref children) if children.is_empty() => return Self::nothing(),
+            Kind::Repeat(_, 0) => return Self::nothing(),
+            Kind::Speed(_, factor) if !(factor >= 0.0 && factor.is_finite()) => {
+                return Self::refuse("Speed", format!("the factor is {factor}, but must be 0 or more"));
+            }
+            Kind::Sequence(_) => (total, widest, kept),
+            Kind::Repeat(_, times) => (total * f64::from(times), slots, kept.saturating_mul(times)),
+            Kind::Forever(_) => (f64::INFINITY, slots, kept),
+            Kind::Speed(_, factor) if total > 0.0 => (total / f64::from(factor), slots, kept),
+            Kind::Ease(ref eased) if matches!(eased.shape, Shape::PingPong) => (2.0 * total, kept, kept),
+            Kind::Ease(ref eased) if !eased.turns.is_empty() => (total, kept, kept),
+            _ => (longest, slots, kept),
+        };
+        if depth >= MAX_DEPTH {
+            return Self::refuse(action.name(), format!("actions are nested more than {MAX_DEPTH} deep"));
+        }
+        if slots >= MAX_SLOTS {
+            return Self::refuse(action.name(), format!("more than {MAX_SLOTS} of its parts would be in play at once"));
+        }
+        (action.duration, action.slots, action.kept_slots) = (duration, slots + 1, kept.saturating_add(1));
+        (action.depth, action.waits) = (depth + 1, waits);
+        action
+    }
+
+    /// Eases an action whose duration is known.
+    pub(super) fn shaped(child: Self, shape: Shape) -> Self {
+        let turns = match &shape {
+            Shape::Curve(_) | Shape::Mirrored(_) if child.duration == 0.0 => return child,
+            Shape::Curve(curve) => curve.turns().into(),
+            Shape::Mirrored(curve) => curve.turns().iter().rev().map(|t| 1.0 - t).collect(),
+            Shape::PingPong => [0.5].into(),
+        };
+        Self::of(Kind::Ease(Rc::new(Eased { child, shape, turns })))
+    }
+
+    /// Writes the action's outline, leaving out whatever comes after the first `room` parts.
+    fn outline(&self, f: &mut fmt::Formatter<'_>, room: &mut u32) -> fmt::Result {
+        *room = room.saturating_sub(1);
+        f.write_str(self.name())?;
+        match &self.kind {
+            Kind::Leaf(_) if self.duration > 0.0 => return write!(f, "({} s)", self.duration as f32),
+            Kind::Leaf(_) | Kind::Wait(_) => return Ok(()),
+            Kind::Refused(error) => return write!(f, "({error})"),
+            Kind::Repeat(_, times) => write!(f, "({times}, ")?,
+            Kind::Speed(_, factor) => write!(f, "({factor}, ")?,
+            Kind::Target(_, node) => write!(f, "({node:?}, ")?,
+            Kind::Ease(eased) => match &eased.shape {
+                Shape::Curve(curve) => write!(f, "({curve:?}, ")?,
+                Shape::Mirrored(curve) => write!(f, "(mirrored {curve:?}, ")?,
+                Shape::PingPong => f.write_str("(")?,
+            },
+            _ => f.write_str("(")?,
+        }
+        for (at, child) in self.children().iter().enumerate() {
+            f.write_str(if at == 0 { "" } else { ", " })?;
+            if *room == 0 {
+                return f.write_str("..)");
+            }
+            child.outline(f, room)?;
+        }
+        f.write_str(")")
+    }
+}
+
+impl fmt::Debug for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.outline(f, &mut 24)
+    }
+}

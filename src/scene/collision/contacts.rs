@@ -1,0 +1,361 @@
+//! Which colliders touch, and the events of a frame.
+
+use std::cell::{Cell, OnceCell};
+use std::num::NonZeroU32;
+
+use glam::Vec2;
+
+use super::bodies::Bodies;
+use super::motion::{Motion, Paths};
+use super::pairs::{Candidate, Pairs};
+use super::sweep::{Sweep, Touch};
+use super::{Convex, Group};
+use crate::base::error::Warnings;
+use crate::base::parallel;
+use crate::scene::tree::{NodeId, Tree};
+
+/// The most pairs that are looked at in a frame: this many, and eight more for each collider.
+const MOST_PAIRS: usize = 250_000;
+/// The most evaluations of a node's motion in a frame's sweeps.
+const SWEEP_FUEL: i64 = 8_000_000;
+/// How many pieces many pairs are split into, for threads.
+const PIECES: usize = 8;
+
+/// Two colliders that began, or ceased, to touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// One of the nodes. Which is which has no meaning: use [`between`](Self::between).
+    pub a: NodeId,
+    /// The other.
+    pub b: NodeId,
+    /// Where they met or parted, in world space.
+    pub point: Vec2,
+    /// The unit normal there, from `a` towards `b`.
+    pub normal: Vec2,
+    /// How far they went into each other. Moving `b` by `normal * depth`, or `a` by the opposite, puts them back on
+    /// the sides that they met on, even if one has passed through the other. It is 0 for a contact that ended.
+    pub depth: f32,
+    /// Seconds after the start of the frame.
+    pub time: f32,
+    groups: [Group; 2],
+}
+
+impl Contact {
+    /// The two nodes in the order of these groups, if one is in each.
+    pub fn between(&self, first: Group, second: Group) -> Option<(NodeId, NodeId)> {
+        let [a, b] = self.groups;
+        let swapped = (b.intersects(first) && a.intersects(second)).then_some((self.b, self.a));
+        (a.intersects(first) && b.intersects(second)).then_some((self.a, self.b)).or(swapped)
+    }
+
+    /// The normal that points towards one of the two nodes, which is the way to push it clear.
+    pub fn normal_towards(&self, node: NodeId) -> Vec2 {
+        if node == self.a { -self.normal } else { self.normal }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Event {
+    pub began: bool,
+    pub contact: Contact,
+}
+
+/// Two colliders that touch.
+#[derive(Clone, Copy)]
+struct Pair {
+    /// Both slots, the lower in the high half.
+    key: u64,
+    generations: [NonZeroU32; 2],
+    /// `UNTOLD` if the game was never told that it began, and so must not be told of its end.
+    filters: [u32; 2],
+}
+
+const UNTOLD: [u32; 2] = [u32::MAX; 2];
+
+fn key([a, b]: [NodeId; 2]) -> u64 {
+    u64::from(a.index) << 32 | u64::from(b.index)
+}
+
+impl Pair {
+    fn nodes(&self, bodies: &Bodies) -> [NodeId; 2] {
+        [bodies.id((self.key >> 32) as u32, self.generations[0]), bodies.id(self.key as u32, self.generations[1])]
+    }
+
+    #[inline(always)]
+    fn event(&self, bodies: &Bodies, touch: Touch, dt: f32) -> Event {
+        let ([a, b], groups) =
+            (self.nodes(bodies), self.filters.map(|filter| bodies.filters.list[filter as usize].group));
+        let Touch { began, point, normal, depth, time } = touch;
+        Event { began, contact: Contact { a, b, point, normal, depth, time: time * dt, groups } }
+    }
+}
+
+/// What one thread's piece of the pairs comes to.
+#[derive(Default)]
+#[repr(align(128))]
+struct Outcome {
+    touching: Vec<Pair>,
+    events: Vec<Event>,
+    sufficed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Collisions {
+    pub(super) bodies: Bodies,
+    paths: Paths,
+    candidates: Pairs,
+    /// In order of key.
+    touching: Vec<Pair>,
+    outcomes: Vec<Outcome>,
+    /// Places in `touching` in order of the second node, made when first asked for, and its buffer in between.
+    by_second: OnceCell<Vec<u32>>,
+    by_second_buffer: Cell<Vec<u32>>,
+    events: Vec<Event>,
+    /// The time and place in `events` of those not yet delivered, the next one last.
+    queue: Vec<u64>,
+    /// Pairs whose last beginning in this frame was withheld, in order of key.
+    withheld: Vec<u64>,
+}
+
+impl Collisions {
+    /// Finds the events of a frame, from where everything was at the last call to where it is now.
+    pub fn step(&mut self, tree: &mut Tree, dt: f32, warnings: &mut Warnings) {
+        let (bodies, paths) = (&mut self.bodies, &mut self.paths);
+        bodies.refresh(tree, false);
+        paths.trace(bodies, tree, warnings);
+        bodies.rest();
+        bodies.fill_awake(|body| paths.bounds(body));
+        let limit = MOST_PAIRS + 8 * (bodies.awake.len() + bodies.asleep.len());
+        self.candidates.reset(limit);
+        bodies.awake.pair(&mut bodies.asleep, &mut self.candidates);
+        if self.candidates.is_full() {
+            warnings.once("contact budget", || {
+                format!("more than {limit} pairs of colliders overlap; the rest are ignored")
+            });
+        }
+        if !self.compare(dt) {
+            warnings
+                .once("sweep budget", || "colliders turn too fast to follow; their paths are taken as straight".into());
+        }
+        self.bodies.renewed.words.fill(0);
+        self.bodies.frame = self.bodies.frame.wrapping_add(1);
+
+        // Events are made in order of key, so their places break ties in time.
+        self.queue.clear();
+        let times = self.events.iter().map(|event| u64::from(event.contact.time.abs().to_bits()) << 32);
+        self.queue.extend(times.zip(0..).map(|(time, place)| time | place));
+        self.queue.sort_unstable_by(|a, b| b.cmp(a));
+        self.withheld.clear();
+        if let Some(buffer) = self.by_second.take() {
+            self.by_second_buffer.set(buffer);
+        }
+    }
+
+    /// Works out which pairs touch now, and the events. Returns whether the sweeps kept within their budget.
+    fn compare(&mut self, dt: f32) -> bool {
+        let (bodies, paths, candidates) = (&self.bodies, &self.paths, self.candidates.sorted());
+        self.outcomes
+            .resize_with(if candidates.len() < parallel::WORTH_SHARING { 1 } else { PIECES }, Outcome::default);
+        let (count, before) = (self.outcomes.len(), &self.touching);
+        // Where a piece starts among the candidates, and among the pairs that touched before.
+        let start = |piece: usize| match candidates.get(piece * candidates.len() / count).filter(|_| piece < count) {
+            _ if piece == 0 => (0, 0),
+            Some(&first) => {
+                (piece * candidates.len() / count, before.partition_point(|pair| pair.key < Candidate(first).key()))
+            }
+            None => (candidates.len(), before.len()),
+        };
+        parallel::each(self.outcomes.iter_mut().enumerate(), |(piece, outcome)| {
+            let (from, to) = (start(piece), start(piece + 1));
+            outcome.compare(
+                &candidates[from.0..to.0],
+                &before[from.1..to.1],
+                (bodies, paths),
+                dt,
+                SWEEP_FUEL / count as i64,
+            );
+        });
+        self.touching.clear();
+        self.events.clear();
+        for outcome in &self.outcomes {
+            self.touching.extend_from_slice(&outcome.touching);
+            self.events.extend_from_slice(&outcome.events);
+        }
+        self.outcomes.iter().all(|outcome| outcome.sufficed)
+    }
+
+    /// The next event of the frame. A beginning is withheld if either node is gone or disabled by now.
+    pub fn next_event(&mut self, is_active: impl Fn(NodeId) -> bool) -> Option<Event> {
+        loop {
+            let event = self.events[self.queue.pop()? as u32 as usize];
+            let nodes = [event.contact.a, event.contact.b];
+            let withheld = self.withheld.binary_search(&key(nodes));
+            let deliver = if event.began { nodes.into_iter().all(&is_active) } else { withheld.is_err() };
+            if event.began && deliver == withheld.is_ok() {
+                match withheld {
+                    Ok(place) => drop(self.withheld.remove(place)),
+                    Err(place) => self.withheld.insert(place, key(nodes)),
+                }
+                if let Ok(place) = self.touching.binary_search_by_key(&key(nodes), |pair| pair.key) {
+                    let filter = |node| self.bodies.get(node).map(|body| body.filter).filter(|_| deliver);
+                    self.touching[place].filters = filter(nodes[0]).zip(filter(nodes[1])).map_or(UNTOLD, Into::into);
+                }
+            }
+            if deliver {
+                return Some(event);
+            }
+        }
+    }
+
+    /// The nodes that one touched at the end of the last frame.
+    pub fn touching(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let second = |place: u32| self.touching[place as usize].key as u32;
+        let by_second = self.by_second.get_or_init(|| {
+            let mut places = self.by_second_buffer.take();
+            places.clear();
+            places.extend(0..self.touching.len() as u32);
+            places.sort_unstable_by_key(|&place| (second(place), place));
+            places
+        });
+        let lower = by_second[by_second.partition_point(|&place| second(place) < node.index)..].iter();
+        let lower =
+            lower.map(|&place| self.touching[place as usize].nodes(&self.bodies)).take_while(move |[_, b]| *b == node);
+        let higher = self.touching[self.touching.partition_point(|pair| pair.key >> 32 < node.index.into())..].iter();
+        let higher = higher.map(|pair| pair.nodes(&self.bodies)).take_while(move |[a, _]| *a == node);
+        lower.map(|[a, _]| a).chain(higher.map(|[_, b]| b))
+    }
+
+    /// Every pair that touched at the end of the last frame.
+    #[cfg(feature = "internals")]
+    pub fn pairs(&self) -> impl Iterator<Item = [NodeId; 2]> {
+        self.touching.iter().map(|pair| pair.nodes(&self.bodies))
+    }
+
+    /// An enabled collider's shape, as of the last frame or query.
+    pub fn shape(&self, node: NodeId) -> Option<Convex> {
+        Some(self.bodies.get(node)?.solid.convex())
+    }
+
+    /// A collider's shape at some share of the last frame, if it was swept then.
+    pub fn shape_during(&self, node: NodeId, time: f64) -> Option<Convex> {
+        let body = self.bodies.get(node)?;
+        match self.paths.motion(body) {
+            Motion::Still => None,
+            Motion::Straight(from) => {
+                Some(body.solid.convex().at(from.as_dvec2().lerp(body.solid.center.as_dvec2(), time)))
+            }
+            Motion::Curved(first, last) => {
+                let pieces = &self.paths.pieces[first as usize..last as usize];
+                let piece = pieces.iter().find(|piece| (piece.time[0]..=piece.time[1]).contains(&time))?;
+                Some(self.paths.shape_at(piece, time))
+            }
+        }
+    }
+}
+
+impl Outcome {
+    /// Goes through candidates and the pairs that touched before, both in order of key.
+    fn compare(
+        &mut self,
+        candidates: &[u64],
+        mut old: &[Pair],
+        (bodies, paths): (&Bodies, &Paths),
+        dt: f32,
+        mut fuel: i64,
+    ) {
+        let Self { touching: now, events, sufficed } = self;
+        events.clear();
+        now.clear();
+        *sufficed = true;
+        if candidates.len() > 1000 {
+            fetch_changed(candidates, old, bodies);
+        }
+        for (at, candidate) in candidates.iter().map(|&bits| Candidate(bits)).enumerate() {
+            // The second of each pair is anywhere in memory. Reading a batch ahead lets those cache misses overlap.
+            if at % 64 == 0 && !candidate.is_certain() {
+                let ahead =
+                    candidates[at..].iter().take(64).filter_map(|&bits| bodies.all.get(Candidate(bits).key() as u32));
+                std::hint::black_box(ahead.fold(0, |sum, body| sum ^ body.changed));
+            }
+            let key = candidate.key();
+            while let Some(pair) = old.first().filter(|pair| pair.key < key) {
+                carry_or_end(pair, bodies, dt, now, events);
+                old = &old[1..];
+            }
+            // Most pairs touched before and surely still do, which takes no look at their bodies.
+            let renewed = bodies.renewed.has((key >> 32) as u32) | bodies.renewed.has(key as u32);
+            if let Some(pair) = old
+                .first()
+                .filter(|pair| (pair.key == key) & (pair.filters != UNTOLD) & candidate.is_certain() & !renewed)
+            {
+                now.push(*pair);
+                old = &old[1..];
+                continue;
+            }
+            let (Some(a), Some(b)) = (bodies.all.get((key >> 32) as u32), bodies.all.get(key as u32)) else { continue };
+            if !bodies.filters.list[a.filter as usize].meets(bodies.filters.list[b.filter as usize]) {
+                continue;
+            }
+            let pair = Pair { key, generations: [a.generation, b.generation], filters: [a.filter, b.filter] };
+            let mut touching = false;
+            if let Some(previous) = old.first().filter(|pair| pair.key == key) {
+                old = &old[1..];
+                touching = previous.generations == pair.generations && previous.filters != UNTOLD;
+                if !touching {
+                    end(previous, bodies, dt, events);
+                }
+            }
+            if paths.motion(a) != Motion::Still || paths.motion(b) != Motion::Still {
+                let mut sweep =
+                    Sweep { paths, touching, fuel, report: |touch| events.push(pair.event(bodies, touch, dt)) };
+                *sufficed &= sweep.run(a, b);
+                (touching, fuel) = (sweep.touching, sweep.fuel);
+            }
+            let overlapping = a.solid.overlaps(&b.solid);
+            if overlapping != touching {
+                events.push(pair.event(bodies, Touch::at_rest(overlapping, &a.solid, &b.solid), dt));
+            }
+            if overlapping {
+                now.push(pair);
+            }
+        }
+        old.iter().for_each(|pair| carry_or_end(pair, bodies, dt, now, events));
+    }
+}
+
+/// The bodies of the pairs that begin or end are anywhere in memory. Finding those pairs without a branch, and reading
+/// their bodies side by side, lets the cache misses overlap.
+fn fetch_changed(mut candidates: &[u64], mut old: &[Pair], bodies: &Bodies) {
+    while !candidates.is_empty() && !old.is_empty() {
+        let (mut keys, mut count, mut at) = ([0; 64], 0, [0; 2]);
+        while let (Some(&new), Some(pair), true) = (candidates.get(at[0]), old.get(at[1]), count < keys.len()) {
+            let new = Candidate(new).key();
+            keys[count] = new.min(pair.key);
+            count += usize::from(new != pair.key);
+            at = [at[0] + usize::from(new <= pair.key), at[1] + usize::from(pair.key <= new)];
+        }
+        let both = keys[..count].iter().flat_map(|&key| [(key >> 32) as u32, key as u32]);
+        std::hint::black_box(both.fold(0, |all, index| all ^ bodies.all.get(index).map_or(0, |body| body.changed)));
+        (candidates, old) = (&candidates[at[0]..], &old[at[1]..]);
+    }
+}
+
+/// For a pair that touched before and is no candidate now: either both sleep, or it is over.
+fn carry_or_end(pair: &Pair, bodies: &Bodies, dt: f32, now: &mut Vec<Pair>, events: &mut Vec<Event>) {
+    let sleeps = |node: NodeId| !bodies.wakeful.has(node.index) && bodies.all.get(node.index).is_some();
+    if pair.nodes(bodies).into_iter().all(sleeps) { now.push(*pair) } else { end(pair, bodies, dt, events) }
+}
+
+fn end(pair: &Pair, bodies: &Bodies, dt: f32, events: &mut Vec<Event>) {
+    let [a, b] = pair.nodes(bodies).map(|node| bodies.get(node));
+    let touch = match (a, b) {
+        _ if pair.filters == UNTOLD => return,
+        (Some(a), Some(b)) => Touch::at_rest(false, &a.solid, &b.solid),
+        _ => {
+            let point = a.or(b).map_or(Vec2::ZERO, |body| body.solid.center);
+            Touch { began: false, time: 0.0, point, normal: Vec2::Y, depth: 0.0 }
+        }
+    };
+    events.push(pair.event(bodies, touch, dt));
+}

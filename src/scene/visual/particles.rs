@@ -1,0 +1,165 @@
+//! The births, motion and deaths of an emitter's particles.
+
+use glam::{Affine2, Mat2, Vec2, Vec4};
+
+use super::{Emitter, Space, Spread};
+use crate::base::geometry::sin_cos;
+use crate::base::random::{Random, mix};
+use crate::draw::MAX_PARTICLES;
+
+/// It fills one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Particle {
+    /// At birth and at death.
+    colors: [[u8; 4]; 2],
+    /// At birth, and what a whole life adds. The same goes for the rotation.
+    pub size: [f32; 2],
+    pub rotation: [f32; 2],
+    /// Where the emitter was at the birth, and the way from there.
+    pub origin: Vec2,
+    pub offset: Vec2,
+    /// In an orbit: the angle and the radius. `push` is then what a second adds to those.
+    velocity: Vec2,
+    /// Outwards and clockwise.
+    push: Vec2,
+    /// The share of its life that has passed, and the share that a second is.
+    pub age: f32,
+    ageing: f32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Swarm {
+    /// Oldest first.
+    pub particles: Vec<Particle>,
+    pub(super) stopped: bool,
+    pub(super) elapsed: f64,
+    /// The share of the next particle that is due.
+    owed: f64,
+    random: Option<Random>,
+    pub last_origin: Option<Vec2>,
+}
+
+impl std::fmt::Debug for Swarm {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} particles", self.particles.len())
+    }
+}
+
+fn heading(degrees: f32) -> Vec2 {
+    let (sin, cos) = sin_cos(degrees);
+    Vec2::new(cos, -sin)
+}
+
+impl Particle {
+    /// From 0 to 255.
+    #[inline(always)]
+    pub fn color(&self) -> Vec4 {
+        let [birth, death] = self.colors.map(|color| Vec4::from(color.map(f32::from)));
+        birth + (death - birth) * self.age
+    }
+
+    /// Returns whether it is still alive.
+    #[inline(always)]
+    fn step(&mut self, dt: f32, gravity: Vec2, orbits: bool) -> bool {
+        if orbits {
+            self.velocity += self.push * dt;
+            self.offset = heading(self.velocity.x) * self.velocity.y;
+        } else {
+            let mut acceleration = gravity;
+            if self.push != Vec2::ZERO {
+                let outwards = self.offset.normalize_or_zero();
+                acceleration += outwards * self.push.x - outwards.perp() * self.push.y;
+            }
+            // Exact under gravity alone, whatever the frame rate.
+            self.offset += (self.velocity + acceleration * (dt / 2.0)) * dt;
+            self.velocity += acceleration * dt;
+        }
+        self.age += self.ageing * dt;
+        self.age < 1.0
+    }
+}
+
+impl Emitter {
+    pub(crate) fn step(&mut self, dt: f32, world: &Affine2, node_seed: u64) {
+        let frame = if self.space == Space::World { *world } else { Affine2::IDENTITY };
+        if !frame.is_finite() {
+            return;
+        }
+        let scale = frame.matrix2.determinant().abs().sqrt();
+        let (gravity, orbits) = (self.gravity * scale, self.orbit.is_some());
+        // `retain_mut` would move each just after writing it, and so wait for the write.
+        let (particles, mut kept) = (&mut self.swarm.particles[..], 0);
+        for at in 0..particles.len() {
+            let mut particle = particles[at];
+            if particle.step(dt, gravity, orbits) {
+                (particles[kept], kept) = (particle, kept + 1);
+            }
+        }
+        self.swarm.particles.truncate(kept);
+        let last_origin = self.swarm.last_origin.replace(frame.translation).unwrap_or(frame.translation);
+        if self.swarm.stopped {
+            return;
+        }
+        let (swarm, rate) = (&mut self.swarm, f64::from(self.rate).max(0.0));
+        let emitting = (f64::from(self.duration) - swarm.elapsed).max(0.0).min(dt.into());
+        swarm.elapsed += f64::from(dt);
+        swarm.stopped = swarm.elapsed >= self.duration.into() || self.duration.is_nan();
+        let due = if rate.is_finite() { swarm.owed + rate * emitting } else { f64::MAX };
+        swarm.owed = due.fract();
+        let room = (self.max.min(MAX_PARTICLES) as usize).saturating_sub(swarm.particles.len());
+        let mut random = swarm.random.take().unwrap_or_else(|| Random::new(self.seed.unwrap_or(mix(node_seed))));
+        for younger in (0..room.min(due as usize)).rev() {
+            // Each is as old as it would be had it been born on time, so a stream does not come in clumps.
+            let age = (f64::from(dt) - emitting + (due.fract() + younger as f64) / rate) as f32;
+            let age = if rate.is_finite() { age } else { 0.0 };
+            let origin = frame.translation.lerp(last_origin, age / dt);
+            let mut particle = self.give_birth(origin, frame.matrix2, scale, &mut random);
+            if particle.step(age, gravity, orbits) {
+                self.swarm.particles.push(particle);
+            }
+        }
+        self.swarm.random = Some(random);
+    }
+
+    fn give_birth(&self, origin: Vec2, axes: Mat2, scale: f32, random: &mut Random) -> Particle {
+        let mut share = || random.range(0.0..1.0);
+        let mut tint = |colors: Spread<_>| {
+            Spread::channels(colors).at(Vec4::from([(); 4].map(|()| share()))).clamp(Vec4::ZERO, Vec4::ONE)
+        };
+        let color = tint(self.start_color);
+        let end_color = self.end_color.map_or(color.with_w(0.0), tint);
+        let mut pick = |spread: Spread| spread.at(share());
+        let (life, size) = (pick(self.life).max(0.0), pick(self.start_size).max(0.0));
+        let end_size = self.end_size.map_or(size, |sizes| pick(sizes).max(0.0));
+        let (rotation, end_rotation) = (pick(self.start_rotation), pick(self.end_rotation));
+        let (way, handed) = (axes * heading(pick(self.direction)), axes.determinant().signum());
+        let angle = |way: Vec2| -way.to_angle().to_degrees();
+        let (offset, velocity, push) = match self.orbit {
+            Some(orbit) => {
+                let radius = pick(orbit.radius);
+                let growth = (orbit.end_radius.map_or(radius, &mut pick) - radius) / life;
+                (
+                    Vec2::ZERO,
+                    Vec2::new(angle(way), radius * scale),
+                    Vec2::new(pick(orbit.speed) * handed, growth * scale),
+                )
+            }
+            None => {
+                let offset = axes * Vec2::from(self.area.to_array().map(|side| pick((-side / 2.0..side / 2.0).into())));
+                (offset, way * pick(self.speed), Vec2::new(pick(self.radial), pick(self.tangential) * handed) * scale)
+            }
+        };
+        Particle {
+            colors: [color, end_color].map(|color| (color * 255.0 + 0.5).to_array().map(|level| level as u8)),
+            size: [size * scale, (end_size - size) * scale],
+            rotation: [rotation * handed + angle(-axes.y_axis.perp()), (end_rotation - rotation) * handed],
+            origin,
+            offset,
+            velocity,
+            push,
+            age: 0.0,
+            ageing: life.recip(),
+        }
+    }
+}

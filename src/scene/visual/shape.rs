@@ -1,0 +1,135 @@
+//! Figures drawn from geometry.
+
+use std::rc::Rc;
+
+use glam::Vec2;
+
+use crate::base::color::Color;
+use crate::base::geometry::Rect;
+use crate::base::geometry::contour::winding;
+use crate::draw::Blend;
+use crate::scene::tree::Part;
+
+/// Shows a filled or stroked figure, with edges that are smooth at any scale. Shapes share a draw call with sprites.
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// let badge = Shape::circle(20.0).fill(Color::hex(0xffc933)).stroke(3.0, Color::BLACK);
+/// let ring = Shape::circle(20.0).fill(Color::CLEAR).stroke(2.0, Color::WHITE);
+/// let rope = Shape::line([(0.0, 0.0), (40.0, -10.0), (80.0, 0.0)], 2.0);
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shape {
+    pub(crate) figure: Figure,
+    /// The colour inside. Default white, for the node's colour to tint. A line has no inside.
+    pub fill: Color,
+    /// The width, in points, of a line that is centred on the outline. Default 0.
+    pub stroke_width: f32,
+    /// The colour of that line. Default white.
+    pub stroke_color: Color,
+    /// How the figure combines with what is behind it.
+    pub blend: Blend,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Figure {
+    /// The size, and the radii of the corners.
+    Rounded(Vec2, Vec2),
+    Line(Rc<[Vec2]>),
+    Polygon(Rc<[Vec2]>, Rc<[[u32; 3]]>),
+}
+
+impl Part for Shape {}
+
+/// Points that repeat have no direction between them.
+fn distinct(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Vec<Vec2> {
+    let mut points: Vec<Vec2> = points.into_iter().map(Into::into).collect();
+    points.dedup();
+    points
+}
+
+impl Shape {
+    fn of(figure: Figure) -> Self {
+        Self { figure, fill: Color::WHITE, stroke_width: 0.0, stroke_color: Color::WHITE, blend: Blend::Normal }
+    }
+
+    /// A rectangle, placed by the node's anchor.
+    pub fn rect(size: impl Into<Vec2>) -> Self {
+        Self::rounded_rect(size, 0.0)
+    }
+
+    /// A rectangle with round corners, placed by the node's anchor.
+    pub fn rounded_rect(size: impl Into<Vec2>, radius: f32) -> Self {
+        let size = size.into().abs();
+        Self::of(Figure::Rounded(size, Vec2::splat(radius.min(size.min_element() / 2.0).max(0.0))))
+    }
+
+    /// A circle, placed by the node's anchor.
+    pub fn circle(radius: f32) -> Self {
+        Self::ellipse(Vec2::splat(2.0 * radius))
+    }
+
+    /// The ellipse that fills a size, placed by the node's anchor.
+    pub fn ellipse(size: impl Into<Vec2>) -> Self {
+        let size = size.into().abs();
+        Self::of(Figure::Rounded(size, size / 2.0))
+    }
+
+    /// A line with round ends, through points of the node's space.
+    pub fn line(points: impl IntoIterator<Item = impl Into<Vec2>>, width: f32) -> Self {
+        Self { stroke_width: width, ..Self::of(Figure::Line(distinct(points).into())) }
+    }
+
+    /// The area inside points of the node's space. It may be concave, but its edges should not cross.
+    pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        let (mut points, mut indices) = (distinct(points), Vec::<u32>::new());
+        if points.len() > 1 && points.first() == points.last() {
+            points.pop();
+        }
+        if winding(points.iter().copied()).is_finite() {
+            earcut::Earcut::new().earcut(points.iter().map(|point| point.as_dvec2().to_array()), &[], &mut indices);
+        }
+        Self::of(Figure::Polygon(points.into(), indices.as_chunks().0.into()))
+    }
+
+    setters!(fill: Color, blend: Blend);
+
+    /// Sets the line along the outline to start with.
+    #[must_use]
+    pub fn stroke(self, width: f32, color: Color) -> Self {
+        Self { stroke_width: width, stroke_color: color, ..self }
+    }
+
+    pub(crate) fn covers(&self, anchor: Vec2, point: Vec2) -> bool {
+        let reach = self.stroke_width.max(0.0) / 2.0;
+        let near = |pair: &[Vec2]| {
+            let (way, to_point) = (pair[1] - pair[0], point - pair[0]);
+            to_point.distance(way * (to_point.dot(way) / way.length_squared()).clamp(0.0, 1.0)) <= reach
+        };
+        match &self.figure {
+            Figure::Rounded(size, radii) => {
+                let past = ((point - (0.5 - anchor) * size).abs() - (size / 2.0 - radii)).max(Vec2::ZERO);
+                *radii == Vec2::ZERO || (past / (radii + reach)).length() <= 1.0
+            }
+            Figure::Line(points) => points.windows(2).any(near),
+            Figure::Polygon(points, _) => {
+                let edges = points.iter().zip(points.iter().cycle().skip(1));
+                let crossed = edges.filter(|&(a, b)| {
+                    (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+                });
+                crossed.count() % 2 == 1 || points.windows(2).any(near)
+            }
+        }
+    }
+
+    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
+        let bounds = match &self.figure {
+            Figure::Rounded(size, _) => super::anchored(*size, anchor),
+            Figure::Line(points) | Figure::Polygon(points, _) => {
+                points.iter().map(|&point| Rect::new(point, point)).reduce(Rect::union).unwrap_or_default()
+            }
+        };
+        bounds.grow(self.stroke_width.max(0.0) / 2.0)
+    }
+}

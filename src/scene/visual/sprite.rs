@@ -1,0 +1,93 @@
+//! A picture on a node.
+
+use glam::Vec2;
+
+use crate::base::geometry::Rect;
+use crate::draw::Blend;
+use crate::draw::Image;
+use crate::scene::tree::Part;
+
+/// Shows an [`Image`], or a plain rectangle, at its node. Cheap to clone.
+///
+/// [`Assets::sprite`](crate::Assets::sprite) makes one from a file. Sprites of any images share a draw call.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+// In this order, the batcher reads the last four fields as one number.
+#[repr(C)]
+pub struct Sprite {
+    pub(crate) image: Option<Image>,
+    pub(crate) size: Vec2,
+    /// Mirrors the picture left to right within its rectangle. Unlike a negative scale, it leaves children alone.
+    pub flip_x: bool,
+    /// Mirrors the picture top to bottom within its rectangle.
+    pub flip_y: bool,
+    /// How the picture combines with what is behind it.
+    pub blend: Blend,
+    /// How the picture is resampled.
+    pub filter: Filter,
+}
+
+/// How a picture is resampled when its pixels do not fall on the screen's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Smoothly, for painted art. A picture drawn at under half its resolution comes from a reduced copy, so that
+    /// it does not shimmer.
+    #[default]
+    Linear,
+    /// With hard edges, for pixel art.
+    Nearest,
+}
+
+impl Part for Sprite {}
+
+impl Sprite {
+    /// A sprite of the image's own size.
+    pub fn new(image: Image) -> Self {
+        Self { size: image.size(), image: Some(image), ..Self::solid(Vec2::ZERO) }
+    }
+
+    /// A white rectangle, for the node's colour to tint.
+    pub fn solid(size: impl Into<Vec2>) -> Self {
+        Self {
+            image: None,
+            size: size.into(),
+            flip_x: false,
+            flip_y: false,
+            blend: Blend::Normal,
+            filter: Filter::Linear,
+        }
+    }
+
+    /// Width and height in points, before the node's scale.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// The image, unless the sprite is [`solid`](Self::solid).
+    pub fn image(&self) -> Option<&Image> {
+        self.image.as_ref()
+    }
+
+    /// Shows another image, at that image's size.
+    pub fn set_image(&mut self, image: Image) {
+        (self.size, self.image) = (image.size(), Some(image));
+    }
+
+    /// Sets the blend mode to start with.
+    #[must_use]
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// Sets the filter to start with.
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The rectangle that it covers in its node's space.
+    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
+        super::anchored(self.size, anchor)
+    }
+}

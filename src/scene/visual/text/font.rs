@@ -1,0 +1,162 @@
+//! Fonts, and the cache of their glyphs' pictures.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use glam::Vec2;
+use image::RgbaImage;
+
+use super::bitmap::Bitmap;
+use super::outline::Outlines;
+use super::{Layout, Setting};
+use crate::draw::Pixels;
+use crate::formats::{Parsed, bmfont};
+
+/// Past this many bytes of pictures, a font forgets those that were not drawn in this frame or the last.
+const CACHE_BYTES: usize = 4 << 20;
+
+/// A typeface: TrueType, OpenType or BMFont. Cheap to clone. [`Assets::font`](crate::Assets::font) loads one.
+///
+/// The default is Noto Sans, cut down to the Latin scripts of Europe and Vietnam. It is also the last fallback of
+/// every TrueType and OpenType font.
+#[derive(Clone)]
+pub struct Font(Rc<Shared>);
+
+struct Shared {
+    kind: Kind,
+    cache: RefCell<Cache>,
+}
+
+enum Kind {
+    Outlines(Box<RefCell<Outlines>>),
+    Bitmap(Bitmap),
+}
+
+#[derive(Default)]
+struct Cache {
+    /// Each with the frame that it was last drawn in.
+    images: HashMap<Raster, (Option<GlyphImage>, u64)>,
+    bytes: usize,
+    swept: u64,
+}
+
+/// How a glyph is to be turned into pixels. The lengths are in quarters of a pixel.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Raster {
+    pub glyph: (u32, u32),
+    pub size: u16,
+    /// How far right of a whole pixel the pen is.
+    pub phase: u8,
+    /// If not 0, the picture is of an outline this wide.
+    pub outline: u16,
+}
+
+#[derive(Clone)]
+pub(crate) struct GlyphImage {
+    pub pixels: Rc<Pixels>,
+    /// From the pen to the top-left corner, in pixels.
+    pub offset: Vec2,
+    /// An emoji, which the colour of the text leaves alone.
+    pub colored: bool,
+}
+
+impl GlyphImage {
+    /// `rgba` is premultiplied. A clear border lets its edges fade like the rest.
+    pub(super) fn new(rgba: RgbaImage, offset: Vec2, colored: bool) -> Self {
+        let mut framed = RgbaImage::new(rgba.width() + 2, rgba.height() + 2);
+        image::imageops::replace(&mut framed, &rgba, 1, 1);
+        Self { pixels: Rc::new(Pixels::new(framed, 1.0)), offset: offset - 1.0, colored }
+    }
+}
+
+impl Font {
+    fn of(kind: Kind) -> Self {
+        Self(Rc::new(Shared { kind, cache: RefCell::default() }))
+    }
+
+    pub(crate) fn from_outlines(bytes: Vec<u8>) -> Parsed<Self> {
+        Ok(Self::of(Kind::Outlines(Box::new(Outlines::load(bytes)?.into()))))
+    }
+
+    /// The pages have straight alpha.
+    pub(crate) fn from_bitmaps(font: bmfont::Font, pages: Vec<RgbaImage>, density: f32) -> Parsed<Self> {
+        Ok(Self::of(Kind::Bitmap(Bitmap::new(font, pages, density)?)))
+    }
+
+    /// This font, with another for the characters that it lacks. Fallbacks are tried in the order of adding. Make the
+    /// result once, and keep it.
+    ///
+    /// A bitmap font neither has nor is a fallback: if either is one, the result is this font alone.
+    #[must_use]
+    pub fn fallback(&self, other: &Self) -> Self {
+        match (&self.0.kind, &other.0.kind) {
+            (Kind::Outlines(own), Kind::Outlines(other)) => {
+                Self::of(Kind::Outlines(Box::new(own.borrow().with(&other.borrow()).into())))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    pub(super) fn natural_size(&self) -> f32 {
+        if let Kind::Bitmap(bitmap) = &self.0.kind { bitmap.size / bitmap.density } else { 16.0 }
+    }
+
+    /// The size in pixels of a font whose glyphs are plain pictures, which come in no other.
+    pub(crate) fn fixed_size(&self) -> Option<f32> {
+        if let Kind::Bitmap(bitmap) = &self.0.kind { bitmap.field.is_none().then_some(bitmap.size) } else { None }
+    }
+
+    pub(super) fn lay_out(&self, text: &str, setting: Setting, layout: &mut Layout) {
+        match &self.0.kind {
+            Kind::Outlines(outlines) => outlines.borrow_mut().lay_out(text, setting, layout),
+            Kind::Bitmap(bitmap) => bitmap.lay_out(text, setting, layout),
+        }
+    }
+
+    /// A glyph's picture, unless it is blank. It stays alive at least until the frame has been drawn.
+    pub(crate) fn image(&self, raster: Raster, frame: u64) -> Option<GlyphImage> {
+        let cache = &mut *self.0.cache.borrow_mut();
+        if let Some((image, used)) = cache.images.get_mut(&raster) {
+            *used = frame;
+            return image.clone();
+        }
+        let weight = |image: &Option<GlyphImage>| 256 + image.as_ref().map_or(0, |image| image.pixels.rgba.len());
+        if cache.bytes > CACHE_BYTES && std::mem::replace(&mut cache.swept, frame) != frame {
+            cache.images.retain(|_, (_, used)| frame.wrapping_sub(*used) <= 1);
+            cache.bytes = cache.images.values().map(|(image, _)| weight(image)).sum();
+        }
+        let image = match &self.0.kind {
+            Kind::Outlines(outlines) => outlines.borrow_mut().rasterise(raster),
+            Kind::Bitmap(bitmap) => bitmap.rasterise(raster),
+        };
+        cache.bytes += weight(&image);
+        cache.images.insert(raster, (image.clone(), frame));
+        image
+    }
+
+    pub(crate) fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+    }
+}
+
+impl Default for Font {
+    fn default() -> Self {
+        // Shared so that all labels share its glyphs. Nothing of it can be observed to change.
+        thread_local!(static DEFAULT: Font = Font::of(Kind::Outlines(Box::new(Outlines::new(Vec::new()).into()))));
+        DEFAULT.with(Self::clone)
+    }
+}
+
+/// Two handles are equal when one is a clone of the other.
+impl PartialEq for Font {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Font {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if let Kind::Bitmap(_) = self.0.kind { "Font(bitmap)" } else { "Font(outlines)" })
+    }
+}

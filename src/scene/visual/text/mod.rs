@@ -1,0 +1,193 @@
+//! Text: labels, and the two kinds of font that lay them out and draw their glyphs.
+
+mod bitmap;
+mod font;
+mod outline;
+
+use std::cell::{Ref, RefCell};
+
+pub use font::Font;
+pub(crate) use font::{GlyphImage, Raster};
+use glam::Vec2;
+
+use super::Filter;
+use crate::base::color::Color;
+use crate::base::geometry::Rect;
+use crate::scene::tree::Part;
+
+/// Shows text, sharp at any scale. It needs no set-up: the default font is part of the engine.
+///
+/// The node's anchor places the box around the text. It is laid out again only when a field that matters has changed.
+///
+/// ```
+/// # use multiplane::prelude::*;
+/// let title = Label::new("Honey\nRaid").font_size(40.0).align(Align::Center).outline(2.0, Color::BLACK);
+/// assert!(title.size().y > 80.0);
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Label {
+    /// What it says. [`Scene::set_text`](crate::Scene::set_text) changes this in one line.
+    pub text: String,
+    /// Default [`Font::default`].
+    pub font: Font,
+    /// In points. Default `None`: 16, or the size that a bitmap font was made at.
+    pub font_size: Option<f32>,
+    /// The width of the box, in points, at which lines wrap. Default `None`: as wide as the longest line.
+    pub wrap: Option<f32>,
+    /// Where each line lies in the box.
+    pub align: Align,
+    /// Multiplies the distance between lines. Default 1.
+    pub line_spacing: f32,
+    /// The colour of the letters. Default white. The node's colour tints the outline and the shadow too.
+    pub fill: Color,
+    /// How far an outline reaches past the letters, in points. Default 0.
+    pub outline_width: f32,
+    /// Default black.
+    pub outline_color: Color,
+    /// Where the shadow is, in points from the text.
+    pub shadow_offset: Vec2,
+    /// Default clear.
+    pub shadow_color: Color,
+    /// How the glyphs are resampled. [`Filter::Nearest`] suits a bitmap font of pixel art.
+    pub filter: Filter,
+    layout: RefCell<Layout>,
+}
+
+/// Where the lines of a [`Label`] lie in its box.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Align {
+    /// On the side that reading starts from: the right for Arabic and Hebrew, and otherwise the left.
+    #[default]
+    Start,
+    /// Against the left edge.
+    Left,
+    /// In the middle.
+    Center,
+    /// Against the right edge.
+    Right,
+}
+
+/// All that a layout depends on, but the text and the font.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Setting {
+    size: f32,
+    wrap: Option<f32>,
+    align: Align,
+    spacing: f32,
+}
+
+/// A glyph of one of a font's faces, and where the pen is for it: in points from the top-left of the box, y down.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed {
+    pub glyph: (u32, u32),
+    pub pen: Vec2,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Layout {
+    of: (String, Option<Font>, Setting),
+    pub glyphs: Vec<Placed>,
+    pub size: Vec2,
+    /// For each line: where its glyphs end, its width, and whether it reads from the right.
+    lines: Vec<(usize, f32, bool)>,
+}
+
+impl std::fmt::Debug for Layout {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} glyphs", self.glyphs.len())
+    }
+}
+
+impl Layout {
+    pub fn font_size(&self) -> f32 {
+        self.of.2.size
+    }
+
+    fn end_line(&mut self, width: f32, height: f32, from_right: bool) {
+        self.lines.push((self.glyphs.len(), width, from_right));
+        self.size = Vec2::new(self.size.x.max(width), self.size.y + height);
+    }
+
+    /// Moves each line from the left edge to its place.
+    fn align(&mut self, setting: Setting) {
+        self.size.x = setting.wrap.unwrap_or(self.size.x);
+        let mut first = 0;
+        for &(end, width, from_right) in &self.lines {
+            let share = match setting.align {
+                Align::Start => f32::from(from_right),
+                Align::Left => 0.0,
+                Align::Center => 0.5,
+                Align::Right => 1.0,
+            };
+            let line = &mut self.glyphs[std::mem::replace(&mut first, end)..end];
+            line.iter_mut().for_each(|placed| placed.pen.x += (self.size.x - width) * share);
+        }
+    }
+}
+
+impl Part for Label {}
+
+impl Label {
+    /// White text in the default font.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            font: Font::default(),
+            font_size: None,
+            wrap: None,
+            align: Align::Start,
+            line_spacing: 1.0,
+            fill: Color::WHITE,
+            outline_width: 0.0,
+            outline_color: Color::BLACK,
+            shadow_offset: Vec2::ZERO,
+            shadow_color: Color::CLEAR,
+            filter: Filter::Linear,
+            layout: RefCell::default(),
+        }
+    }
+
+    setters!(font: Font, font_size: f32, wrap: f32, align: Align, line_spacing: f32, fill: Color, filter: Filter);
+
+    /// Sets the outline to start with.
+    #[must_use]
+    pub fn outline(self, width: f32, color: Color) -> Self {
+        Self { outline_width: width, outline_color: color, ..self }
+    }
+
+    /// Sets the shadow to start with.
+    #[must_use]
+    pub fn shadow(self, offset: impl Into<Vec2>, color: Color) -> Self {
+        Self { shadow_offset: offset.into(), shadow_color: color, ..self }
+    }
+
+    /// The width and height of the box around the text, in points, leaving out the outline and the shadow.
+    pub fn size(&self) -> Vec2 {
+        self.layout().size
+    }
+
+    pub(crate) fn layout(&self) -> Ref<'_, Layout> {
+        let (size, spacing) =
+            (self.font_size.unwrap_or(self.font.natural_size()), self.line_spacing.clamp(0.01, 100.0));
+        let wrap = self.wrap.filter(|width| width.is_finite()).map(|width| width.max(0.0));
+        let (setting, mut layout) = (Setting { size, wrap, align: self.align, spacing }, self.layout.borrow_mut());
+        if (&layout.of.0, layout.of.1.as_ref(), layout.of.2) != (&self.text, Some(&self.font), setting) {
+            layout.of.0.clone_from(&self.text);
+            (layout.of.1, layout.of.2, layout.size) = (Some(self.font.clone()), setting, Vec2::ZERO);
+            layout.glyphs.clear();
+            layout.lines.clear();
+            if (1e-3..1e6).contains(&size) && !spacing.is_nan() {
+                self.font.lay_out(&self.text, setting, &mut layout);
+                layout.align(setting);
+            }
+        }
+        drop(layout);
+        self.layout.borrow()
+    }
+
+    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
+        super::anchored(self.size(), anchor)
+    }
+}

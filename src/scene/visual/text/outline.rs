@@ -1,0 +1,151 @@
+//! TrueType and OpenType fonts. cosmic-text shapes them, and swash draws their glyphs.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Wrap, fontdb};
+use glam::Vec2;
+use image::{Rgba, RgbaImage};
+use swash::scale::image::Content;
+use swash::scale::{Render, ScaleContext, Source, StrikeWith};
+use swash::zeno::{Join, Stroke, Vector};
+
+use super::{GlyphImage, Layout, Placed, Raster, Setting};
+use crate::draw::premultiply;
+use crate::formats::Parsed;
+
+const DEFAULT: &[u8] = include_bytes!("NotoSans-Regular.ttf");
+/// A glyph that reaches further than this many times the font's size from its pen is not drawn.
+const MAX_REACH: f32 = 12.0;
+
+type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+pub(super) struct Outlines {
+    /// In the order of trying, and ending with the default. Each has its id, and its key in swash's caches.
+    faces: Vec<(Data, fontdb::ID, swash::CacheKey)>,
+    /// Of the first face, as a share of the size.
+    line_height: f32,
+    system: FontSystem,
+    buffer: Buffer,
+    scaler: ScaleContext,
+}
+
+/// The libraries trust some of a font's numbers, so a damaged one can make them panic. That costs only its glyphs.
+fn guarded<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok().flatten()
+}
+
+impl Outlines {
+    pub fn load(bytes: Vec<u8>) -> Parsed<Self> {
+        check_tables(&bytes).ok_or("damaged font: it is cut short, or a table lies outside it")?;
+        let loaded = guarded(|| {
+            let face = swash::FontRef::from_index(&bytes, 0)?;
+            let sound = face.metrics(&[]).units_per_em >= 16 && face.table(swash::tag_from_bytes(b"cmap")).is_some();
+            let mut font = Self::new(vec![Arc::new(bytes)]);
+            font.system.get_font(font.faces[0].1, fontdb::Weight::NORMAL).filter(|_| sound).map(|_| font)
+        });
+        loaded.ok_or_else(|| "damaged font: its header or its character map cannot be read".into())
+    }
+
+    /// The faces are filed under made-up names and one weight, so that their order alone decides which is used.
+    pub fn new(faces: Vec<Data>) -> Self {
+        let mut database = fontdb::Database::new();
+        let faces = faces.into_iter().chain([Arc::new(DEFAULT) as Data]).enumerate().map(|(place, data)| {
+            let id = database.push_face_info(fontdb::FaceInfo {
+                id: fontdb::ID::dummy(),
+                source: fontdb::Source::Binary(data.clone()),
+                index: 0,
+                families: vec![(place.to_string(), fontdb::Language::English_UnitedStates)],
+                post_script_name: String::new(),
+                style: fontdb::Style::Normal,
+                weight: fontdb::Weight::NORMAL,
+                stretch: fontdb::Stretch::Normal,
+                monospaced: false,
+            });
+            (data, id, swash::CacheKey::new())
+        });
+        let faces: Vec<_> = faces.collect();
+        let metrics = swash::FontRef::from_index((*faces[0].0).as_ref(), 0).map(|face| face.metrics(&[]).scale(1.0));
+        let line_height = metrics.map(|metrics| metrics.ascent + metrics.descent + metrics.leading);
+        Self {
+            faces,
+            line_height: line_height.filter(|height| (0.5..4.0).contains(height)).unwrap_or(1.2),
+            system: FontSystem::new_with_locale_and_db("en-US".into(), database),
+            buffer: Buffer::new_empty(Metrics::new(1.0, 1.0)),
+            scaler: ScaleContext::new(),
+        }
+    }
+
+    pub fn with(&self, fallback: &Self) -> Self {
+        // The default font keeps its place if it is the one that is given a fallback.
+        let own = &self.faces[..(self.faces.len() - 1).max(1)];
+        Self::new(own.iter().chain(&fallback.faces[..fallback.faces.len() - 1]).map(|face| face.0.clone()).collect())
+    }
+
+    pub fn lay_out(&mut self, text: &str, setting: Setting, layout: &mut Layout) {
+        let height = setting.size * self.line_height * setting.spacing;
+        self.buffer.set_metrics_and_size(Metrics::new(setting.size, height), setting.wrap, None);
+        self.buffer.set_wrap(if setting.wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
+        // The shaper takes a line to be one paragraph, which these would end.
+        let text = text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        guarded(|| {
+            self.buffer.set_text(&text, &Attrs::new().family(Family::Name("0")), Shaping::Advanced, None);
+            self.buffer.shape_until_scroll(&mut self.system, false);
+            for line in self.buffer.layout_runs() {
+                let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
+                layout.glyphs.extend(line.glyphs.iter().map(|glyph| {
+                    let face = self.faces.iter().position(|face| face.1 == glyph.font_id).unwrap_or(0);
+                    let nudge = Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
+                    Placed {
+                        glyph: (face as u32, glyph.glyph_id.into()),
+                        pen: Vec2::new(glyph.x - left, glyph.y + line.line_y) + nudge,
+                    }
+                }));
+                layout.end_line(line.line_w, height, line.rtl);
+            }
+            Some(())
+        });
+    }
+
+    pub fn rasterise(&mut self, raster: Raster) -> Option<GlyphImage> {
+        let ((data, _, key), glyph) = (self.faces.get(raster.glyph.0 as usize)?, raster.glyph.1 as u16);
+        let size = f32::from(raster.size) / 4.0;
+        let drawn = guarded(|| {
+            let face = swash::FontRef { key: *key, ..swash::FontRef::from_index((**data).as_ref(), 0)? };
+            let mut scaler = self.scaler.builder(face).size(size).variations([("wght", 400.0)]).build();
+            for outline in [scaler.scale_outline(glyph), scaler.scale_color_outline(glyph)].into_iter().flatten() {
+                outline
+                    .points()
+                    .iter()
+                    .all(|point| point.x.abs().max(point.y.abs()) <= MAX_REACH * size)
+                    .then_some(())?;
+            }
+            let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
+            let mut render = Render::new(&sources[if raster.outline == 0 { 0 } else { 2 }..]);
+            if raster.outline > 0 {
+                render.style(*Stroke::new(f32::from(raster.outline) / 2.0).join(Join::Round));
+            }
+            render.offset(Vector::new(f32::from(raster.phase) / 4.0, 0.0)).render(&mut scaler, glyph)
+        })?;
+        let (place, colored) = (drawn.placement, drawn.content == Content::Color);
+        let rgba = if colored {
+            let mut rgba = RgbaImage::from_raw(place.width, place.height, drawn.data)?;
+            if let Source::ColorBitmap(_) = drawn.source {
+                premultiply(&mut rgba);
+            }
+            rgba
+        } else {
+            let coverage = |x, y| drawn.data.get((y * place.width + x) as usize).copied().unwrap_or(0);
+            RgbaImage::from_fn(place.width, place.height, |x, y| Rgba([coverage(x, y); 4]))
+        };
+        (!rgba.is_empty()).then(|| GlyphImage::new(rgba, Vec2::new(place.left as f32, -place.top as f32), colored))
+    }
+}
+
+/// Whether every table of the first face is inside the file. The libraries take one that is not to be absent.
+fn check_tables(bytes: &[u8]) -> Option<()> {
+    let long = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let face = if bytes.starts_with(b"ttcf") { long(12)? } else { 0 };
+    let mut records = (0..long(face.checked_add(4)?)? >> 16).map(|table| face + 12 + 16 * table);
+    records.try_for_each(|record| (long(record + 8)?.checked_add(long(record + 12)?)? <= bytes.len()).then_some(()))
+}
