@@ -38,14 +38,14 @@ struct Frame {
 
 /// An animation, with its frames by index so that it outlasts a reload.
 #[derive(Clone, Default)]
-pub(super) struct Reel {
+pub(super) struct AnimationDef {
     /// Each with its time, unless that is the frame's own, and its note.
     pub steps: Vec<(usize, Option<f32>, Option<crate::base::properties::Properties>)>,
     pub loops: u32,
     pub restore: bool,
 }
 
-impl Reel {
+impl AnimationDef {
     pub fn of(frames: impl IntoIterator<Item = usize>) -> Self {
         Self { steps: frames.into_iter().map(|frame| (frame, None, None)).collect(), loops: 1, restore: false }
     }
@@ -59,7 +59,7 @@ pub(super) struct Contents {
     exact: HashMap<String, usize>,
     loose: HashMap<String, usize>,
     /// Tools leave animations whose frames have since been taken out. Only asking for such a one is an error.
-    pub reels: BTreeMap<String, Result<Reel, Error>>,
+    pub animations: BTreeMap<String, Result<AnimationDef, Error>>,
 }
 
 impl Contents {
@@ -114,7 +114,7 @@ impl Contents {
     /// If the file lists no animations, frames whose names differ only in a number at the end make one.
     pub fn finish(mut self) -> Atlas {
         let mut groups = BTreeMap::<&str, Vec<(u64, usize)>>::new();
-        for (at, Frame { name, .. }) in self.frames.iter().enumerate().filter(|_| self.reels.is_empty()) {
+        for (at, Frame { name, .. }) in self.frames.iter().enumerate().filter(|_| self.animations.is_empty()) {
             let numbered = |name: &str| name.trim_end_matches(')').ends_with(|c: char| c.is_ascii_digit());
             let name = if numbered(name) { name } else { split_extension(name).0 }.trim_end_matches(')');
             let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -127,7 +127,7 @@ impl Contents {
         }
         for (name, mut frames) in groups.into_iter().filter(|(_, frames)| frames.len() > 1) {
             frames.sort_unstable();
-            self.reels.insert(name.into(), Ok(Reel::of(frames.into_iter().map(|(_, at)| at))));
+            self.animations.insert(name.into(), Ok(AnimationDef::of(frames.into_iter().map(|(_, at)| at))));
         }
         Atlas(Rc::new(RefCell::new(self)))
     }
@@ -171,11 +171,14 @@ impl Atlas {
     /// `walk_1.png` and `walk_2.png` make the animation `walk`. Frames that have no time of their own get 0.1 s.
     pub fn animation(&self, name: &str) -> Result<Animation, Error> {
         let contents = self.0.borrow();
-        let loosely = || contents.reels.iter().find(|(other, _)| fold(other) == fold(name)).map(|(_, reel)| reel);
-        let reel = contents.reels.get(name).or_else(loosely);
-        let reel = reel.ok_or_else(|| contents.lacks("animation", name, contents.reels.keys().map(String::as_str)))?;
-        let reel = reel.as_ref().map_err(Error::clone)?;
-        let frames = reel.steps.iter().map(|(at, seconds, note)| {
+        let loosely = || {
+            contents.animations.iter().find(|(other, _)| fold(other) == fold(name)).map(|(_, definition)| definition)
+        };
+        let definition = contents.animations.get(name).or_else(loosely);
+        let definition = definition
+            .ok_or_else(|| contents.lacks("animation", name, contents.animations.keys().map(String::as_str)))?;
+        let definition = definition.as_ref().map_err(Error::clone)?;
+        let frames = definition.steps.iter().map(|(at, seconds, note)| {
             let frame = &contents.frames[*at];
             AnimationFrame {
                 image: frame.image.clone(),
@@ -183,7 +186,7 @@ impl Atlas {
                 note: note.clone(),
             }
         });
-        Ok(frames.collect::<Animation>().loops(reel.loops).restore(reel.restore))
+        Ok(frames.collect::<Animation>().loops(definition.loops).restore(definition.restore))
     }
 
     /// An animation of the frames of some names, each for the same time. For a grid, the names may be a range.
@@ -210,9 +213,9 @@ impl Atlas {
     pub fn animation_names(&self) -> impl Iterator<Item = String> + use<> {
         self.0
             .borrow()
-            .reels
+            .animations
             .iter()
-            .filter(|(_, reel)| reel.is_ok())
+            .filter(|(_, definition)| definition.is_ok())
             .map(|(name, _)| name.clone())
             .collect::<Vec<_>>()
             .into_iter()

@@ -28,7 +28,7 @@ pub(crate) trait Asset: Any {
 
 type Load = dyn Fn(&mut Assets, &str) -> Result<Rc<dyn Asset>, Error>;
 
-pub(super) struct Entry {
+pub(super) struct CacheEntry {
     asset: Rc<dyn Asset>,
     load: Rc<Load>,
     idle: f32,
@@ -39,13 +39,13 @@ pub(super) struct Entry {
 
 #[derive(Default)]
 pub(super) struct Cache {
-    shelves: HashMap<TypeId, HashMap<String, Entry>>,
+    shelves: HashMap<TypeId, HashMap<String, CacheEntry>>,
     since_look: f32,
     pub watching: Option<bool>,
 }
 
 impl Cache {
-    fn entry(&mut self, kind: TypeId, key: &str) -> Option<&mut Entry> {
+    fn entry(&mut self, kind: TypeId, key: &str) -> Option<&mut CacheEntry> {
         self.shelves.get_mut(&kind)?.get_mut(key)
     }
 
@@ -86,7 +86,7 @@ impl Assets {
         let (asset, load) =
             (asset?, move |assets: &mut Self, key: &str| Ok(Rc::new(load(assets, key)?) as Rc<dyn Asset>));
         let entry =
-            Entry { asset: Rc::new(asset.clone()), load: Rc::new(load), idle: 0.0, seen: loaded.clone(), loaded };
+            CacheEntry { asset: Rc::new(asset.clone()), load: Rc::new(load), idle: 0.0, seen: loaded.clone(), loaded };
         self.cache.shelves.entry(TypeId::of::<T>()).or_default().insert(key.to_owned(), entry);
         Ok(asset)
     }

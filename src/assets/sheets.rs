@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::atlas::{Contents, Reel};
+use super::atlas::{AnimationDef, Contents};
 use super::cut::cut_frames;
 use super::{Assets, Atlas, decode};
 use crate::base::asset_name::{density, fold};
@@ -18,7 +18,7 @@ const MAX_PAGES: usize = 256;
 const MAX_STEPS: usize = 1 << 22;
 
 /// An atlas that is being put together.
-struct Draft {
+struct AtlasBuilder {
     contents: Contents,
     /// The folded names of the files that are in it, so that those which name each other are read once.
     files: Vec<String>,
@@ -48,7 +48,7 @@ impl Assets {
     }
 
     fn sheets(&mut self, file: File, sheet: Sheet) -> Result<Atlas, Error> {
-        let mut draft = Draft {
+        let mut builder = AtlasBuilder {
             contents: Atlas::empty(&file.path),
             files: vec![fold(&file.name)],
             pages: 0,
@@ -59,28 +59,28 @@ impl Assets {
         while let Some((file, mut sheet)) = unread.pop_front() {
             for named in sheet.related.iter().take(MAX_PAGES + 1) {
                 let other = self.read_named(&file.name, named)?;
-                if !draft.files.contains(&fold(&other.name)) {
-                    draft.files.push(fold(&other.name));
+                if !builder.files.contains(&fold(&other.name)) {
+                    builder.files.push(fold(&other.name));
                     let atlas::Contents::Sheet(sheet) = parse(&other)? else {
                         return Err(other.fault("it is not a sprite sheet"));
                     };
                     unread.push_back((other, sheet));
                 }
             }
-            self.add_sheet(&file, &sheet, &mut draft)?;
+            self.add_sheet(&file, &sheet, &mut builder)?;
             listed.append(&mut sheet.animations);
         }
         for (name, frames) in listed {
-            let frames = frames.iter().map(|frame| draft.contents.index(frame)).collect::<Result<Vec<_>, _>>();
-            draft.contents.reels.insert(name, frames.map(Reel::of));
+            let frames = frames.iter().map(|frame| builder.contents.index(frame)).collect::<Result<Vec<_>, _>>();
+            builder.contents.animations.insert(name, frames.map(AnimationDef::of));
         }
-        Ok(draft.contents.finish())
+        Ok(builder.contents.finish())
     }
 
-    fn add_sheet(&mut self, file: &File, sheet: &Sheet, draft: &mut Draft) -> Result<(), Error> {
-        let first = draft.contents.len();
-        draft.pages += sheet.pages.len();
-        if draft.pages.max(draft.files.len()) > MAX_PAGES {
+    fn add_sheet(&mut self, file: &File, sheet: &Sheet, builder: &mut AtlasBuilder) -> Result<(), Error> {
+        let first = builder.contents.len();
+        builder.pages += sheet.pages.len();
+        if builder.pages.max(builder.files.len()) > MAX_PAGES {
             return Err(file.fault(format!("the atlas has more than {MAX_PAGES} pages")));
         }
         // The frames are in order of page.
@@ -98,16 +98,16 @@ impl Assets {
             }
             let density =
                 [&file.name, &image.name].map(|name| density(name)).into_iter().find(|&density| density != 1.0);
-            let images = cut_frames(&rgba, frames.iter(), density.unwrap_or(1.0), &mut draft.budget);
-            images.and_then(|images| draft.contents.add(frames, images)).map_err(|cause| file.fault(cause))?;
+            let images = cut_frames(&rgba, frames.iter(), density.unwrap_or(1.0), &mut builder.budget);
+            images.and_then(|images| builder.contents.add(frames, images)).map_err(|cause| file.fault(cause))?;
         }
         for tag in &sheet.tags {
             let passes = if tag.ping_pong { tag.repeat.unwrap_or(2) as usize } else { 1 };
-            draft.steps = draft.steps.saturating_add(tag.frames.clone().count().saturating_mul(passes));
-            if draft.steps > MAX_STEPS {
+            builder.steps = builder.steps.saturating_add(tag.frames.clone().count().saturating_mul(passes));
+            if builder.steps > MAX_STEPS {
                 return Err(file.fault(format!("the tags have more than {MAX_STEPS} frames in all")));
             }
-            draft.contents.reels.entry(tag.name.clone()).or_insert_with(|| Ok(reel(tag, passes, first)));
+            builder.contents.animations.entry(tag.name.clone()).or_insert_with(|| Ok(definition(tag, passes, first)));
         }
         Ok(())
     }
@@ -117,7 +117,7 @@ impl Assets {
         let (mut sheets, mut unread) = (Vec::new(), VecDeque::new());
         for named in animations.sheets.iter().take(MAX_PAGES) {
             let other = self.read_named(&file.name, named)?;
-            sheets.push(self.plain_sheet(other)?);
+            sheets.push(self.sheet_only(other)?);
         }
         if sheets.is_empty() {
             (sheets, unread) = (self.cache.all::<Atlas>(), self.sources.siblings(&file.name, ".plist").into());
@@ -128,25 +128,25 @@ impl Assets {
                     && let Some(name) = unread.pop_front()
                 {
                     // Not every plist is a sheet.
-                    sheets.extend(self.read(&name).and_then(|other| self.plain_sheet(other)));
+                    sheets.extend(self.read(&name).and_then(|other| self.sheet_only(other)));
                 }
                 Ok((contents.index(&frame.name)?, Some(frame.seconds), frame.note))
             });
-            let reel = steps.collect::<Result<_, _>>().map(|steps| Reel {
+            let definition = steps.collect::<Result<_, _>>().map(|steps| AnimationDef {
                 steps,
                 loops: animation.loops,
                 restore: animation.restore,
             });
-            contents.reels.insert(animation.name, reel);
+            contents.animations.insert(animation.name, definition);
         }
-        match contents.reels.values().next() {
-            Some(Err(error)) if contents.reels.values().all(Result::is_err) => Err(error.clone()),
+        match contents.animations.values().next() {
+            Some(Err(error)) if contents.animations.values().all(Result::is_err) => Err(error.clone()),
             _ => Ok(contents.finish()),
         }
     }
 
     /// Refuses an animation file, so that two cannot load each other without end.
-    fn plain_sheet(&mut self, file: File) -> Result<Atlas, Error> {
+    fn sheet_only(&mut self, file: File) -> Result<Atlas, Error> {
         match parse(&file)? {
             atlas::Contents::Sheet(_) => self.atlas(&file.name),
             atlas::Contents::Animations(_) => Err(file.fault("it is not a sprite sheet")),
@@ -156,7 +156,7 @@ impl Assets {
 
 /// A ping-pong does not show its end frames twice. Each way counts as one repeat; with no count it stops just short of
 /// where it began, ready to loop.
-fn reel(tag: &Tag, passes: usize, first: usize) -> Reel {
+fn definition(tag: &Tag, passes: usize, first: usize) -> AnimationDef {
     let (mut pass, mut frames): (Vec<usize>, _) = (tag.frames.clone().map(|frame| first + frame).collect(), Vec::new());
     if tag.reverse {
         pass.reverse();
@@ -168,5 +168,5 @@ fn reel(tag: &Tag, passes: usize, first: usize) -> Reel {
     if tag.ping_pong && tag.repeat.is_none() && frames.len() > 1 {
         frames.pop();
     }
-    Reel { loops: tag.repeat.filter(|_| !tag.ping_pong).unwrap_or(1), ..Reel::of(frames) }
+    AnimationDef { loops: tag.repeat.filter(|_| !tag.ping_pong).unwrap_or(1), ..AnimationDef::of(frames) }
 }

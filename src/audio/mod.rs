@@ -50,7 +50,7 @@ impl Bus {
 pub struct Audio {
     output: Option<Box<dyn Output>>,
     /// Why there is no output. It is reported when a sound is first missed.
-    excuse: Option<String>,
+    open_error: Option<String>,
     buses: Vec<(Bus, f32, Option<TrackHandle>)>,
     playing: Vec<(SoundId, StaticSoundHandle)>,
     /// Kept so that it can start when an output is opened.
@@ -60,7 +60,7 @@ pub struct Audio {
 
 impl Audio {
     pub(crate) fn new() -> Self {
-        Self { output: None, excuse: None, buses: Vec::new(), playing: Vec::new(), music: None, played: 0 }
+        Self { output: None, open_error: None, buses: Vec::new(), playing: Vec::new(), music: None, played: 0 }
     }
 
     /// Starts a sound.
@@ -138,10 +138,10 @@ impl Audio {
         let at = self.bus(sound.bus);
         let (Some(output), (_, volume, track)) = (&mut self.output, &mut self.buses[at]) else {
             return self
-                .excuse
+                .open_error
                 .take()
                 .into_iter()
-                .for_each(|excuse| crate::base::error::report(format_args!("the game is silent: {excuse}")));
+                .for_each(|open_error| crate::base::error::report(format_args!("the game is silent: {open_error}")));
         };
         if track.is_none() {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));
@@ -159,7 +159,7 @@ impl Audio {
     pub(crate) fn open_speakers(&mut self) {
         match output::speakers() {
             Ok(output) => self.open(output),
-            Err(excuse) => self.excuse = Some(excuse),
+            Err(open_error) => self.open_error = Some(open_error),
         }
     }
 

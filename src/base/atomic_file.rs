@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use crate::base::error::Error;
 
 /// A file that is written under another name, and takes its own only when it is complete.
-pub(crate) struct Draft {
+pub(crate) struct AtomicFile {
     file: Option<BufWriter<File>>,
     scratch: PathBuf,
     path: PathBuf,
 }
 
-impl Draft {
+impl AtomicFile {
     pub fn new(path: &Path) -> Result<Self, Error> {
         let scratch = path.with_added_extension(format!("{}.part", std::process::id()));
         let file = File::create(&scratch).map_err(|error| Error::io(path, error))?;
@@ -32,7 +32,7 @@ impl Draft {
     }
 }
 
-impl Write for Draft {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.as_mut().map_or(Ok(0), |file| file.write(bytes))
     }
@@ -42,10 +42,10 @@ impl Write for Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for AtomicFile {
     fn drop(&mut self) {
         self.file = None;
-        // It is not there if the draft was published.
+        // It is not there if the file was published.
         let _ = std::fs::remove_file(&self.scratch);
     }
 }

@@ -34,7 +34,7 @@ pub(crate) struct Pixels {
     /// Where the atlas that last drew this keeps its entry. A hint only: the atlas checks it.
     pub(super) entry: Cell<u32>,
     half: OnceCell<Rc<Pixels>>,
-    plain: OnceCell<Rc<Pixels>>,
+    untrimmed: OnceCell<Rc<Pixels>>,
     /// What the file holds now, if it has been loaded again.
     successor: RefCell<Option<Rc<Pixels>>>,
 }
@@ -91,8 +91,8 @@ pub(crate) fn premultiply(rgba: &mut RgbaImage) {
 impl Pixels {
     pub fn new(rgba: RgbaImage, density: f32) -> Self {
         let (full, entry) = (UVec2::from(rgba.dimensions()).as_vec2(), Cell::new(u32::MAX));
-        let (half, plain, successor) = Default::default();
-        Self { rgba, full, offset: Vec2::ZERO, density, entry, half, plain, successor }
+        let (half, untrimmed, successor) = Default::default();
+        Self { rgba, full, offset: Vec2::ZERO, density, entry, half, untrimmed, successor }
     }
 
     /// A picture of which only a part is kept. Each side that was cut gets a clear pixel back, for filtering to fade
@@ -145,11 +145,11 @@ impl Pixels {
     }
 
     /// The same picture with nothing trimmed, and small enough for one page, so that any triangle of it can be drawn.
-    pub fn plain(self: &Rc<Self>) -> &Rc<Self> {
+    pub fn untrimmed(self: &Rc<Self>) -> &Rc<Self> {
         if self.full.max_element() > super::pages::MAX_PATCH as f32 {
-            self.half().plain()
+            self.half().untrimmed()
         } else if self.is_trimmed() {
-            self.plain.get_or_init(|| {
+            self.untrimmed.get_or_init(|| {
                 let mut rgba = RgbaImage::new(self.full.x.max(1.0) as u32, self.full.y.max(1.0) as u32);
                 replace(&mut rgba, &self.rgba, self.offset.x as i64, self.offset.y as i64);
                 Rc::new(Self::new(rgba, self.density))

@@ -62,13 +62,13 @@ pub(crate) struct Run {
 pub(crate) struct Clipping {
     pub region: Region,
     /// The clips that are not upright. For each, two rows that take (x, y, 1) to what is from 0 to 1 inside it.
-    pub slants: [[[f32; 4]; 2]; 4],
-    pub slant_count: usize,
+    pub rotated_clips: [[[f32; 4]; 2]; 4],
+    pub rotated_count: usize,
 }
 
 impl Clipping {
     pub fn to(region: Region) -> Self {
-        Self { region, slants: Default::default(), slant_count: 0 }
+        Self { region, rotated_clips: Default::default(), rotated_count: 0 }
     }
 }
 
@@ -94,7 +94,7 @@ impl Region {
 
 /// Writes instances straight to where they are uploaded from, at some place among them, unless it has no room. In a large
 /// frame that saves a tenth of the time.
-pub(crate) type Outlet = Box<dyn FnMut(u32, &[Instance]) -> bool>;
+pub(crate) type UploadSink = Box<dyn FnMut(u32, &[Instance]) -> bool>;
 
 #[derive(Default)]
 pub(crate) struct DrawList {
@@ -109,9 +109,9 @@ pub(crate) struct DrawList {
     /// The instances from this one on are drawn apart, all but the last, which then lays them over the rest as one
     /// picture.
     pub layer: Option<u32>,
-    /// How many of the first instances have gone through the outlet, and so are not here.
+    /// How many of the first instances have gone through the sink, and so are not here.
     pub sent: u32,
-    pub outlet: Option<Outlet>,
+    pub sink: Option<UploadSink>,
     /// The rest, back to front.
     pub instances: Vec<Instance>,
     pub runs: Vec<Run>,
@@ -126,7 +126,7 @@ impl DrawList {
     /// Adds instances to the last run.
     pub fn extend(&mut self, instances: &[Instance]) {
         let mut send = |instances: &[Instance]| {
-            let sent = instances.is_empty() || self.outlet.as_mut().is_some_and(|outlet| outlet(self.sent, instances));
+            let sent = instances.is_empty() || self.sink.as_mut().is_some_and(|sink| sink(self.sent, instances));
             self.sent += if sent { instances.len() as u32 } else { 0 };
             sent
         };

@@ -55,17 +55,17 @@ impl Patch {
 
 /// All that it takes to draw an image that is in one piece.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Whole {
+pub(crate) struct AtlasEntry {
     /// In 32nds of the page's pixels.
     pub area: [u16; 4],
     pub page: u16,
-    /// See [`Whole::shrunk`].
+    /// See [`AtlasEntry::shrunk`].
     pub shrunk: Vec4,
     /// The shares of the untrimmed image at which the area starts, and that it spans.
     pub trim: Option<[Vec2; 2]>,
 }
 
-impl Whole {
+impl AtlasEntry {
     /// The squared lengths of the top edge, twice, and of the left, twice, below which a picture of some size is drawn at
     /// under half of it. Linear filtering then starts to skip pixels. The margin keeps `@2x` art at its design size clear.
     pub fn shrunk(size: Vec2) -> Vec4 {
@@ -80,7 +80,7 @@ pub(crate) struct Placement {
     /// Keeps the address from being reused, without keeping the pixels.
     image: Weak<Pixels>,
     /// The whole image, unless it is larger than a page.
-    pub whole: Option<Whole>,
+    pub whole: Option<AtlasEntry>,
     pub patches: Vec<(Patch, AllocId)>,
 }
 
@@ -101,7 +101,7 @@ impl Pages {
 
     /// An image, if it is in one piece and was last drawn from this atlas.
     #[inline(always)]
-    pub fn whole(&self, image: &Rc<Pixels>) -> Option<&Whole> {
+    pub fn whole(&self, image: &Rc<Pixels>) -> Option<&AtlasEntry> {
         let placement = self.placements.get(image.entry.get() as usize)?;
         placement.whole.as_ref().filter(|_| placement.image.as_ptr() == Rc::as_ptr(image))
     }
@@ -141,10 +141,10 @@ impl Pages {
         });
         let trim = image.is_trimmed().then(|| [image.offset / image.full, size.as_vec2() / image.full]);
         let first = patches[0].0;
-        let whole = Whole {
+        let whole = AtlasEntry {
             area: first.fine_area(Vec2::ZERO, size.as_vec2()),
             page: first.page,
-            shrunk: Whole::shrunk(image.full),
+            shrunk: AtlasEntry::shrunk(image.full),
             trim,
         };
         let whole = (patches.len() == 1).then_some(whole);
@@ -248,8 +248,8 @@ mod tests {
         let (mut first, mut second, shared, other) = (Pages::default(), Pages::default(), image(9, 9), image(5, 5));
         second.place(&other).unwrap();
         for _ in 0..3 {
-            assert_eq!(first.place(&shared).unwrap().whole.unwrap().shrunk, Whole::shrunk(Vec2::splat(9.0)));
-            assert_eq!(second.place(&shared).unwrap().whole.unwrap().shrunk, Whole::shrunk(Vec2::splat(9.0)));
+            assert_eq!(first.place(&shared).unwrap().whole.unwrap().shrunk, AtlasEntry::shrunk(Vec2::splat(9.0)));
+            assert_eq!(second.place(&shared).unwrap().whole.unwrap().shrunk, AtlasEntry::shrunk(Vec2::splat(9.0)));
         }
         assert_eq!((first.placements.len(), second.placements.len()), (1, 2));
     }

@@ -15,12 +15,12 @@ pub use actions::Animate;
 #[cfg(feature = "audio")]
 pub use actions::PlaySound;
 pub use actions::{CallBlock, Outcome, WaitUntil};
-pub(crate) use actions::{Callback, Running};
+pub(crate) use actions::{Callback, RunningScreen};
 pub use actions::{Lerp, Tween};
 pub use debug::Debugger;
 pub use display::Display;
 pub use screens::Transition;
-pub(crate) use screens::{Change, Effect, SetUp};
+pub(crate) use screens::{ScreenChange, SetUp, TransitionKind};
 pub use shared::Shared;
 
 use crate::assets::Assets;
@@ -59,7 +59,7 @@ pub struct Context {
     pub debugger: Debugger,
     pub(crate) quitting: bool,
     /// What is to happen to the screens at the end of the frame.
-    pub(crate) changes: Vec<Change>,
+    pub(crate) changes: Vec<ScreenChange>,
     pub(crate) transition: Option<Transition>,
 }
 

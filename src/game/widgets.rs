@@ -3,13 +3,13 @@
 use super::actions::done;
 use super::{Callback, Context, Outcome, Screen};
 use crate::scene::tree::NodeId;
-use crate::ui::{Kind, Widget};
+use crate::ui::{Widget, WidgetKind};
 
 /// Each has a second form that also gets the running screen; compare [`CallBlock::on`](crate::CallBlock::on).
 impl Widget {
     /// Calls a function with its node when it is pressed.
     pub fn button<R: Outcome>(text: impl Into<String>, call: impl Fn(&mut Context, NodeId) -> R + 'static) -> Self {
-        Self::new(Kind::Button, text.into(), 0.0, Callback::payload(move |_, cx, node, _| done(call(cx, node))))
+        Self::new(WidgetKind::Button, text.into(), 0.0, Callback::opaque(move |_, cx, node, _| done(call(cx, node))))
     }
 
     /// A button that calls a method of the running screen.
@@ -17,8 +17,8 @@ impl Widget {
         text: impl Into<String>,
         call: impl Fn(&mut S, &mut Context, NodeId) -> R + 'static,
     ) -> Self {
-        let payload = Callback::payload(move |running, cx, node, _| done(call(running.downcast_mut()?, cx, node)));
-        Self::new(Kind::Button, text.into(), 0.0, payload)
+        let callback = Callback::opaque(move |running, cx, node, _| done(call(running.downcast_mut()?, cx, node)));
+        Self::new(WidgetKind::Button, text.into(), 0.0, callback)
     }
 
     /// Calls a function with its node and its new state when it is switched.
@@ -28,10 +28,10 @@ impl Widget {
         call: impl Fn(&mut Context, NodeId, bool) -> R + 'static,
     ) -> Self {
         Self::new(
-            Kind::Toggle,
+            WidgetKind::Toggle,
             text.into(),
             on.into(),
-            Callback::payload(move |_, cx, node, value| done(call(cx, node, value != 0.0))),
+            Callback::opaque(move |_, cx, node, value| done(call(cx, node, value != 0.0))),
         )
     }
 
@@ -41,10 +41,10 @@ impl Widget {
         on: bool,
         call: impl Fn(&mut S, &mut Context, NodeId, bool) -> R + 'static,
     ) -> Self {
-        let payload = Callback::payload(move |running, cx, node, value| {
+        let callback = Callback::opaque(move |running, cx, node, value| {
             done(call(running.downcast_mut()?, cx, node, value != 0.0))
         });
-        Self::new(Kind::Toggle, text.into(), on.into(), payload)
+        Self::new(WidgetKind::Toggle, text.into(), on.into(), callback)
     }
 
     /// Calls a function with its node and its new value, from 0 to 1, whenever it is moved.
@@ -54,10 +54,10 @@ impl Widget {
         call: impl Fn(&mut Context, NodeId, f32) -> R + 'static,
     ) -> Self {
         Self::new(
-            Kind::Slider,
+            WidgetKind::Slider,
             text.into(),
             value,
-            Callback::payload(move |_, cx, node, value| done(call(cx, node, value))),
+            Callback::opaque(move |_, cx, node, value| done(call(cx, node, value))),
         )
     }
 
@@ -67,8 +67,8 @@ impl Widget {
         value: f32,
         call: impl Fn(&mut S, &mut Context, NodeId, f32) -> R + 'static,
     ) -> Self {
-        let payload =
-            Callback::payload(move |running, cx, node, value| done(call(running.downcast_mut()?, cx, node, value)));
-        Self::new(Kind::Slider, text.into(), value, payload)
+        let callback =
+            Callback::opaque(move |running, cx, node, value| done(call(running.downcast_mut()?, cx, node, value)));
+        Self::new(WidgetKind::Slider, text.into(), value, callback)
     }
 }

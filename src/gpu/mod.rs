@@ -1,10 +1,10 @@
 //! Draw lists to pixels. This is the only module that names wgpu.
 
 mod device;
-mod instances;
 mod offscreen;
 mod pipelines;
 mod surface;
+mod upload;
 
 use std::ops::Range;
 
@@ -15,11 +15,11 @@ use crate::base::error::Error;
 use crate::draw::DrawList;
 use crate::draw::{PAGE_SIDE, Pages};
 use device::Gpu;
-use instances::{Instances, STRIDE};
 #[cfg(feature = "internals")]
 pub(crate) use offscreen::Recorded;
-use pipelines::{Pipelines, SLANTS_STRIDE};
+use pipelines::{CLIP_STRIDE, Pipelines};
 pub(crate) use surface::Surface;
+use upload::{Instances, STRIDE};
 
 pub(crate) struct Renderer {
     gpu: Gpu,
@@ -33,7 +33,7 @@ pub(crate) struct Renderer {
     offscreen: Option<wgpu::Texture>,
     /// Kept only while frames have a layer.
     layer: Option<(wgpu::Texture, wgpu::BindGroup)>,
-    slants: Option<(wgpu::Buffer, wgpu::BindGroup)>,
+    rotated_clips: Option<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
 impl Renderer {
@@ -52,7 +52,7 @@ impl Renderer {
             instances: Instances::new(&gpu),
             offscreen: None,
             layer: None,
-            slants: None,
+            rotated_clips: None,
             gpu,
         }
     }
@@ -76,9 +76,9 @@ impl Renderer {
 
     /// Call before a list is made for this renderer. Returns whether what is in it now could be drawn again.
     ///
-    /// Drop the list's outlet before any other call: wgpu panics if it finds the device lost while one is open.
+    /// Drop the list's sink before any other call: wgpu panics if it finds the device lost while one is open.
     pub fn prepare(&mut self, list: &mut DrawList) -> bool {
-        self.instances.lend(list)
+        self.instances.map_staging(list)
     }
 
     fn upload_pages(&mut self, pages: &mut Pages) {
@@ -125,7 +125,7 @@ impl Renderer {
         }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.instances.stage(&self.gpu, list, &mut encoder)?;
-        self.upload_slants(list);
+        self.upload_rotated_clips(list);
         self.layer.take_if(|(layer, _)| list.layer.is_none() || layer.size() != target.size());
         let all = 0..list.len();
         let Some(first) = list.layer.filter(|first| all.contains(first)) else {
@@ -143,16 +143,16 @@ impl Renderer {
         Ok(encoder.finish())
     }
 
-    fn upload_slants(&mut self, list: &DrawList) {
-        let Some(last) = list.clips.iter().rposition(|clip| clip.slant_count > 0) else { return };
-        let size = ((last as u64 + 1) * SLANTS_STRIDE).next_power_of_two();
-        self.slants.take_if(|(buffer, _)| buffer.size() < size);
-        let (buffer, _) = self.slants.get_or_insert_with(|| {
-            let buffer = self.gpu.buffer("slants", size, wgpu::BufferUsages::UNIFORM);
-            (buffer.clone(), self.pipelines.bind_slants(&self.gpu.device, &buffer))
+    fn upload_rotated_clips(&mut self, list: &DrawList) {
+        let Some(last) = list.clips.iter().rposition(|clip| clip.rotated_count > 0) else { return };
+        let size = ((last as u64 + 1) * CLIP_STRIDE).next_power_of_two();
+        self.rotated_clips.take_if(|(buffer, _)| buffer.size() < size);
+        let (buffer, _) = self.rotated_clips.get_or_insert_with(|| {
+            let buffer = self.gpu.buffer("rotated clips", size, wgpu::BufferUsages::UNIFORM);
+            (buffer.clone(), self.pipelines.bind_rotated_clips(&self.gpu.device, &buffer))
         });
-        for (at, clip) in (0..).zip(&list.clips).filter(|(_, clip)| clip.slant_count > 0) {
-            self.gpu.queue.write_buffer(buffer, at * SLANTS_STRIDE, cast_slice(&clip.slants));
+        for (at, clip) in (0..).zip(&list.clips).filter(|(_, clip)| clip.rotated_count > 0) {
+            self.gpu.queue.write_buffer(buffer, at * CLIP_STRIDE, cast_slice(&clip.rotated_clips));
         }
     }
 
@@ -188,12 +188,12 @@ impl Renderer {
             if layer.is_some() {
                 shader = "layer";
                 pass.set_bind_group(0, layer, &[]);
-            } else if clip.slant_count > 0 {
+            } else if clip.rotated_count > 0 {
                 shader = "slanted";
                 pass.set_bind_group(
                     1,
-                    self.slants.as_ref().map(|(_, bindings)| bindings),
-                    &[run.clip * SLANTS_STRIDE as u32],
+                    self.rotated_clips.as_ref().map(|(_, bindings)| bindings),
+                    &[run.clip * CLIP_STRIDE as u32],
                 );
             }
             pass.set_scissor_rect(clip.region.corner.x, clip.region.corner.y, clip.region.size.x, clip.region.size.y);

@@ -7,11 +7,11 @@ use crate::draw::Blend;
 /// The target's format, the blend mode, and the name of the fragment shader.
 pub(super) type Key = (wgpu::TextureFormat, Blend, &'static str);
 
-/// The bytes from one clip's slants to the next. Every GPU allows this alignment.
-pub(super) const SLANTS_STRIDE: u64 = 256;
+/// The bytes from one clip's rows to the next. Every GPU allows this alignment.
+pub(super) const CLIP_STRIDE: u64 = 256;
 
 pub(super) struct Pipelines {
-    slants: wgpu::BindGroupLayout,
+    rotated_clips: wgpu::BindGroupLayout,
     shader: wgpu::ShaderModule,
     bindings: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
@@ -28,7 +28,7 @@ impl Pipelines {
         };
         let layout =
             |entries| device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-        let slants = [entry(0, ShaderStages::FRAGMENT, uniform(true))];
+        let rotated_clips = [entry(0, ShaderStages::FRAGMENT, uniform(true))];
         let pages = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension: wgpu::TextureViewDimension::D2Array,
@@ -42,7 +42,7 @@ impl Pipelines {
         Self {
             shader: device.create_shader_module(wgpu::include_wgsl!("sprite.wgsl")),
             bindings: layout(&entries),
-            slants: layout(&slants),
+            rotated_clips: layout(&rotated_clips),
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -63,12 +63,12 @@ impl Pipelines {
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.bindings, entries: &entries })
     }
 
-    pub fn bind_slants(&self, device: &wgpu::Device, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
+    pub fn bind_rotated_clips(&self, device: &wgpu::Device, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
         let resource =
             wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(128) });
         device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &self.slants,
+            layout: &self.rotated_clips,
             entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
         })
     }
@@ -90,7 +90,7 @@ impl Pipelines {
         };
         let color = BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
         let alpha = BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::One, ..color };
-        let groups = [Some(&self.bindings), Some(&self.slants)];
+        let groups = [Some(&self.bindings), Some(&self.rotated_clips)];
         let layout = wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups[..1 + usize::from(shader == "slanted")],
             ..Default::default()

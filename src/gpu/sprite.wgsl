@@ -4,8 +4,8 @@
 @group(0) @binding(0) var<uniform> to_clip: vec4<f32>;
 @group(0) @binding(1) var pages: texture_2d_array<f32>;
 @group(0) @binding(2) var smoothly: sampler;
-// The rows of `draw::Clipping::slants`. Those not in use are zero, which is inside.
-@group(1) @binding(0) var<uniform> slants: array<vec4<f32>, 8>;
+// The rows of `draw::Clipping::rotated_clips`. Those not in use are zero, which is inside.
+@group(1) @binding(0) var<uniform> rotated_clips: array<vec4<f32>, 8>;
 
 const PAGE_SIDE: f32 = 2048.0;
 
@@ -51,7 +51,7 @@ fn plain(in: Varyings) -> @location(0) vec4<f32> {
 fn slanted(in: Varyings) -> @location(0) vec4<f32> {
     var outside = 0.0;
     for (var row = 0; row < 8; row++) {
-        outside = max(outside, abs(dot(slants[row].xyz, vec3<f32>(in.position.xy, 1.0)) - 0.5));
+        outside = max(outside, abs(dot(rotated_clips[row].xyz, vec3<f32>(in.position.xy, 1.0)) - 0.5));
     }
     return shade(in) * step(outside, 0.5);
 }

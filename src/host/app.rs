@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2};
 
 use super::flags::{self, Flags};
-use super::run::{FRAME, Run};
+use super::run::{FRAME, Playthrough};
 use super::window;
 use crate::assets::Assets;
 use crate::base::error::{Error, GameResult};
 use crate::game::director::Director;
-use crate::game::{Context, Display, Running, Screen, SetUp};
+use crate::game::{Context, Display, RunningScreen, Screen, SetUp};
 use crate::host::headless::{Capture, Headless};
 use crate::input::replay::{Player, Recorder, Start};
 use crate::saves::Storage;
@@ -132,7 +132,7 @@ impl App {
     /// # Errors
     /// Whatever the game's code returns; [`Error::NoDisplay`]; [`Error::NoAdapter`]; or a bad flag.
     pub fn run<S: Screen>(self, set_up: impl FnOnce(&mut Context) -> GameResult<S>) -> GameResult {
-        let result = self.run_boxed(Box::new(|cx| set_up(cx).map(Running::new)));
+        let result = self.run_boxed(Box::new(|cx| set_up(cx).map(RunningScreen::new)));
         #[cfg(target_arch = "wasm32")]
         result.as_ref().err().into_iter().for_each(web::fail);
         result
@@ -145,7 +145,7 @@ impl App {
     pub fn headless<S: Screen>(self, set_up: impl FnOnce(&mut Context) -> GameResult<S>) -> GameResult<Headless> {
         let start = Start { seed: self.seed.unwrap_or(0), pixels: self.pixels(), debug: false, saves: Vec::new() };
         let cx = self.context(&start, self.storage(false))?;
-        Ok(Headless::new(Director::new(cx, self.fixed_step, |cx| set_up(cx).map(Running::new))?))
+        Ok(Headless::new(Director::new(cx, self.fixed_step, |cx| set_up(cx).map(RunningScreen::new))?))
     }
 
     fn pixels(&self) -> UVec2 {
@@ -204,7 +204,7 @@ impl App {
         let mut director = Director::new(cx, self.fixed_step, set_up)?;
         director.recorder = recorder;
         let limit = flags.frames.or((!shown && player.is_none()).then_some(flags::HEADLESS_FRAMES));
-        let mut run = Run {
+        let mut run = Playthrough {
             limit,
             frames: 0,
             capture,

@@ -11,7 +11,7 @@ pub(super) const HEADLESS_FRAMES: u32 = 240;
 
 pub(super) const HELP: &str = "\
 Flags:
-  --headless       Run without a window, as fast as possible, for 240 frames unless --frames says otherwise
+  --headless       Playthrough without a window, as fast as possible, for 240 frames unless --frames says otherwise
   --frames N       Stop after N frames, each 1/60 s long
   --capture FILE   Save the last frame as FILE.png, or the whole run as FILE.gif
   --size WxH       The size of the window and of captures, in place of the design size

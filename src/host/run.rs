@@ -11,7 +11,7 @@ use crate::input::replay::{Player, Recorder};
 pub(super) const FRAME: f32 = 1.0 / 60.0;
 
 /// What the flags ask of a run, with a window or without.
-pub(super) struct Run {
+pub(super) struct Playthrough {
     pub limit: Option<u32>,
     pub frames: u32,
     pub capture: Option<Capture>,
@@ -19,7 +19,7 @@ pub(super) struct Run {
     pub player: Option<Player>,
 }
 
-impl Run {
+impl Playthrough {
     /// Runs a frame, unless the run is over. A recording supplies its own input and time.
     pub fn step(&mut self, director: &mut Director, dt: f32) -> GameResult<bool> {
         if director.cx.quitting || self.limit.is_some_and(|limit| self.frames >= limit) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use crate::base::atomic_file::Draft;
+use crate::base::atomic_file::AtomicFile;
 use crate::base::error::Error;
 
 #[derive(Debug)]
@@ -68,9 +68,9 @@ impl Storage {
         match (&*self, bytes) {
             (Self::Folder(folder), Some(bytes)) => {
                 std::fs::create_dir_all(folder).map_err(failed)?;
-                let mut draft = Draft::new(&path)?;
-                draft.write_all(bytes).map_err(failed)?;
-                draft.publish()?;
+                let mut file = AtomicFile::new(&path)?;
+                file.write_all(bytes).map_err(failed)?;
+                file.publish()?;
                 // Not every system can sync a folder, and the file itself is safe either way.
                 _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
             }

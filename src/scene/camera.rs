@@ -41,7 +41,7 @@ pub struct Camera {
     /// How many points of the screen the window shows.
     pub(crate) visible: Vec2,
     /// The way back to where the last fixed step found it, and how much of that is to be shown.
-    pub(crate) trail: (Vec2, f32),
+    pub(crate) interpolation: (Vec2, f32),
     following: bool,
     /// The strength, the seconds that it lasts and has lasted, and how far it has the view now.
     shake: (f32, f32, f32, Vec2),
@@ -49,7 +49,7 @@ pub struct Camera {
 
 impl Camera {
     pub(crate) fn new(size: Vec2) -> Self {
-        let (offset, dead_zone, trail, shake) = Default::default();
+        let (offset, dead_zone, interpolation, shake) = Default::default();
         let (position, follow, bounds) = (size / 2.0, None, None);
         Self {
             position,
@@ -62,7 +62,7 @@ impl Camera {
             bounds,
             size,
             visible: size,
-            trail,
+            interpolation,
             following: false,
             shake,
         }
@@ -83,7 +83,7 @@ impl Camera {
 
     /// The point of the world that is drawn at the middle of the screen.
     pub(crate) fn eye(&self) -> Vec2 {
-        self.position + self.trail.0 * self.trail.1 + self.shake.3
+        self.position + self.interpolation.0 * self.interpolation.1 + self.shake.3
     }
 
     /// From distances in the world to distances on the screen.
@@ -134,9 +134,9 @@ impl Camera {
 impl Scene {
     pub(crate) fn step_camera(&mut self, dt: f32) {
         let target = self.camera.follow.and_then(|id| self.tree.index(id)).map(|index| {
-            self.tree.show_lag();
+            self.tree.apply_interpolation();
             let position = self.tree.world(index).translation;
-            self.tree.show_reality();
+            self.tree.undo_interpolation();
             position
         });
         self.camera.step(target, dt);

@@ -3,7 +3,7 @@
 use glam::{DAffine2, Vec2};
 
 use super::Scene;
-use crate::scene::collision::{Collider, Convex, Event, Group, Hit, Hitbox};
+use crate::scene::collision::{Collider, ContactEvent, Convex, Group, Hit, Hitbox};
 use crate::scene::tree::{Node, NodeId};
 
 fn placed(hitbox: Hitbox, position: Vec2, rotation: f32) -> Convex {
@@ -21,8 +21,8 @@ impl Scene {
     /// Writing `position` in [`update`](crate::Screen::update) counts as motion instead.
     pub fn teleport(&mut self, id: NodeId, position: impl Into<Vec2>) {
         if let Some(index) = self.tree.index(id) {
-            self.tree.jump(|tree| tree.node_mut(index).position = position.into());
-            self.tree.cut_trail(index);
+            self.tree.teleporting(|tree| tree.node_mut(index).position = position.into());
+            self.tree.cut_interpolation(index);
             self.cut_particle_trails(index);
         }
     }
@@ -71,7 +71,7 @@ impl Scene {
         self.collisions.nearest(&mut self.tree, point.into().as_dvec2(), groups)
     }
 
-    pub(crate) fn next_contact(&mut self) -> Option<Event> {
+    pub(crate) fn next_contact(&mut self) -> Option<ContactEvent> {
         let tree = &self.tree;
         let collider = |id| tree.parts.get::<Collider>(tree.index(id)?);
         self.collisions.next_event(|id| tree.is_unchanged() || collider(id).is_some_and(|collider| collider.enabled))

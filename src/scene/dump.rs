@@ -44,7 +44,7 @@ impl Scene {
             self.actions(id).for_each(|action| add(self.elapsed(action).as_slice()));
             match visual {
                 Some(Visual::Emitter(emitter)) => {
-                    emitter.swarm.particles.iter().for_each(|particle| add(&particle.offset.to_array()))
+                    emitter.state.particles.iter().for_each(|particle| add(&particle.offset.to_array()))
                 }
                 #[cfg(feature = "text")]
                 Some(Visual::Label(label)) => label.text.bytes().for_each(|byte| add(&[byte.into()])),

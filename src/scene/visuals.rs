@@ -70,7 +70,7 @@ impl Scene {
     pub(super) fn cut_particle_trails(&mut self, top: u32) {
         let inside = |id: &crate::scene::tree::NodeId| self.tree.lineage(id.index).any(|above| above == top);
         for id in self.each::<Emitter>().map(|(id, ..)| id).filter(inside).collect::<Vec<_>>() {
-            self.change(id, |emitter: &mut Emitter| emitter.swarm.last_origin = None);
+            self.change(id, |emitter: &mut Emitter| emitter.state.last_origin = None);
         }
     }
 

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::{Kind, Widget};
+use super::{Widget, WidgetKind};
 use crate::input::{Button, Input, Key, Pad, Pointer, Touch};
 use crate::scene::Scene;
-use crate::scene::action::Payload;
+use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::{HUD, NodeId};
 
 /// What a key moves a slider by.
@@ -23,11 +23,11 @@ const PRESSES: [Button; 4] =
     [Button::Key(Key::Enter), Button::Key(Key::NumpadEnter), Button::Key(Key::Space), Button::Pad(Pad::South)];
 
 /// A callback that is due, with its widget and the value.
-type Report = (NodeId, Payload, f32);
+type Report = (NodeId, OpaqueCallback, f32);
 
 /// Kept on a scene's HUD.
 #[derive(Default)]
-pub(super) struct Focus {
+pub(super) struct FocusState {
     pub node: Option<NodeId>,
     pub widgets: Vec<NodeId>,
     pointer: Option<Vec2>,
@@ -56,7 +56,7 @@ fn place(scene: &Scene, id: NodeId) -> Vec2 {
     )
 }
 
-impl Focus {
+impl FocusState {
     /// Takes it out of the scene, with the list of widgets filled in and the focus on one that can have it.
     pub fn take(scene: &mut Scene) -> Self {
         let mut focus: Self = scene.tree.parts.store_mut().remove(HUD).unwrap_or_default();
@@ -74,14 +74,14 @@ impl Focus {
         all
     }
 
-    pub fn settle(&mut self, scene: &Scene) {
+    pub fn choose_first(&mut self, scene: &Scene) {
         self.node = self.node.or_else(|| self.candidates(scene).first().copied());
     }
 
     /// Moves a slider or the focus. Returns whether the direction meant anything.
     fn go(&mut self, scene: &mut Scene, way: Vec2, reports: &mut Vec<Report>) -> bool {
         let Some((from, widget)) = self.node.and_then(|id| Some((id, scene.part::<Widget>(id)?))) else { return false };
-        if widget.kind == Kind::Slider && way.x != 0.0 {
+        if widget.kind == WidgetKind::Slider && way.x != 0.0 {
             set(scene, from, (widget.value / NOTCH + way.x).round() * NOTCH, reports);
             return true;
         }
@@ -144,12 +144,12 @@ impl Focus {
         let local = scene.screen_to_local(id.index, touch.position);
         self.node = Some(id).filter(|&id| takes_focus(scene, id)).or(self.node);
         let Some((node, widget)) = scene.node_and_part_mut::<Widget>(id) else { return false };
-        widget.grab = (live && !touch.ended).then_some((touch.id, over && widget.kind != Kind::Slider));
+        widget.grab = (live && !touch.ended).then_some((touch.id, over && widget.kind != WidgetKind::Slider));
         let ([from, to], x) = (widget.track(), local.x - (0.5 - node.anchor.x) * widget.shown_size.x);
         // A press on a slider's text only gives it the focus.
-        if widget.kind == Kind::Slider && touch.began && x < from - widget.shown_size.y / 2.0 {
+        if widget.kind == WidgetKind::Slider && touch.began && x < from - widget.shown_size.y / 2.0 {
             widget.grab = None;
-        } else if live && widget.kind == Kind::Slider {
+        } else if live && widget.kind == WidgetKind::Slider {
             set(scene, id, (x - from) / (to - from), reports);
         } else if live && over && touch.ended {
             press(scene, id, reports);
@@ -162,15 +162,15 @@ fn set(scene: &mut Scene, id: NodeId, value: f32, reports: &mut Vec<Report>) {
     let value = value.clamp(0.0, 1.0);
     if let Some(widget) = scene.part_mut::<Widget>(id).filter(|widget| widget.value != value && !value.is_nan()) {
         widget.value = value;
-        reports.push((id, widget.payload.clone(), value));
+        reports.push((id, widget.callback.clone(), value));
     }
 }
 
 /// Returns whether the widget is one that can be pressed.
 fn press(scene: &mut Scene, id: NodeId, reports: &mut Vec<Report>) -> bool {
     match scene.part::<Widget>(id) {
-        Some(widget) if widget.kind == Kind::Button => reports.push((id, widget.payload.clone(), 1.0)),
-        Some(widget) if widget.kind == Kind::Toggle => set(scene, id, f32::from(widget.value < 0.5), reports),
+        Some(widget) if widget.kind == WidgetKind::Button => reports.push((id, widget.callback.clone(), 1.0)),
+        Some(widget) if widget.kind == WidgetKind::Toggle => set(scene, id, f32::from(widget.value < 0.5), reports),
         _ => return false,
     }
     true
@@ -178,7 +178,7 @@ fn press(scene: &mut Scene, id: NodeId, reports: &mut Vec<Report>) -> bool {
 
 /// Lets the widgets have the frame's input, and returns the callbacks that are due.
 pub(crate) fn step(scene: &mut Scene, input: &mut Input, dt: f32) -> Vec<Report> {
-    let (mut focus, mut reports) = (Focus::take(scene), Vec::new());
+    let (mut focus, mut reports) = (FocusState::take(scene), Vec::new());
     if !focus.widgets.is_empty() {
         // A pointer that was already lying there when the menu came up does not take the focus.
         if let (Some(before), Some(now)) = (std::mem::replace(&mut focus.pointer, input.pointer()), input.pointer())
@@ -210,12 +210,12 @@ pub(crate) fn step(scene: &mut Scene, input: &mut Input, dt: f32) -> Vec<Report>
 impl Scene {
     /// The [`Widget`] that keys and gamepads act on. At first it is the highest.
     pub fn focus(&self) -> Option<NodeId> {
-        self.tree.parts.get::<Focus>(HUD)?.node.filter(|&id| takes_focus(self, id))
+        self.tree.parts.get::<FocusState>(HUD)?.node.filter(|&id| takes_focus(self, id))
     }
 
     /// Gives a widget the focus, if it can have it.
     pub fn set_focus(&mut self, id: NodeId) {
-        let focus = Focus { node: Some(id), ..self.tree.parts.store_mut().remove(HUD).unwrap_or_default() };
+        let focus = FocusState { node: Some(id), ..self.tree.parts.store_mut().remove(HUD).unwrap_or_default() };
         self.tree.parts.store_mut().insert(HUD, focus);
     }
 }

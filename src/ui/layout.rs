@@ -93,7 +93,7 @@ fn room(scene: &Scene, index: u32) -> Option<Rect> {
 fn line_up(scene: &mut Scene, index: u32) {
     let Some(&Layout { gap, way, .. }) = scene.tree.parts.get(index) else { return };
     let (along, anchor) = (way.abs(), scene.tree.node(index).anchor);
-    scene.tree.settle();
+    scene.tree.update_transforms();
     let sizes =
         scene.tree.offspring(index).filter_map(|child| room(scene, child)).map(|room| room.size() + along * gap);
     let size = (sizes.fold(Vec2::ZERO, |all, size| (all + size * along).max(size)) - along * gap).max(Vec2::ZERO);

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::handling::Focus;
-use super::{Kind, Widget};
+use super::handling::FocusState;
+use super::{Widget, WidgetKind};
 use crate::base::color::Color;
 use crate::scene::tree::{HUD, NodeId, Part};
 use crate::scene::visual::{Font, Label, Shape};
@@ -41,27 +41,27 @@ struct Pieces([NodeId; 4]);
 
 impl Part for Pieces {}
 
-fn undress(scene: &mut Scene, id: NodeId) {
+fn remove_pieces(scene: &mut Scene, id: NodeId) {
     scene.remove_part::<Pieces>(id).into_iter().flat_map(|pieces| pieces.0).for_each(|piece| _ = scene.remove(piece));
 }
 
 /// Brings the pieces of every widget up to date. Layout needs their sizes first, and the first focus needs the layout.
-pub(crate) fn dress(scene: &mut Scene, theme: &Theme, laid_out: bool) {
+pub(crate) fn sync_visuals(scene: &mut Scene, theme: &Theme, laid_out: bool) {
     let former: Vec<_> =
         scene.each::<Pieces>().map(|(id, ..)| id).filter(|&id| scene.part::<Widget>(id).is_none()).collect();
-    former.into_iter().for_each(|id| undress(scene, id));
-    let mut focus = Focus::take(scene);
+    former.into_iter().for_each(|id| remove_pieces(scene, id));
+    let mut focus = FocusState::take(scene);
     if laid_out {
-        focus.settle(scene);
+        focus.choose_first(scene);
     }
     for &id in &focus.widgets {
-        dress_one(scene, id, focus.node == Some(id), theme);
+        sync_widget(scene, id, focus.node == Some(id), theme);
     }
     focus.widgets.clear();
     scene.tree.parts.store_mut().insert(HUD, focus);
 }
 
-fn dress_one(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Option<()> {
+fn sync_widget(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Option<()> {
     let own = scene.local_bounds(id.index).map(|bounds| bounds.size());
     let pieces = scene
         .part::<Pieces>(id)
@@ -69,7 +69,7 @@ fn dress_one(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Opt
         .filter(|pieces| pieces.iter().all(|&piece| scene.contains(piece)));
     let [back, text, track, knob] = pieces.unwrap_or_else(|| {
         let blank = || Shape::rect(Vec2::ZERO);
-        undress(scene, id);
+        remove_pieces(scene, id);
         let pieces = [blank().z(-1), Label::new("").into(), blank().into(), blank().into()]
             .map(|piece| scene.add_child(id, piece));
         scene.insert_part(id, Pieces(pieces));
@@ -84,9 +84,9 @@ fn dress_one(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Opt
 
     let (node, widget) = scene.node_and_part_mut::<Widget>(id)?;
     let needed = match widget.kind {
-        Kind::Button => written + theme.size.y,
-        Kind::Toggle => written + 2.0 * theme.size.y,
-        Kind::Slider => 2.0 * written + 1.2 * theme.size.y,
+        WidgetKind::Button => written + theme.size.y,
+        WidgetKind::Toggle => written + 2.0 * theme.size.y,
+        WidgetKind::Slider => 2.0 * written + 1.2 * theme.size.y,
     };
     let size = widget.size.or(own).unwrap_or(theme.size.with_x(theme.size.x.max(needed)));
     widget.shown_size = size;
@@ -95,13 +95,13 @@ fn dress_one(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Opt
     let (pressed, opacity) = (widget.grab.is_some_and(|(_, over)| over), if widget.enabled { 1.0 } else { 0.45 });
 
     let [from, thickness] =
-        if kind == Kind::Toggle { [to - 0.4 * size.y, 0.5 * size.y] } else { [from, 0.15 * size.y] };
+        if kind == WidgetKind::Toggle { [to - 0.4 * size.y, 0.5 * size.y] } else { [from, 0.15 * size.y] };
     let fill = match (pressed, own) {
         (true, _) => theme.accent.with_alpha(0.6),
         (false, Some(_)) => Color::CLEAR,
         (false, None) => theme.fill,
     };
-    let rail = if kind == Kind::Toggle && value >= 0.5 { theme.accent } else { theme.text.with_alpha(0.3) };
+    let rail = if kind == WidgetKind::Toggle && value >= 0.5 { theme.accent } else { theme.text.with_alpha(0.3) };
     let shapes = [
         (
             back,
@@ -120,9 +120,9 @@ fn dress_one(scene: &mut Scene, id: NodeId, focused: bool, theme: &Theme) -> Opt
     for (piece, x, shape) in shapes {
         let (node, old) = scene.node_and_part_mut::<Shape>(piece)?;
         (*old, node.position, node.opacity, node.visible) =
-            (shape, middle + Vec2::X * x, opacity, piece == back || kind != Kind::Button);
+            (shape, middle + Vec2::X * x, opacity, piece == back || kind != WidgetKind::Button);
     }
-    let (node, left) = (&mut scene[text], f32::from(kind != Kind::Button));
+    let (node, left) = (&mut scene[text], f32::from(kind != WidgetKind::Button));
     (node.position, node.anchor.x, node.opacity) =
         (middle + Vec2::X * left * (0.35 * size.y - size.x / 2.0), 0.5 - left / 2.0, opacity);
     Some(())

@@ -15,8 +15,8 @@ pub use layout::{Layout, Pinned};
 #[cfg(feature = "text")]
 pub use look::Theme;
 #[cfg(feature = "text")]
-pub(crate) use look::dress;
-#[cfg(feature = "text")]
-pub(crate) use widget::Kind;
+pub(crate) use look::sync_visuals;
 #[cfg(feature = "text")]
 pub use widget::Widget;
+#[cfg(feature = "text")]
+pub(crate) use widget::WidgetKind;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::scene::action::Payload;
+use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::Part;
 
 /// A button, a toggle or a slider, for pointer, fingers, keyboard and gamepad. The input that it handles does not reach
@@ -37,15 +37,15 @@ pub struct Widget {
     pub focusable: bool,
     /// Default `None`: the size of what its node shows, or else the theme's, made wider if the text needs it.
     pub size: Option<Vec2>,
-    pub(super) kind: Kind,
-    pub(super) payload: Payload,
+    pub(super) kind: WidgetKind,
+    pub(super) callback: OpaqueCallback,
     pub(super) shown_size: Vec2,
     /// The touch that is on it, and whether that is still over it.
     pub(super) grab: Option<(u64, bool)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum WidgetKind {
     Button,
     Toggle,
     Slider,
@@ -54,7 +54,7 @@ pub(crate) enum Kind {
 impl Part for Widget {}
 
 impl Widget {
-    pub(crate) fn new(kind: Kind, text: String, value: f32, payload: Payload) -> Self {
+    pub(crate) fn new(kind: WidgetKind, text: String, value: f32, callback: OpaqueCallback) -> Self {
         Self {
             text,
             value,
@@ -62,7 +62,7 @@ impl Widget {
             focusable: true,
             size: None,
             kind,
-            payload,
+            callback,
             shown_size: Vec2::ZERO,
 
             grab: None,

@@ -1,12 +1,12 @@
 //! Turns a scene into a draw list: in order, culled, and with endless planes repeated.
 
-mod endless;
-mod lanes;
-mod lens;
-mod outline;
 mod painter;
 mod pick;
-mod plain;
+mod repeat;
+mod simd;
+mod sprite_runs;
+mod tessellate;
+mod transform;
 mod viewport;
 mod visuals;
 mod walk;
@@ -20,12 +20,12 @@ use crate::draw::{DrawList, MOST_QUADS};
 use crate::scene::Scene;
 use crate::scene::tree::{Clip, Link, NONE, NodeId, Plane, ROOT, Store, Tree};
 use crate::scene::visual::{Kind, Sprite, Visual};
-use endless::Endless;
-pub(crate) use lens::Lens;
-pub(crate) use outline::Outline;
-use painter::Stock;
+use painter::BuiltinImages;
 pub(crate) use painter::{Painter, Quad};
-use plain::{Parking, Plain};
+use repeat::Repeater;
+use sprite_runs::{CullCache, SpriteRun};
+pub(crate) use tessellate::Tessellator;
+pub(crate) use transform::ViewTransform;
 pub use viewport::Fit;
 pub(crate) use viewport::Viewport;
 pub(crate) use visuals::Visuals;
@@ -55,9 +55,9 @@ const RECLAIM_EVERY: u64 = 64;
 pub(crate) struct Batcher {
     pub list: DrawList,
     pub pages: Pages,
-    stock: Stock,
+    builtin: BuiltinImages,
     /// What the list is of, if that is one scene and nothing else.
-    pub sight: Option<Sight>,
+    pub cache_key: Option<FrameCacheKey>,
     asked: u64,
     stack: Vec<Level<Inherited>>,
     visuals: Visuals,
@@ -65,9 +65,9 @@ pub(crate) struct Batcher {
 
 /// All that the picture of a settled scene depends on.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Sight(NodeId, u64, Vec2, glam::Mat2, Color, Viewport);
+pub(crate) struct FrameCacheKey(NodeId, u64, Vec2, glam::Mat2, Color, Viewport);
 
-impl Sight {
+impl FrameCacheKey {
     pub fn of(scene: &Scene, viewport: &Viewport) -> Self {
         Self(scene.root(), scene.tree.version, scene.camera.eye(), scene.camera.matrix(), scene.background, *viewport)
     }
@@ -87,8 +87,8 @@ impl Batcher {
         Self {
             list: DrawList::default(),
             pages: Pages::default(),
-            stock: Stock::new(),
-            sight: None,
+            builtin: BuiltinImages::new(),
+            cache_key: None,
             asked: 0,
             stack: Vec::new(),
 
@@ -96,13 +96,16 @@ impl Batcher {
         }
     }
 
-    /// Starts a frame for a target of some size; or returns false, if the last frame was of the same `sight` and its
+    /// Starts a frame for a target of some size; or returns false, if the last frame was of the same `cache_key` and its
     /// list will do again.
-    pub fn begin(&mut self, target: UVec2, sight: Option<Sight>) -> bool {
+    pub fn begin(&mut self, target: UVec2, cache_key: Option<FrameCacheKey>) -> bool {
         self.asked += 1;
         let reclaimed = self.asked.is_multiple_of(RECLAIM_EVERY) && self.pages.reclaim();
         let list = &mut self.list;
-        if std::mem::replace(&mut self.sight, sight) == sight && sight.is_some() && list.target == target && !reclaimed
+        if std::mem::replace(&mut self.cache_key, cache_key) == cache_key
+            && cache_key.is_some()
+            && list.target == target
+            && !reclaimed
         {
             return false;
         }
@@ -130,7 +133,7 @@ impl Batcher {
     }
 
     pub fn paint(&mut self, viewport: &Viewport, paint: impl FnOnce(&mut Painter)) -> Result<(), Error> {
-        let mut painter = Painter::new(&mut self.list, &mut self.pages, &self.stock, viewport.region);
+        let mut painter = Painter::new(&mut self.list, &mut self.pages, &self.builtin, viewport.region);
         paint(&mut painter);
         painter.finish()
     }
@@ -147,32 +150,32 @@ impl Batcher {
     /// Adds a scene, without its background.
     pub fn add(&mut self, scene: &mut Scene, viewport: &Viewport) -> Result<(), Error> {
         scene.tree.prepare_to_draw();
-        let mut painter = Painter::new(&mut self.list, &mut self.pages, &self.stock, viewport.region);
+        let mut painter = Painter::new(&mut self.list, &mut self.pages, &self.builtin, viewport.region);
         painter.force_nearest(viewport.pixel_art);
-        let (lenses, clip, no_sprites, no_kinds) =
-            (Lens::both(scene, viewport), painter.clip(), Store::default(), Store::default());
+        let (transforms, clip, no_sprites, no_kinds) =
+            (ViewTransform::both(scene, viewport), painter.clip(), Store::default(), Store::default());
         // What is remembered about a scene is kept with it.
-        let (mut endless, mut parking) =
-            scene.tree.parts.store_mut::<(Endless, Parking)>().remove(ROOT).unwrap_or_default();
-        std::mem::swap(&mut parking.parked, &mut scene.tree.parked);
-        parking.bounds.resize(scene.tree.capacity(), Vec4::ZERO);
+        let (mut repeat, mut cache) =
+            scene.tree.parts.store_mut::<(Repeater, CullCache)>().remove(ROOT).unwrap_or_default();
+        std::mem::swap(&mut cache.culled, &mut scene.tree.culled);
+        cache.bounds.resize(scene.tree.capacity(), Vec4::ZERO);
         let mut pass = Pass {
             tree: &scene.tree,
             sprites: scene.tree.parts.store().unwrap_or(&no_sprites),
             kinds: scene.tree.parts.store().unwrap_or(&no_kinds),
             visuals: &mut self.visuals,
-            lens: lenses[0],
+            view_transform: transforms[0],
             painter,
-            endless: &mut endless,
-            parking: &mut parking,
+            repeat: &mut repeat,
+            cache: &mut cache,
             warnings: &mut scene.warnings,
         };
-        for lens in lenses {
-            pass.lens = lens;
+        for view_transform in transforms {
+            pass.view_transform = view_transform;
             walk(
                 &scene.tree,
-                lens.root,
-                &Inherited { tint: Vec4::ONE, eye: lens.eye, clip },
+                view_transform.root,
+                &Inherited { tint: Vec4::ONE, eye: view_transform.eye, clip },
                 &mut self.stack,
                 &mut pass,
             );
@@ -183,9 +186,9 @@ impl Batcher {
                 .warnings
                 .once("draw budget", || format!("more than {MOST_QUADS} pictures are in view; the rest are not drawn"));
         }
-        endless.forget_removed(&scene.tree);
-        std::mem::swap(&mut parking.parked, &mut scene.tree.parked);
-        scene.tree.parts.store_mut().insert(ROOT, (endless, parking));
+        repeat.forget_removed(&scene.tree);
+        std::mem::swap(&mut cache.culled, &mut scene.tree.culled);
+        scene.tree.parts.store_mut().insert(ROOT, (repeat, cache));
         painter.finish()
     }
 
@@ -199,10 +202,10 @@ struct Pass<'a, 'p> {
     sprites: &'a Store<Sprite>,
     kinds: &'a Store<Kind>,
     visuals: &'a mut Visuals,
-    lens: Lens,
+    view_transform: ViewTransform,
     painter: Painter<'p>,
-    endless: &'a mut Endless,
-    parking: &'a mut Parking,
+    repeat: &'a mut Repeater,
+    cache: &'a mut CullCache,
     warnings: &'a mut Warnings,
 }
 
@@ -210,27 +213,31 @@ impl Pass<'_, '_> {
     /// Applies a node's clip and its plane. A plane that repeats is drawn whole, and its nodes are not gone into.
     #[cold]
     fn enter_special(&mut self, index: u32, link: Link, parent: &Inherited, mut state: Inherited) -> Option<Inherited> {
-        let (tree, lens) = (self.tree, &self.lens);
+        let (tree, view_transform) = (self.tree, &self.view_transform);
         let plane = tree.parts.get::<Plane>(index);
-        let eye = plane.map_or(parent.eye.as_dvec2(), |plane| lens.eye_for(plane, link.parent, parent.eye, tree));
+        let eye =
+            plane.map_or(parent.eye.as_dvec2(), |plane| view_transform.eye_for(plane, link.parent, parent.eye, tree));
         state.eye = eye.as_vec2();
         if let Some(clip) = tree.parts.get::<Clip>(index) {
-            state.clip =
-                self.painter.narrowed(parent.clip, clip.area, &lens.place(tree.settled_world(index), state.eye))?;
+            state.clip = self.painter.narrowed(
+                parent.clip,
+                clip.area,
+                &view_transform.place(tree.cached_world(index), state.eye),
+            )?;
         }
         let Some(plane) = plane.filter(|plane| plane.repeats()) else { return Some(state) };
         let (painter, visuals) = (&mut self.painter, &mut *self.visuals);
         painter.use_clip(state.clip);
-        self.endless.each_copy(
+        self.repeat.each_copy(
             index,
             plane,
             tree,
-            lens.view_for(eye, parent.tint, painter.view()),
+            view_transform.view_for(eye, parent.tint, painter.view()),
             self.warnings,
             |copy| {
                 if let Visual::Sprite(sprite) = copy.visual {
-                    let (pixels, ink) = painter.look(sprite, copy.tint);
-                    painter.tile(copy.tile.flipped([sprite.flip_x, sprite.flip_y]), pixels, ink);
+                    let (pixels, style) = painter.look(sprite, copy.tint);
+                    painter.tile(copy.tile.flipped([sprite.flip_x, sprite.flip_y]), pixels, style);
                 } else {
                     visuals.draw(copy.visual, tree.node(copy.index).anchor, copy.places, copy.tint, painter);
                 }
@@ -243,8 +250,8 @@ impl Pass<'_, '_> {
     #[inline(never)]
     fn draw_other(&mut self, index: u32, state: &Inherited) {
         if let Some(visual) = Visual::of(&self.tree.parts, index) {
-            let places = [self.tree.settled_world(index), &glam::Affine2::IDENTITY]
-                .map(|space| self.lens.place(space, state.eye));
+            let places = [self.tree.cached_world(index), &glam::Affine2::IDENTITY]
+                .map(|space| self.view_transform.place(space, state.eye));
             self.visuals.draw(visual, self.tree.node(index).anchor, places, state.tint, &mut self.painter);
         }
     }
@@ -262,16 +269,20 @@ impl Visitor for Pass<'_, '_> {
             return None;
         }
         let state = Inherited { tint, ..*parent };
-        if self.tree.framing.has(index) { self.enter_special(index, link, parent, state) } else { Some(state) }
+        if self.tree.has_plane_or_clip.has(index) {
+            self.enter_special(index, link, parent, state)
+        } else {
+            Some(state)
+        }
     }
 
-    fn skim(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
+    fn draw_leaf_run(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
         if parent.clip != self.painter.clip() {
             self.painter.use_clip(parent.clip);
         }
-        Plain::new(self.tree, self.sprites, &self.lens, parent, self.painter.view()).draw(
+        SpriteRun::new(self.tree, self.sprites, &self.view_transform, parent, self.painter.view()).draw(
             siblings,
-            self.parking,
+            self.cache,
             &mut self.painter,
         )
     }
@@ -284,7 +295,7 @@ impl Visitor for Pass<'_, '_> {
         let Some(sprite) = self.sprites.get(index) else {
             return self.kinds.get(index).map_or((), |_| self.draw_other(index, state));
         };
-        let place = self.lens.place(self.tree.settled_world(index), state.eye);
+        let place = self.view_transform.place(self.tree.cached_world(index), state.eye);
         let quad = Quad::of(sprite.size, self.tree.node(index).anchor, place.matrix2, place.translation);
         self.painter.sprite(quad, sprite, state.tint);
     }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
 
 use super::DrawStats;
-use super::lanes::is_shrunk;
+use super::simd::is_shrunk;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::draw::{AtlasEntry, PAGE_SIDE, Pages, Pixels};
 use crate::draw::{Blend, Clipping, DrawList, Instance, MOST_QUADS, Region};
-use crate::draw::{PAGE_SIDE, Pages, Pixels, Whole};
 use crate::scene::visual::{Filter, Sprite};
 
 /// A picture's place on the target: its top-left corner, and its top and left edges.
@@ -45,12 +45,12 @@ impl Quad {
 /// A quad that has to meet its neighbours without a crack. Its corner is `along[0] + along[1]`, where neighbours to
 /// the side share `along[1]` and neighbours below share `along[0]`.
 #[derive(Clone, Copy)]
-pub(crate) struct Tile {
+pub(crate) struct SeamlessQuad {
     pub along: [DVec2; 2],
     pub edges: [DVec2; 2],
 }
 
-impl Tile {
+impl SeamlessQuad {
     pub fn of(quad: Quad) -> Self {
         Self { along: [quad.corner.as_dvec2(), DVec2::ZERO], edges: [quad.across.as_dvec2(), quad.down.as_dvec2()] }
     }
@@ -71,14 +71,14 @@ impl Tile {
 
 /// All about how a picture is drawn but where.
 #[derive(Clone, Copy)]
-pub(crate) struct Ink {
+pub(crate) struct DrawStyle {
     pub color: [u8; 4],
     /// Never `Additive`.
     pub blend: Blend,
     filter: Filter,
 }
 
-impl Ink {
+impl DrawStyle {
     /// `tint` has straight alpha, and is within 0 to 1.
     #[inline(always)]
     pub fn new(tint: Vec4, blend: Blend) -> Self {
@@ -111,7 +111,7 @@ impl Ink {
 }
 
 /// The pictures that the engine itself draws with.
-pub(super) struct Stock {
+pub(super) struct BuiltinImages {
     white: Rc<Pixels>,
     /// A white pixel above a clear one.
     ramp: Rc<Pixels>,
@@ -119,7 +119,7 @@ pub(super) struct Stock {
     pub dot: Rc<Pixels>,
 }
 
-impl Stock {
+impl BuiltinImages {
     pub fn new() -> Self {
         let column =
             |height| image::RgbaImage::from_fn(1, height, |_, y| image::Rgba([if y == 0 { 255 } else { 0 }; 4]));
@@ -135,7 +135,7 @@ impl Stock {
 pub(crate) struct Painter<'a> {
     list: &'a mut DrawList,
     pages: &'a mut Pages,
-    pub(super) stock: &'a Stock,
+    pub(super) builtin: &'a BuiltinImages,
     /// Flags for every picture.
     pub(super) forced: u32,
     /// The middle of the clip, and half its size.
@@ -145,8 +145,13 @@ pub(crate) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(list: &'a mut DrawList, pages: &'a mut Pages, stock: &'a Stock, region: Region) -> Self {
-        let mut painter = Self { list, pages, stock, center: Vec2::ZERO, half: Vec2::ZERO, forced: 0, error: None };
+    pub(super) fn new(
+        list: &'a mut DrawList,
+        pages: &'a mut Pages,
+        builtin: &'a BuiltinImages,
+        region: Region,
+    ) -> Self {
+        let mut painter = Self { list, pages, builtin, center: Vec2::ZERO, half: Vec2::ZERO, forced: 0, error: None };
         painter.list.clips.push(Clipping::to(region));
         painter.use_clip(painter.list.clips.len() as u32 - 1);
         painter
@@ -178,8 +183,8 @@ impl<'a> Painter<'a> {
         if x_axis.element_product() != 0.0 || y_axis.element_product() != 0.0 {
             let rows =
                 [0, 1].map(|row| to_shares.matrix2.row(row).extend(to_shares.translation[row]).extend(0.0).to_array());
-            clip.slant_count = (clip.slant_count + 1).min(clip.slants.len());
-            clip.slants[clip.slant_count - 1] = rows;
+            clip.rotated_count = (clip.rotated_count + 1).min(clip.rotated_clips.len());
+            clip.rotated_clips[clip.rotated_count - 1] = rows;
         }
         (clip.region.size.min_element() > 0 && to_shares.is_finite()).then(|| {
             self.list.clips.push(clip);
@@ -219,11 +224,11 @@ impl<'a> Painter<'a> {
 
     /// What a sprite shows, and how.
     #[inline(always)]
-    pub(super) fn look<'s>(&self, sprite: &'s Sprite, tint: Vec4) -> (&'s Rc<Pixels>, Ink)
+    pub(super) fn look<'s>(&self, sprite: &'s Sprite, tint: Vec4) -> (&'s Rc<Pixels>, DrawStyle)
     where
         'a: 's,
     {
-        (self.pixels_of(sprite), Ink::new(tint, sprite.blend).filter(sprite.filter))
+        (self.pixels_of(sprite), DrawStyle::new(tint, sprite.blend).filter(sprite.filter))
     }
 
     #[inline(always)]
@@ -231,7 +236,7 @@ impl<'a> Painter<'a> {
     where
         'a: 's,
     {
-        sprite.image.as_ref().map_or(&self.stock.white, |image| &image.pixels)
+        sprite.image.as_ref().map_or(&self.builtin.white, |image| &image.pixels)
     }
 
     #[inline(always)]
@@ -240,29 +245,29 @@ impl<'a> Painter<'a> {
             if sprite.flip_x | sprite.flip_y {
                 quad = quad.flipped([sprite.flip_x, sprite.flip_y]);
             }
-            let (pixels, ink) = self.look(sprite, tint);
-            self.picture(quad, pixels, ink);
+            let (pixels, style) = self.look(sprite, tint);
+            self.picture(quad, pixels, style);
         }
     }
 
     /// Draws a picture, in view or not.
     #[inline(always)]
-    pub(super) fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
+    pub(super) fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, style: DrawStyle) {
         match self.pages.whole(pixels) {
             Some(whole) if !is_shrunk(whole.shrunk, (quad.across, quad.down).into()) => {
-                self.list.push(instance(quad, whole, ink, self.forced), ink.blend);
+                self.list.push(instance(quad, whole, style, self.forced), style.blend);
             }
-            _ => self.unusual(quad, pixels, ink),
+            _ => self.unusual(quad, pixels, style),
         }
     }
 
     /// Where a picture is, if it is packed whole.
     #[inline(always)]
-    pub(super) fn whole(&self, pixels: &Rc<Pixels>) -> Option<&Whole> {
+    pub(super) fn whole(&self, pixels: &Rc<Pixels>) -> Option<&AtlasEntry> {
         self.pages.whole(pixels)
     }
 
-    /// `blend` is that of their [`Ink`].
+    /// `blend` is that of their [`DrawStyle`].
     #[inline(always)]
     pub(super) fn add(&mut self, blend: Blend, instances: &[Instance]) {
         if !instances.is_empty() {
@@ -273,31 +278,38 @@ impl<'a> Painter<'a> {
 
     /// A picture that is new to the atlas, larger than a page, or drawn small.
     #[inline(never)]
-    pub(super) fn unusual(&mut self, quad: Quad, pixels: &Rc<Pixels>, ink: Ink) {
+    pub(super) fn unusual(&mut self, quad: Quad, pixels: &Rc<Pixels>, style: DrawStyle) {
         let successor = pixels.successor();
-        let pixels = reduced(successor.as_ref().unwrap_or(pixels), ink, quad.across, quad.down);
+        let pixels = reduced(successor.as_ref().unwrap_or(pixels), style, quad.across, quad.down);
         match self.pages.place(pixels).map(|placement| placement.whole) {
-            Ok(Some(whole)) => self.push(instance(quad, &whole, ink, self.forced), ink),
-            _ => self.tile(Tile::of(quad), pixels, ink),
+            Ok(Some(whole)) => self.push(instance(quad, &whole, style, self.forced), style),
+            _ => self.tile(SeamlessQuad::of(quad), pixels, style),
         }
     }
 
     /// Draws a part of a picture, between two corners given as shares of it from the top-left; or only the half of
     /// that part which lies at the first corner.
-    pub(super) fn piece(&mut self, quad: Quad, pixels: &Rc<Pixels>, [from, to]: [Vec2; 2], halved: bool, ink: Ink) {
+    pub(super) fn piece(
+        &mut self,
+        quad: Quad,
+        pixels: &Rc<Pixels>,
+        [from, to]: [Vec2; 2],
+        halved: bool,
+        style: DrawStyle,
+    ) {
         let successor = pixels.successor();
-        let pixels = reduced(successor.as_ref().unwrap_or(pixels), ink, quad.across, quad.down).plain();
+        let pixels = reduced(successor.as_ref().unwrap_or(pixels), style, quad.across, quad.down).untrimmed();
         match self.pages.place(pixels).map(|placement| placement.patches[0].0) {
             Ok(patch) => {
-                let whole = Whole {
+                let whole = AtlasEntry {
                     area: patch.fine_area(from * pixels.full, to * pixels.full),
                     page: patch.page,
-                    ..Whole::default()
+                    ..AtlasEntry::default()
                 };
-                let instance = instance(quad.part(from, to - from), &whole, ink, self.forced);
+                let instance = instance(quad.part(from, to - from), &whole, style, self.forced);
                 self.push(
                     Instance { page: instance.page | if halved { Instance::TRIANGLE } else { 0 }, ..instance },
-                    ink,
+                    style,
                 );
             }
             Err(error) => self.error = Some(error),
@@ -306,7 +318,7 @@ impl<'a> Painter<'a> {
 
     /// An instance to draw triangles with, whose area runs from full coverage at the top to none at the bottom.
     pub(super) fn ramp(&mut self) -> Option<Instance> {
-        let placed = self.pages.place(&self.stock.ramp).map(|placement| placement.patches[0].0);
+        let placed = self.pages.place(&self.builtin.ramp).map(|placement| placement.patches[0].0);
         let patch = placed.map_err(|error| self.error = Some(error)).ok()?;
         let area = patch.fine_area(Vec2::splat(0.5), Vec2::new(0.5, 1.5));
         let page = u32::from(patch.page) | Instance::TRIANGLE;
@@ -314,24 +326,24 @@ impl<'a> Painter<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, instance: Instance, ink: Ink) {
-        self.list.push(instance, ink.blend);
+    pub(super) fn push(&mut self, instance: Instance, style: DrawStyle) {
+        self.list.push(instance, style.blend);
     }
 
     /// Draws a whole picture so that it meets its neighbours; see [`crop`](Self::crop).
-    pub(super) fn tile(&mut self, tile: Tile, pixels: &Rc<Pixels>, ink: Ink) {
-        self.crop(tile, pixels, [DVec2::ZERO, DVec2::ONE], ink);
+    pub(super) fn tile(&mut self, tile: SeamlessQuad, pixels: &Rc<Pixels>, style: DrawStyle) {
+        self.crop(tile, pixels, [DVec2::ZERO, DVec2::ONE], style);
     }
 
     /// Fills a tile with the part of a picture between two corners, given as shares of it from the top-left.
     ///
     /// It goes patch by patch, with every corner rounded to a grid on which `f32` sums are exact. Corners that are
     /// shared then come out of the vertex shader identical, and the rasteriser leaves no gap and no overlap.
-    pub(super) fn crop(&mut self, tile: Tile, pixels: &Rc<Pixels>, [from, to]: [DVec2; 2], ink: Ink) {
+    pub(super) fn crop(&mut self, tile: SeamlessQuad, pixels: &Rc<Pixels>, [from, to]: [DVec2; 2], style: DrawStyle) {
         let (span, successor) = (to - from, pixels.successor());
         let pixels = reduced(
             successor.as_ref().unwrap_or(pixels),
-            ink,
+            style,
             (tile.edges[0] / span.x).as_vec2(),
             (tile.edges[1] / span.y).as_vec2(),
         );
@@ -360,7 +372,10 @@ impl<'a> Painter<'a> {
             };
             if first.cmplt(last).all() && self.sees(quad) {
                 let area = patch.fine_area((first - origin).as_vec2(), (last - origin).as_vec2());
-                self.push(instance(quad, &Whole { area, page: patch.page, ..Whole::default() }, ink, self.forced), ink);
+                self.push(
+                    instance(quad, &AtlasEntry { area, page: patch.page, ..AtlasEntry::default() }, style, self.forced),
+                    style,
+                );
             }
         }
     }
@@ -375,7 +390,7 @@ impl<'a> Painter<'a> {
 }
 
 #[inline(always)]
-pub(super) fn instance(mut quad: Quad, whole: &Whole, ink: Ink, forced: u32) -> Instance {
+pub(super) fn instance(mut quad: Quad, whole: &AtlasEntry, style: DrawStyle, forced: u32) -> Instance {
     if let Some([start, span]) = whole.trim {
         quad = quad.part(start, span);
     }
@@ -384,16 +399,16 @@ pub(super) fn instance(mut quad: Quad, whole: &Whole, ink: Ink, forced: u32) -> 
         edges,
         corner: quad.corner,
         area: whole.area,
-        color: ink.color,
-        page: u32::from(whole.page) | ink.flags() | forced,
+        color: style.color,
+        page: u32::from(whole.page) | style.flags() | forced,
     }
 }
 
 /// A picture at the lowest resolution that still has a pixel for each of the target's.
-fn reduced(mut pixels: &Rc<Pixels>, ink: Ink, across: Vec2, down: Vec2) -> &Rc<Pixels> {
-    while ink.filter == Filter::Linear
+fn reduced(mut pixels: &Rc<Pixels>, style: DrawStyle, across: Vec2, down: Vec2) -> &Rc<Pixels> {
+    while style.filter == Filter::Linear
         && pixels.full.max_element() > 1.0
-        && is_shrunk(Whole::shrunk(pixels.full), (across, down).into())
+        && is_shrunk(AtlasEntry::shrunk(pixels.full), (across, down).into())
     {
         pixels = pixels.half();
     }

@@ -1,9 +1,9 @@
 //! Goes through a subtree in draw order, without recursion.
 
-use crate::scene::tree::{Family, Link, NONE, Tree};
+use crate::scene::tree::{Children, Link, NONE, Tree};
 
 /// Skimming takes some setting up, so it is tried at most once in this many siblings.
-const PATIENCE: u32 = 16;
+const MIN_RUN: u32 = 16;
 
 pub(super) trait Visitor {
     /// What a node hands down to its children.
@@ -14,7 +14,7 @@ pub(super) trait Visitor {
 
     /// May deal with some childless nodes from the start of a list of siblings, all by itself. Returns how many.
     #[inline(always)]
-    fn skim(&mut self, _siblings: &[u32], _parent: &Self::State) -> usize {
+    fn draw_leaf_run(&mut self, _siblings: &[u32], _parent: &Self::State) -> usize {
         0
     }
 
@@ -46,15 +46,15 @@ pub(super) fn walk<V: Visitor>(
         state,
     }));
     'levels: while let Some(level) = stack.last_mut() {
-        let (children, behind) = tree.family(tree.link(level.index)).map_or((&[][..], 0), Family::drawn);
+        let (children, behind) = tree.family(tree.link(level.index)).map_or((&[][..], 0), Children::drawn);
         let (state, end) = (level.state, if level.drawn { children.len() } else { behind as usize });
-        let (mut next, mut skim_at) = (level.next, level.next + u32::from(level.next > 0) * PATIENCE);
+        let (mut next, mut try_at) = (level.next, level.next + u32::from(level.next > 0) * MIN_RUN);
         while (next as usize) < end {
-            if next >= skim_at && end - next as usize >= PATIENCE as usize {
-                let skimmed = visitor.skim(&children[next as usize..end], &state) as u32;
-                (next, skim_at) = (next + skimmed, next + skimmed.max(PATIENCE));
-                if skimmed > 0 {
-                    skim_at = skim_at.max(next + 1);
+            if next >= try_at && end - next as usize >= MIN_RUN as usize {
+                let drawn = visitor.draw_leaf_run(&children[next as usize..end], &state) as u32;
+                (next, try_at) = (next + drawn, next + drawn.max(MIN_RUN));
+                if drawn > 0 {
+                    try_at = try_at.max(next + 1);
                     continue;
                 }
             }

@@ -6,7 +6,7 @@ mod tilesets;
 use std::rc::Rc;
 
 use glam::Vec2;
-use objects::Placed;
+use objects::PlacedObject;
 use tilesets::Tilesets;
 
 use crate::assets::{Asset, Assets, Cutting};
@@ -53,7 +53,7 @@ struct Loaded {
 /// A layer's content, ready to be added.
 enum Shown {
     Tiles(TileLayer),
-    Objects(Vec<Placed>),
+    Objects(Vec<PlacedObject>),
     /// With whether it repeats on each axis.
     Image(Sprite, [bool; 2]),
     Nothing,
@@ -103,7 +103,7 @@ fn prepare(
         Content::Objects(objects, top_down) => {
             let mut placed = objects
                 .into_iter()
-                .map(|object| Placed::new(object, tilesets))
+                .map(|object| PlacedObject::new(object, tilesets))
                 .collect::<Result<Vec<_>, _>>()
                 .map_err(fault)?;
             if top_down {

@@ -12,7 +12,7 @@ use crate::scene::{Build, NodeBuilder};
 
 const UP: Vec2 = Vec2::new(1.0, -1.0);
 
-pub(super) struct Placed {
+pub(super) struct PlacedObject {
     pub object: MapObject,
     look: Look,
 }
@@ -54,7 +54,7 @@ pub(super) fn convert(object: &Object, place: impl Fn(Vec2) -> Vec2, slant: Opti
     }
 }
 
-impl Placed {
+impl PlacedObject {
     pub fn new(source: Object, tilesets: &Tilesets) -> Result<Self, String> {
         let grid = &tilesets.grid;
         // On an isometric map, a cell is its height long on both axes, and the origin is the top corner.

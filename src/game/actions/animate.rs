@@ -41,7 +41,7 @@ impl Animate {
         let call = Rc::new(call);
         Self(Action::animation(animation, |note| {
             let (call, note) = (call.clone(), note.clone());
-            Some(Callback::payload(move |_, cx, node, _| done(call(cx, node, &note))))
+            Some(Callback::opaque(move |_, cx, node, _| done(call(cx, node, &note))))
         }))
     }
 

@@ -7,16 +7,16 @@ use std::rc::Rc;
 use crate::base::error::{Error, GameResult};
 use crate::game::{Context, Screen};
 use crate::scene::action::vocabulary::action;
-use crate::scene::action::{Action, ActionId, Kind, Leaf, Payload};
+use crate::scene::action::{Action, ActionId, ActionKind, Leaf, OpaqueCallback};
 use crate::scene::tree::NodeId;
 
 /// The screen that a scene belongs to.
-pub(crate) struct Running {
+pub(crate) struct RunningScreen {
     pub screen: Box<dyn Screen>,
     name: &'static str,
 }
 
-impl Running {
+impl RunningScreen {
     pub fn new<S: Screen>(screen: S) -> Self {
         Self { screen: Box::new(screen), name: type_name::<S>() }
     }
@@ -31,24 +31,26 @@ impl Running {
     }
 }
 
-type Function = dyn Fn(&mut Running, &mut Context, NodeId, f32) -> GameResult<bool>;
+type Function = dyn Fn(&mut RunningScreen, &mut Context, NodeId, f32) -> GameResult<bool>;
 
-/// The payload of every cue. The number is a tween's progress, and the result is a wait's answer.
+/// What every request carries. The number is a tween's progress, and the result is a wait's answer.
 pub(crate) struct Callback(pub Box<Function>);
 
 impl Callback {
     pub fn call(
-        payload: &dyn Any,
-        running: &mut Running,
+        callback: &dyn Any,
+        running: &mut RunningScreen,
         cx: &mut Context,
         node: NodeId,
         value: f32,
     ) -> GameResult<bool> {
-        let callback: &Self = payload.downcast_ref().expect("every payload is made by `Callback::payload`");
+        let callback: &Self = callback.downcast_ref().expect("every callback is made by `Callback::opaque`");
         (callback.0)(running, cx, node, value)
     }
 
-    pub fn payload(call: impl Fn(&mut Running, &mut Context, NodeId, f32) -> GameResult<bool> + 'static) -> Payload {
+    pub fn opaque(
+        call: impl Fn(&mut RunningScreen, &mut Context, NodeId, f32) -> GameResult<bool> + 'static,
+    ) -> OpaqueCallback {
         Rc::new(Self(Box::new(call)))
     }
 }
@@ -99,24 +101,24 @@ pub(crate) fn done(outcome: impl Outcome) -> GameResult<bool> {
 pub struct CallBlock(Action);
 
 impl CallBlock {
-    fn of(payload: Payload) -> Self {
-        Self(Action::leaf(0.0, Leaf::Call(payload)))
+    fn of(callback: OpaqueCallback) -> Self {
+        Self(Action::leaf(0.0, Leaf::Call(callback)))
     }
 
     /// Calls a function with the action's node.
     pub fn new<R: Outcome>(call: impl Fn(&mut Context, NodeId) -> R + 'static) -> Self {
-        Self::of(Callback::payload(move |_, cx, node, _| done(call(cx, node))))
+        Self::of(Callback::opaque(move |_, cx, node, _| done(call(cx, node))))
     }
 
     /// Calls a function that can be called only once. Later passes, and clones, do nothing.
     pub fn once<R: Outcome>(call: impl FnOnce(&mut Context, NodeId) -> R + 'static) -> Self {
         let call = Cell::new(Some(call));
-        Self::of(Callback::payload(move |_, cx, node, _| call.take().map_or(Ok(true), |call| done(call(cx, node)))))
+        Self::of(Callback::opaque(move |_, cx, node, _| call.take().map_or(Ok(true), |call| done(call(cx, node)))))
     }
 
     /// Calls a method of the running screen. If that is not an `S`, the frame ends with [`Error::WrongScreen`].
     pub fn on<S: Screen, R: Outcome>(call: impl Fn(&mut S, &mut Context, NodeId) -> R + 'static) -> Self {
-        Self::of(Callback::payload(move |running, cx, node, _| done(call(running.downcast_mut()?, cx, node))))
+        Self::of(Callback::opaque(move |running, cx, node, _| done(call(running.downcast_mut()?, cx, node))))
     }
 
     /// The same call.
@@ -140,13 +142,13 @@ pub struct WaitUntil(Action);
 impl WaitUntil {
     /// Waits for a function of the action's node to return true.
     pub fn new(condition: impl Fn(&Context, NodeId) -> bool + 'static) -> Self {
-        Self(Action::of(Kind::Wait(Callback::payload(move |_, cx, node, _| Ok(condition(cx, node))))))
+        Self(Action::of(ActionKind::Wait(Callback::opaque(move |_, cx, node, _| Ok(condition(cx, node))))))
     }
 
     /// Waits for a method of the running screen to return true; compare [`CallBlock::on`].
     pub fn on<S: Screen>(condition: impl Fn(&S, &Context, NodeId) -> bool + 'static) -> Self {
-        let ask = Callback::payload(move |running, cx, node, _| Ok(condition(running.downcast_mut()?, cx, node)));
-        Self(Action::of(Kind::Wait(ask)))
+        let ask = Callback::opaque(move |running, cx, node, _| Ok(condition(running.downcast_mut()?, cx, node)));
+        Self(Action::of(ActionKind::Wait(ask)))
     }
 
     /// The same wait.

@@ -8,7 +8,7 @@ mod tween;
 
 pub use animate::Animate;
 pub use callback::{CallBlock, Outcome, WaitUntil};
-pub(crate) use callback::{Callback, Running, done};
+pub(crate) use callback::{Callback, RunningScreen, done};
 #[cfg(feature = "audio")]
 pub use sound::PlaySound;
 pub use tween::{Lerp, Tween};

@@ -6,7 +6,7 @@ use super::callback::done;
 use crate::base::color::Color;
 use crate::game::{Callback, Context, Outcome, Screen};
 use crate::scene::action::vocabulary::action;
-use crate::scene::action::{Action, Leaf, Payload};
+use crate::scene::action::{Action, Leaf, OpaqueCallback};
 use crate::scene::tree::NodeId;
 
 /// A value that a [`Tween`] can change smoothly.
@@ -41,7 +41,7 @@ lerp!(Color => |from, to, share| Color::from_vec4(Vec4::between(&from.to_vec4(),
 #[must_use = "an action does nothing until it is run"]
 pub struct Tween {
     duration: f32,
-    payload: Payload,
+    callback: OpaqueCallback,
     backwards: bool,
 }
 
@@ -53,8 +53,8 @@ impl Tween {
         to: T,
         set: impl Fn(&mut Context, NodeId, T) -> R + 'static,
     ) -> Self {
-        let payload = Callback::payload(move |_, cx, node, share| done(set(cx, node, T::between(&from, &to, share))));
-        Self { duration, payload, backwards: false }
+        let callback = Callback::opaque(move |_, cx, node, share| done(set(cx, node, T::between(&from, &to, share))));
+        Self { duration, callback, backwards: false }
     }
 
     /// The same with the running screen as well; compare [`CallBlock::on`](crate::CallBlock::on).
@@ -64,10 +64,10 @@ impl Tween {
         to: T,
         set: impl Fn(&mut S, &mut Context, NodeId, T) -> R + 'static,
     ) -> Self {
-        let payload = Callback::payload(move |running, cx, node, share| {
+        let callback = Callback::opaque(move |running, cx, node, share| {
             done(set(running.downcast_mut()?, cx, node, T::between(&from, &to, share)))
         });
-        Self { duration, payload, backwards: false }
+        Self { duration, callback, backwards: false }
     }
 
     /// The tween from `to` to `from`.
@@ -76,4 +76,4 @@ impl Tween {
     }
 }
 
-action!(Tween, |this| Action::leaf(this.duration, Leaf::Tween { payload: this.payload, backwards: this.backwards }));
+action!(Tween, |this| Action::leaf(this.duration, Leaf::Tween { callback: this.callback, backwards: this.backwards }));

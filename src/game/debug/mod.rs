@@ -1,8 +1,8 @@
 //! The debugger: its switches, its hold on time, and its overlay.
 
 mod debugger;
-mod debugging;
 pub(super) mod overlay;
+mod session;
 
 pub use debugger::Debugger;
-pub(super) use debugging::Debugging;
+pub(super) use session::DebugSession;

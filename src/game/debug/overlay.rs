@@ -2,13 +2,13 @@
 
 use glam::{Affine2, Vec2, Vec4};
 
-use super::debugging::{Debugging, MARK_LIFE};
+use super::session::{DebugSession, MARK_LIFE};
 use crate::base::geometry::contour::rounded_corners;
 use crate::draw::Blend;
 use crate::game::Debugger;
 use crate::scene::Scene;
 use crate::scene::collision::{Collider, Convex, Group};
-use crate::view::{Lens, Outline, Painter, Viewport};
+use crate::view::{Painter, Tessellator, ViewTransform, Viewport};
 
 const BOUNDS: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.35);
 const ANCHOR: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.9);
@@ -22,7 +22,7 @@ const SHADOW: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.45);
 
 struct Pen<'a, 'p> {
     painter: &'a mut Painter<'p>,
-    outline: Outline,
+    outline: Tessellator,
     /// Of a thin line, in pixels.
     width: f32,
 }
@@ -56,31 +56,34 @@ impl Pen<'_, '_> {
 }
 
 pub(crate) fn draw(
-    debugging: &Debugging,
+    debug: &DebugSession,
     debugger: &Debugger,
     scene: &Scene,
     viewport: &Viewport,
     painter: &mut Painter,
 ) {
     let stats = painter.stats();
-    let mut pen = Pen { painter, outline: Outline::default(), width: (viewport.matrix().x_axis.x * 0.75).max(1.0) };
-    let (tree, lenses) = (&scene.tree, Lens::both(scene, viewport));
-    for lens in lenses {
-        lens.each_placed(tree, |index, to_pixels| {
+    let mut pen = Pen { painter, outline: Tessellator::default(), width: (viewport.matrix().x_axis.x * 0.75).max(1.0) };
+    let (tree, transforms) = (&scene.tree, ViewTransform::both(scene, viewport));
+    for view_transform in transforms {
+        view_transform.each_placed(tree, |index, to_pixels| {
             if let Some(bounds) = scene.local_bounds(index).filter(|_| !pen.painter.is_full()) {
                 pen.line(bounds.corners().map(|corner| to_pixels.transform_point2(corner)), true, 1.0, BOUNDS);
             }
-            if index != lens.root && pen.painter.view().contains(to_pixels.translation) && !pen.painter.is_full() {
+            if index != view_transform.root
+                && pen.painter.view().contains(to_pixels.translation)
+                && !pen.painter.is_full()
+            {
                 for arm in [Vec2::X, Vec2::Y].map(|axis| axis * 3.0 * pen.width) {
                     pen.line([to_pixels.translation - arm, to_pixels.translation + arm], false, 1.0, ANCHOR);
                 }
             }
         });
         // Colliders are drawn where they collide, which on a parallax plane need not be where their pictures are.
-        let to_pixels = lens.transform();
-        lens.each_placed(tree, |index, _| {
+        let to_pixels = view_transform.transform();
+        view_transform.each_placed(tree, |index, _| {
             let Some(collider) = tree.parts.get::<Collider>(index).filter(|_| !pen.painter.is_full()) else { return };
-            let (id, world) = (tree.id(index), tree.settled_world(index).as_daffine2());
+            let (id, world) = (tree.id(index), tree.cached_world(index).as_daffine2());
             let shape = Convex::local(collider.hitbox).transformed(&world);
             if let Some(start) = scene.collisions.shape_during(id, 0.0) {
                 pen.shape(&start, &to_pixels, 1.0, PATH.with_w(0.6), 0.0);
@@ -94,9 +97,9 @@ pub(crate) fn draw(
             }
         });
     }
-    let to_pixels = lenses[0].transform();
-    debugging.culprits.iter().for_each(|shape| pen.shape(shape, &to_pixels, 2.5, CULPRIT, 0.35));
-    for (contact, age) in &debugging.marks {
+    let to_pixels = transforms[0].transform();
+    debug.culprits.iter().for_each(|shape| pen.shape(shape, &to_pixels, 2.5, CULPRIT, 0.35));
+    for (contact, age) in &debug.marks {
         let (point, color) = (to_pixels.transform_point2(contact.point), CONTACT.with_w(1.0 - age / MARK_LIFE));
         let normal = to_pixels.transform_vector2(contact.normal).normalize_or_zero() * 16.0 * pen.width;
         pen.line([point, point + normal], false, 1.5, color);
@@ -108,7 +111,7 @@ pub(crate) fn draw(
     };
     let lines = format!(
         "{:.1} ms   {} draw calls   {} quads\n{} nodes   {} colliders   {state}{}\nF5 pause   F6 step   F7 slow   F8 pause on contact   F9 dump",
-        debugging.frame_time * 1000.0,
+        debug.frame_time * 1000.0,
         stats.draw_calls,
         stats.quads,
         scene.len(),

@@ -1,21 +1,21 @@
 //! One frame of a game, in order. The hosts supply the time and the input, and take the draw list.
 
-mod fixed;
+mod fixed_step;
 mod stack;
 
 use crate::base::error::{Error, GameError, GameResult};
-use crate::game::debug::Debugging;
-use crate::game::{Callback, Context, Running};
+use crate::game::debug::DebugSession;
+use crate::game::{Callback, Context, RunningScreen};
 use crate::input::Event;
 use crate::input::replay::Recorder;
-use crate::scene::action::{Cue, CueKind};
+use crate::scene::action::{Request, RequestKind};
 use crate::scene::tree::ROOT;
 use crate::view::Batcher;
 use stack::Stack;
 
 pub(crate) struct Director {
     pub cx: Context,
-    pub running: Running,
+    pub running: RunningScreen,
     pub batcher: Batcher,
     pub recorder: Option<Recorder>,
     /// The length of the last frame.
@@ -23,7 +23,7 @@ pub(crate) struct Director {
     /// Seconds, if the game has a fixed update.
     fixed_step: Option<f32>,
     stack: Stack,
-    debugging: Debugging,
+    debug: DebugSession,
     /// The frame's first error. The frame is completed all the same, so that nothing is left half-stepped.
     error: Option<GameError>,
 }
@@ -32,11 +32,11 @@ impl Director {
     pub fn new(
         cx: Context,
         fixed_step: Option<f32>,
-        set_up: impl FnOnce(&mut Context) -> GameResult<Running>,
+        set_up: impl FnOnce(&mut Context) -> GameResult<RunningScreen>,
     ) -> GameResult<Self> {
-        let (running, batcher, (stack, debugging)) = (Running::new(()), Batcher::new(), Default::default());
+        let (running, batcher, (stack, debug)) = (RunningScreen::new(()), Batcher::new(), Default::default());
         let mut director =
-            Self { cx, running, batcher, recorder: None, last_dt: 0.0, fixed_step, stack, debugging, error: None };
+            Self { cx, running, batcher, recorder: None, last_dt: 0.0, fixed_step, stack, debug, error: None };
         director.enter(set_up)?;
         director.end_frame()?;
         Ok(director)
@@ -69,8 +69,8 @@ impl Director {
             self.stack.scenes().for_each(|scene| scene.resize_sprites());
         }
         self.last_dt = dt;
-        self.debugging.note_frame_time(dt);
-        let Some(dt) = self.debugging.begin_frame(&mut self.cx, dt) else {
+        self.debug.note_frame_time(dt);
+        let Some(dt) = self.debug.begin_frame(&mut self.cx, dt) else {
             self.cx.input.end_frame();
             self.cx.input.drop_backlog();
             return Ok(());
@@ -86,7 +86,7 @@ impl Director {
         self.step_actions(dt);
         self.cx.scene.step_visuals(dt);
         self.step_contacts(dt);
-        self.deliver_cues();
+        self.deliver_requests();
         self.cx.scene.step_camera(scaled);
         self.cx.input.end_frame();
         self.end_frame()
@@ -96,7 +96,7 @@ impl Director {
         self.change_screens();
         self.lay_out();
         // Drawing settles the tree too, and whether a frame is drawn must make no difference to the game.
-        self.cx.scene.tree.settle();
+        self.cx.scene.tree.update_transforms();
         self.outcome()
     }
 
@@ -105,50 +105,52 @@ impl Director {
         let cx = &mut self.cx;
         cx.scene.camera.visible = cx.display.viewport(cx.scene.size(), cx.display.pixels).visible();
         #[cfg(feature = "text")]
-        crate::ui::dress(&mut cx.scene, &cx.theme, false);
+        crate::ui::sync_visuals(&mut cx.scene, &cx.theme, false);
         crate::ui::lay_out(&mut cx.scene);
         #[cfg(feature = "text")]
         if cx.scene.focus().is_none() {
-            crate::ui::dress(&mut cx.scene, &cx.theme, true);
+            crate::ui::sync_visuals(&mut cx.scene, &cx.theme, true);
         }
     }
 
     #[cfg(feature = "text")]
     fn step_widgets(&mut self, dt: f32) {
-        for (node, payload, value) in crate::ui::step(&mut self.cx.scene, &mut self.cx.input, dt) {
-            let result = as_jumps(&mut self.cx, |cx| Callback::call(&*payload, &mut self.running, cx, node, value));
+        for (node, callback, value) in crate::ui::step(&mut self.cx.scene, &mut self.cx.input, dt) {
+            let result =
+                as_teleports(&mut self.cx, |cx| Callback::call(&*callback, &mut self.running, cx, node, value));
             self.keep(result.map(drop));
         }
     }
 
     pub fn step_actions(&mut self, dt: f32) {
         self.cx.scene.actions.begin_frame(dt);
-        self.deliver_cues();
+        self.deliver_requests();
     }
 
-    fn deliver_cues(&mut self) {
+    fn deliver_requests(&mut self) {
         loop {
             let scene = &mut self.cx.scene;
-            let Some(cue) = scene.actions.next_cue(&mut scene.tree, &mut scene.warnings) else { return };
-            if scene.contains(cue.node) {
-                let result = self.deliver(&cue);
+            let Some(request) = scene.actions.next_request(&mut scene.tree, &mut scene.warnings) else { return };
+            if scene.contains(request.node) {
+                let result = self.deliver(&request);
                 self.keep(result);
             }
         }
     }
 
-    fn deliver(&mut self, cue: &Cue) -> GameResult {
+    fn deliver(&mut self, request: &Request) -> GameResult {
         let Self { cx, running, .. } = self;
-        let mut call = |cx: &mut Context, payload, progress| Callback::call(payload, running, cx, cue.node, progress);
-        match &cue.kind {
-            CueKind::Call(payload) => _ = as_jumps(cx, |cx| call(cx, &**payload, 1.0))?,
-            CueKind::Tween(payload, progress) => _ = call(cx, &**payload, *progress)?,
-            CueKind::Ask(payload) => {
-                if call(cx, &**payload, 1.0)? {
-                    cx.scene.actions.release(cue.action, &cx.scene.tree);
+        let mut call =
+            |cx: &mut Context, callback, progress| Callback::call(callback, running, cx, request.node, progress);
+        match &request.kind {
+            RequestKind::Call(callback) => _ = as_teleports(cx, |cx| call(cx, &**callback, 1.0))?,
+            RequestKind::Tween(callback, progress) => _ = call(cx, &**callback, *progress)?,
+            RequestKind::Ask(callback) => {
+                if call(cx, &**callback, 1.0)? {
+                    cx.scene.actions.release(request.action, &cx.scene.tree);
                 }
             }
-            CueKind::Remove => _ = cx.scene.remove(cue.node),
+            RequestKind::Remove => _ = cx.scene.remove(request.node),
         }
         Ok(())
     }
@@ -158,10 +160,10 @@ impl Director {
         scene.collisions.step(&mut scene.tree, dt, &mut scene.warnings);
         while let Some(event) = self.cx.scene.next_contact() {
             if self.cx.debugger.enabled && event.began {
-                self.debugging.note(&mut self.cx, &event.contact);
+                self.debug.note(&mut self.cx, &event.contact);
             }
             let screen = &mut self.running.screen;
-            let result = as_jumps(&mut self.cx, |cx| match event.began {
+            let result = as_teleports(&mut self.cx, |cx| match event.began {
                 true => screen.contact(cx, &event.contact),
                 false => screen.contact_ended(cx, &event.contact),
             });
@@ -182,9 +184,9 @@ impl Director {
 }
 
 /// Runs game code whose changes of pose are jumps for colliders, not motion.
-fn as_jumps<R>(cx: &mut Context, code: impl FnOnce(&mut Context) -> R) -> R {
-    let recording = cx.scene.tree.begin_jumps();
+fn as_teleports<R>(cx: &mut Context, code: impl FnOnce(&mut Context) -> R) -> R {
+    let recording = cx.scene.tree.begin_teleports();
     let result = code(cx);
-    cx.scene.tree.end_jumps(recording);
+    cx.scene.tree.end_teleports(recording);
     result
 }

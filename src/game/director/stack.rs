@@ -2,21 +2,21 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::{Director, as_jumps};
+use super::{Director, as_teleports};
 use crate::base::error::{Error, GameResult};
 use crate::game::debug::overlay;
-use crate::game::{Change, Context, Effect, Running, Screen, Transition};
+use crate::game::{Context, RunningScreen, Screen, ScreenChange, Transition, TransitionKind};
 use crate::gpu::Renderer;
 use crate::scene::Scene;
 use crate::scene::action::Curve;
-use crate::view::{Sight, Viewport};
+use crate::view::{FrameCacheKey, Viewport};
 
 /// Screens that ask for others as they are set up could go on for ever. Past this many, changes wait for the next frame.
 const MOST_CHANGES: usize = 100;
 
 /// What the director keeps about a screen.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Standing {
+pub(super) struct ScreenState {
     serial: u64,
     is_overlay: bool,
     /// Seconds that no fixed step has covered yet.
@@ -26,12 +26,12 @@ pub(super) struct Standing {
 #[derive(Default)]
 pub(super) struct Stack {
     /// The top screen itself is the director's `running`, and its scene is the context's.
-    pub top: Standing,
-    beneath: Vec<(Standing, Scene, Running)>,
+    pub top: ScreenState,
+    beneath: Vec<(ScreenState, Scene, RunningScreen)>,
     /// The scenes of screens that have gone, while a transition still shows them.
-    gone: Vec<(Standing, Scene)>,
+    gone: Vec<(ScreenState, Scene)>,
     /// With its age, and what was in view when it began.
-    transition: Option<(Transition, f32, Vec<Standing>)>,
+    transition: Option<(Transition, f32, Vec<ScreenState>)>,
     serials: u64,
     pub has_closed: bool,
 }
@@ -53,11 +53,11 @@ impl Stack {
 
     /// The index, counting the top screen as the last, of the lowest that shows.
     fn lowest_in_view(&self) -> usize {
-        let covers = |level: &(Standing, _, _)| !level.0.is_overlay;
+        let covers = |level: &(ScreenState, _, _)| !level.0.is_overlay;
         if self.top.is_overlay { self.beneath.iter().rposition(covers).unwrap_or(0) } else { self.beneath.len() }
     }
 
-    fn standing(&self, level: usize) -> Standing {
+    fn state(&self, level: usize) -> ScreenState {
         self.beneath.get(level).map_or(self.top, |level| level.0)
     }
 }
@@ -65,43 +65,42 @@ impl Stack {
 impl Director {
     /// Sets a screen up in the context's scene. Whatever that moves starts out there, rather than getting there during
     /// the first frame.
-    pub(super) fn enter(&mut self, set_up: impl FnOnce(&mut Context) -> GameResult<Running>) -> GameResult {
+    pub(super) fn enter(&mut self, set_up: impl FnOnce(&mut Context) -> GameResult<RunningScreen>) -> GameResult {
         self.lay_out();
-        self.running = as_jumps(&mut self.cx, set_up)?;
+        self.running = as_teleports(&mut self.cx, set_up)?;
         self.hook(Screen::enter);
         self.cx.scene.step_camera(0.0);
         Ok(())
     }
 
     fn hook(&mut self, hook: fn(&mut (dyn Screen + 'static), &mut Context) -> GameResult) {
-        let result = as_jumps(&mut self.cx, |cx| hook(&mut *self.running.screen, cx));
+        let result = as_teleports(&mut self.cx, |cx| hook(&mut *self.running.screen, cx));
         self.keep(result);
     }
 
     /// Takes the top screen's place for another, and returns it.
-    fn swap_top(&mut self, (standing, scene, running): (Standing, Scene, Running)) -> (Standing, Scene, Running) {
+    fn swap_top(
+        &mut self,
+        (state, scene, running): (ScreenState, Scene, RunningScreen),
+    ) -> (ScreenState, Scene, RunningScreen) {
         let fault = self.cx.scene.fault.take();
         self.keep(fault.map_or(Ok(()), |fault| Err(fault.into())));
         self.cx.input.drop_backlog();
         use std::mem::replace;
-        (
-            replace(&mut self.stack.top, standing),
-            replace(&mut self.cx.scene, scene),
-            replace(&mut self.running, running),
-        )
+        (replace(&mut self.stack.top, state), replace(&mut self.cx.scene, scene), replace(&mut self.running, running))
     }
 
     /// Lets the top screen go, and makes the one beneath the top, unless there is none.
     fn leave(&mut self) -> bool {
         self.hook(Screen::exit);
         let Some(next) = self.stack.beneath.pop() else { return false };
-        let (standing, scene, _) = self.swap_top(next);
-        self.stack.gone.push((standing, scene));
+        let (state, scene, _) = self.swap_top(next);
+        self.stack.gone.push((state, scene));
         true
     }
 
     pub(super) fn change_screens(&mut self) {
-        let in_view = (self.stack.lowest_in_view()..=self.stack.beneath.len()).map(|level| self.stack.standing(level));
+        let in_view = (self.stack.lowest_in_view()..=self.stack.beneath.len()).map(|level| self.stack.state(level));
         let shown = (!self.cx.changes.is_empty()).then(|| in_view.collect());
         if shown.is_some() {
             self.stack.gone.clear();
@@ -127,34 +126,36 @@ impl Director {
         }
     }
 
-    fn change_screen(&mut self, change: Change) {
-        let (is_overlay, stays) =
-            (matches!(change, Change::Overlay(_)), matches!(change, Change::Push(_) | Change::Overlay(_)));
+    fn change_screen(&mut self, change: ScreenChange) {
+        let (is_overlay, stays) = (
+            matches!(change, ScreenChange::Overlay(_)),
+            matches!(change, ScreenChange::Push(_) | ScreenChange::Overlay(_)),
+        );
         let set_up = match change {
-            Change::Pop if self.stack.beneath.is_empty() => return self.cx.quit(),
-            Change::Pop => {
+            ScreenChange::Pop if self.stack.beneath.is_empty() => return self.cx.quit(),
+            ScreenChange::Pop => {
                 self.leave();
                 return self.hook(Screen::resume);
             }
-            Change::Push(set_up) | Change::Overlay(set_up) => set_up,
-            Change::Replace(set_up) => {
+            ScreenChange::Push(set_up) | ScreenChange::Overlay(set_up) => set_up,
+            ScreenChange::Replace(set_up) => {
                 self.hook(Screen::exit);
                 set_up
             }
-            Change::ReplaceAll(set_up) => {
+            ScreenChange::ReplaceAll(set_up) => {
                 while self.leave() {}
                 set_up
             }
         };
         self.stack.serials += 1;
-        let fresh = Standing { serial: self.stack.serials, is_overlay, owed: 0.0 };
-        let old = self.swap_top((fresh, Scene::new(self.cx.scene.size()), Running::new(())));
+        let fresh = ScreenState { serial: self.stack.serials, is_overlay, owed: 0.0 };
+        let old = self.swap_top((fresh, Scene::new(self.cx.scene.size()), RunningScreen::new(())));
         match self.enter(set_up) {
             Ok(()) if stays => self.stack.beneath.push(old),
             Ok(()) => self.stack.gone.push((old.0, old.1)),
             Err(error) => {
                 // A screen that was to be replaced has had its exit, so only its scene comes back.
-                self.swap_top((old.0, old.1, if stays { old.2 } else { Running::new(()) }));
+                self.swap_top((old.0, old.1, if stays { old.2 } else { RunningScreen::new(()) }));
                 self.keep(Err(error));
             }
         }
@@ -178,58 +179,58 @@ impl Director {
     /// Fills the batcher's draw list for a target of some size, with the help of the renderer that is to show it.
     pub fn draw(&mut self, target: UVec2, renderer: Option<&mut Renderer>) -> Result<(), Error> {
         if renderer.is_some_and(|renderer| !renderer.prepare(&mut self.batcher.list)) {
-            self.batcher.sight = None;
+            self.batcher.cache_key = None;
         }
         let result = self.fill_list(target);
-        self.batcher.list.outlet = None;
+        self.batcher.list.sink = None;
         result
     }
 
     fn fill_list(&mut self, target: UVec2) -> Result<(), Error> {
         let viewport = self.cx.display.viewport(self.cx.scene.size(), target);
-        self.cx.scene.tree.settle();
+        self.cx.scene.tree.update_transforms();
         let is_alone = self.stack.transition.is_none() && !self.stack.top.is_overlay && !self.cx.debugger.enabled;
-        let sight = (is_alone && !self.cx.scene.tree.has_trail()).then(|| Sight::of(&self.cx.scene, &viewport));
-        if !self.batcher.begin(target, sight) {
+        let cache_key =
+            (is_alone && !self.cx.scene.tree.interpolates()).then(|| FrameCacheKey::of(&self.cx.scene, &viewport));
+        if !self.batcher.begin(target, cache_key) {
             return Ok(());
         }
-        self.draw_anew(viewport).inspect_err(|_| self.batcher.sight = None)
+        self.draw_anew(viewport).inspect_err(|_| self.batcher.cache_key = None)
     }
 
     fn draw_anew(&mut self, viewport: Viewport) -> Result<(), Error> {
-        let Some((Transition { seconds, effect }, age, old)) = self.stack.transition.clone() else {
+        let Some((Transition { seconds, kind }, age, old)) = self.stack.transition.clone() else {
             self.draw_current(&viewport)?;
-            let (cx, debugging) = (&self.cx, &self.debugging);
+            let (cx, debug) = (&self.cx, &self.debug);
             return self.batcher.paint(&viewport, |painter| {
                 if cx.debugger.enabled {
-                    overlay::draw(debugging, &cx.debugger, &cx.scene, &viewport, painter);
+                    overlay::draw(debug, &cx.debugger, &cx.scene, &viewport, painter);
                 }
             });
         };
         let (share, eased) = (age / seconds, Curve::SineInOut.at(age / seconds));
-        let draw_old = |this: &mut Self, viewport: &Viewport| {
-            old.iter().try_for_each(|&standing| this.draw_screen(standing, viewport))
-        };
-        match effect {
-            Effect::Fade(color) => {
+        let draw_old =
+            |this: &mut Self, viewport: &Viewport| old.iter().try_for_each(|&state| this.draw_screen(state, viewport));
+        match kind {
+            TransitionKind::Fade(color) => {
                 if share < 0.5 { draw_old(self, &viewport) } else { self.draw_current(&viewport) }?;
                 self.batcher.cover(&viewport, color.to_vec4() * Vec4::ONE.with_w(1.0 - (2.0 * share - 1.0).abs()))
             }
-            Effect::CrossFade if share <= 0.0 => draw_old(self, &viewport),
-            Effect::CrossFade => {
+            TransitionKind::CrossFade if share <= 0.0 => draw_old(self, &viewport),
+            TransitionKind::CrossFade => {
                 draw_old(self, &viewport)?;
                 self.batcher.begin_layer();
                 self.draw_current(&viewport)?;
                 self.batcher.end_layer(&viewport, share)
             }
-            Effect::Slide(way) => {
+            TransitionKind::Slide(way) => {
                 // Whole pixels, so that the two meet.
                 let side = viewport.region.size.as_vec2().dot(way.abs());
                 let moved = way * (eased * side).round() / side;
                 draw_old(self, &viewport.moved(moved, 1.0))
                     .and_then(|()| self.draw_current(&viewport.moved(moved - way, 1.0)))
             }
-            Effect::Zoom => {
+            TransitionKind::Zoom => {
                 draw_old(self, &viewport).and_then(|()| self.draw_current(&viewport.moved(Vec2::ZERO, eased)))
             }
         }
@@ -237,24 +238,24 @@ impl Director {
 
     fn draw_current(&mut self, viewport: &Viewport) -> Result<(), Error> {
         (self.stack.lowest_in_view()..=self.stack.beneath.len())
-            .try_for_each(|level| self.draw_screen(self.stack.standing(level), viewport))
+            .try_for_each(|level| self.draw_screen(self.stack.state(level), viewport))
     }
 
-    fn draw_screen(&mut self, standing: Standing, viewport: &Viewport) -> Result<(), Error> {
+    fn draw_screen(&mut self, state: ScreenState, viewport: &Viewport) -> Result<(), Error> {
         let stack = &mut self.stack;
         let others = stack
             .beneath
             .iter_mut()
-            .map(|(standing, scene, _)| (*standing, scene))
-            .chain(stack.gone.iter_mut().map(|(standing, scene)| (*standing, scene)));
-        let found = others.chain([(stack.top, &mut self.cx.scene)]).find(|(other, _)| other.serial == standing.serial);
+            .map(|(state, scene, _)| (*state, scene))
+            .chain(stack.gone.iter_mut().map(|(state, scene)| (*state, scene)));
+        let found = others.chain([(stack.top, &mut self.cx.scene)]).find(|(other, _)| other.serial == state.serial);
         let Some((_, scene)) = found.filter(|_| viewport.region.size.min_element() > 0) else { return Ok(()) };
-        if !standing.is_overlay {
+        if !state.is_overlay {
             self.batcher.cover(viewport, scene.background.to_vec4().with_w(1.0))?;
         }
-        scene.tree.show_lag();
+        scene.tree.apply_interpolation();
         let result = self.batcher.add(scene, viewport);
-        scene.tree.show_reality();
+        scene.tree.undo_interpolation();
         result
     }
 }

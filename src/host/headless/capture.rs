@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Screenshot;
-use crate::base::atomic_file::Draft;
+use crate::base::atomic_file::AtomicFile;
 use crate::base::error::Error;
 
 /// A GIF keeps every third frame, since its delays are whole hundredths of a second and 5 is the first that fits.
@@ -11,13 +11,13 @@ const GIF_EVERY: u32 = 3;
 const GIF_DELAY: u16 = 5;
 
 pub(crate) enum Capture {
-    Png(Draft),
-    Gif(Box<Animation>),
+    Png(AtomicFile),
+    Gif(Box<GifWriter>),
 }
 
-pub(crate) struct Animation {
+pub(crate) struct GifWriter {
     path: PathBuf,
-    encoder: gif::Encoder<Draft>,
+    encoder: gif::Encoder<AtomicFile>,
     size: [u16; 2],
     frames: u32,
     /// What each pixel was when it was last written.
@@ -29,15 +29,15 @@ impl Capture {
     pub fn new(path: &Path, size: glam::UVec2) -> Result<Self, Error> {
         let refuse = |cause: &str| Error::bad_value(format!("--capture {}", path.display()), cause);
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "png" => Ok(Self::Png(Draft::new(path)?)),
+            Some(extension) if extension == "png" => Ok(Self::Png(AtomicFile::new(path)?)),
             Some(extension) if extension == "gif" => {
                 let [Ok(width), Ok(height)] = size.to_array().map(u16::try_from) else {
                     return Err(refuse("a GIF is at most 65535 pixels a side"));
                 };
-                let mut encoder =
-                    gif::Encoder::new(Draft::new(path)?, width, height, &[]).map_err(|error| Error::io(path, error))?;
+                let mut encoder = gif::Encoder::new(AtomicFile::new(path)?, width, height, &[])
+                    .map_err(|error| Error::io(path, error))?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| Error::io(path, error))?;
-                Ok(Self::Gif(Box::new(Animation {
+                Ok(Self::Gif(Box::new(GifWriter {
                     path: path.to_owned(),
                     encoder,
                     size: [width, height],
@@ -58,7 +58,7 @@ impl Capture {
 
     pub fn finish(self, take: impl FnOnce() -> Result<Screenshot, Error>) -> Result<(), Error> {
         match self {
-            Self::Png(draft) => take()?.write_png(draft),
+            Self::Png(file) => take()?.write_png(file),
             Self::Gif(mut animation) => {
                 if animation.frames == 0 {
                     animation.add(&take()?)?;
@@ -69,7 +69,7 @@ impl Capture {
     }
 }
 
-impl Animation {
+impl GifWriter {
     /// Pixels that have not changed are left clear, which keeps the file small and still areas from flickering.
     fn add(&mut self, picture: &Screenshot) -> Result<(), Error> {
         let mut changes = picture.rgba().to_vec();

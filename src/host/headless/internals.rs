@@ -11,7 +11,7 @@ use crate::scene::Scene;
 
 /// Brings every world transform up to date.
 pub fn update_transforms(scene: &mut Scene) {
-    scene.tree.settle();
+    scene.tree.update_transforms();
 }
 
 /// Steps the actions, and nothing else.
@@ -54,7 +54,7 @@ pub fn quads(game: &Headless) -> impl Iterator<Item = [Vec2; 3]> {
 
 /// Makes the draw list again, with none of its quads sent ahead to the GPU.
 pub fn keep_quads(game: &mut Headless) -> Result<(), Error> {
-    game.director.batcher.sight = None;
+    game.director.batcher.cache_key = None;
     game.director.draw(game.director.cx.display.pixels, None)
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use glam::UVec2;
 use image::ImageEncoder;
 
-use crate::base::atomic_file::Draft;
+use crate::base::atomic_file::AtomicFile;
 use crate::base::error::Error;
 use crate::game::director::Director;
 use crate::gpu::Renderer;
@@ -55,7 +55,7 @@ impl Screenshot {
     /// # Errors
     /// [`Error::Io`] if the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.write_png(Draft::new(path.as_ref())?)
+        self.write_png(AtomicFile::new(path.as_ref())?)
     }
 
     /// Checks the picture against a stored PNG, for a test. A channel may differ by 3, and one pixel in a thousand by
@@ -111,11 +111,11 @@ impl Screenshot {
         ))
     }
 
-    pub(super) fn write_png(&self, mut draft: Draft) -> Result<(), Error> {
-        let encoder = image::codecs::png::PngEncoder::new(&mut draft as &mut dyn Write);
+    pub(super) fn write_png(&self, mut file: AtomicFile) -> Result<(), Error> {
+        let encoder = image::codecs::png::PngEncoder::new(&mut file as &mut dyn Write);
         let written = encoder.write_image(&self.rgba, self.size.x, self.size.y, image::ExtendedColorType::Rgba8);
-        written.map_err(|error| Error::io(draft.path(), error))?;
-        draft.publish()
+        written.map_err(|error| Error::io(file.path(), error))?;
+        file.publish()
     }
 }
 

@@ -20,7 +20,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use self::translate::translate;
-use super::run::{FRAME, Run};
+use super::run::{FRAME, Playthrough};
 use crate::base::error::{Error, GameResult};
 use crate::game::Context;
 use crate::game::director::Director;
@@ -36,7 +36,7 @@ type Graphics = Rc<RefCell<Option<Result<(Renderer, Surface), Error>>>>;
 
 struct Host {
     director: Director,
-    run: Run,
+    run: Playthrough,
     title: String,
     /// In logical pixels.
     #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
@@ -66,7 +66,7 @@ pub(super) fn prepare(cx: &mut Context) {
     cx.assets.watch_if_developing();
 }
 
-pub(super) fn run(director: Director, title: String, size: Vec2, run: Run) -> GameResult {
+pub(super) fn run(director: Director, title: String, size: Vec2, run: Playthrough) -> GameResult {
     let events = EventLoop::new().map_err(no_display)?;
     let host = Host {
         director,
@@ -139,7 +139,7 @@ impl Host {
     }
 
     /// While a recording plays, it is the only input.
-    fn send(director: &mut Director, run: &Run, event: Event) {
+    fn send(director: &mut Director, run: &Playthrough, event: Event) {
         if run.player.is_none() {
             director.apply(event);
         }

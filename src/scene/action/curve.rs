@@ -98,7 +98,7 @@ impl fmt::Debug for CustomCurve {
 
 /// A curve that comes as `In`, `Out` and `InOut`, given by its `In` form.
 #[derive(Clone, Copy)]
-enum Family {
+enum CurveFamily {
     Power(f64),
     Sine,
     Exponential,
@@ -109,9 +109,9 @@ enum Family {
 }
 
 enum Form<'a> {
-    In(Family),
-    Out(Family),
-    InOut(Family),
+    In(CurveFamily),
+    Out(CurveFamily),
+    InOut(CurveFamily),
     Cubic([f64; 4]),
     Css { x: [f64; 4], y: [f64; 4] },
     Custom(&'a dyn Fn(f32) -> f32),
@@ -132,7 +132,7 @@ impl Curve {
     }
 
     fn form(&self) -> Form<'_> {
-        use {Family::*, Form::*};
+        use {CurveFamily::*, Form::*};
         const BACK: f64 = 1.70158;
         match *self {
             Self::Linear => In(Power(1.0)),
@@ -192,7 +192,7 @@ impl Curve {
     /// `Some(n)` if the curve is `t` to the power of `n`, from 1 to 4.
     pub(super) fn small_power(&self) -> Option<u8> {
         match self.form() {
-            Form::In(Family::Power(power)) => (1..=4).find(|&n| f64::from(n) == power),
+            Form::In(CurveFamily::Power(power)) => (1..=4).find(|&n| f64::from(n) == power),
             _ => None,
         }
     }
@@ -201,8 +201,10 @@ impl Curve {
     pub(super) fn fault(&self) -> Option<String> {
         let need = match self.form() {
             Form::In(family) | Form::Out(family) | Form::InOut(family) => match family {
-                Family::Power(power) if !(power > 0.0 && power.is_finite()) => "a rate above 0",
-                Family::Elastic(period) if !(period >= 0.001 && period.is_finite()) => "a period of at least 0.001",
+                CurveFamily::Power(power) if !(power > 0.0 && power.is_finite()) => "a rate above 0",
+                CurveFamily::Elastic(period) if !(period >= 0.001 && period.is_finite()) => {
+                    "a period of at least 0.001"
+                }
                 _ => return None,
             },
             Form::Css { x, .. } if !x.iter().all(|x| (0.0..=1.0).contains(x)) => "both x from 0 to 1",
@@ -214,7 +216,7 @@ impl Curve {
 
     /// The times inside 0..1, ascending, that cut the curve into pieces that each only rise or only fall.
     pub(super) fn turns(&self) -> Vec<f64> {
-        let mirrored = |family: Family| family.turns().into_iter().rev().map(|t| 1.0 - t);
+        let mirrored = |family: CurveFamily| family.turns().into_iter().rev().map(|t| 1.0 - t);
         match self.form() {
             Form::In(family) => family.turns(),
             Form::Out(family) => mirrored(family).collect(),
@@ -242,7 +244,7 @@ impl Curve {
     }
 }
 
-impl Family {
+impl CurveFamily {
     fn value(self, t: f64) -> f64 {
         ends_pinned(t, |t| match self {
             Self::Power(power) if power == f64::from(power as u8) => t.powi(power as i32),

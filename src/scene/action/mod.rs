@@ -1,17 +1,17 @@
-//! Actions: what they are (`spec`), how games write them (`vocabulary`), and how they run (`play`).
+//! Actions: what they are (`spec`), how games write them (`vocabulary`), and how they run (`player`).
 //!
-//! Nothing here calls game code. A callback is an opaque payload, handed up as a [`Cue`] when it is due.
+//! Nothing here calls game code. A callback is opaque here, and is handed up as a [`Request`] when it is due.
 
 mod curve;
-mod play;
+mod player;
 mod rewrite;
 mod route;
 mod spec;
 pub mod vocabulary;
 
 pub use curve::{Curve, CustomCurve};
-pub use play::ActionId;
-pub(crate) use play::{Cue, CueKind, Pace, Runner};
+pub use player::ActionId;
+pub(crate) use player::{Pace, Request, RequestKind, Runner};
 pub use route::Route;
 pub use spec::Action;
-pub(crate) use spec::{Kind, Leaf, Payload};
+pub(crate) use spec::{ActionKind, Leaf, OpaqueCallback};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use super::spec::{Aim, Shape, Showing};
-use super::{Action, Curve, Kind, Leaf};
+use super::spec::{AnimationStep, ByOrTo, EaseShape};
+use super::{Action, ActionKind, Curve, Leaf};
 use crate::base::error::Error;
 
 /// Results by address. A child that is shared is rewritten once, so sharing survives and the work stays linear.
@@ -37,24 +37,28 @@ impl Action {
 
     pub(super) fn reversed(&self, done: &mut Done) -> Self {
         remembered(done, self, |done| match &self.kind {
-            Kind::Leaf(leaf) => match leaf.reversed() {
+            ActionKind::Leaf(leaf) => match leaf.reversed() {
                 Some(leaf) => Self::leaf(self.duration, leaf),
                 None => {
                     Self::refuse(leaf.name(), "it has no reverse, since where it starts is not known; use PingPong")
                 }
             },
-            Kind::Sequence(children) => {
-                Self::of(Kind::Sequence(children.iter().rev().map(|child| child.reversed(done)).collect()))
+            ActionKind::Sequence(children) => {
+                Self::of(ActionKind::Sequence(children.iter().rev().map(|child| child.reversed(done)).collect()))
             }
-            Kind::Ease(eased) => match &eased.shape {
-                Shape::Curve(curve) => Self::shaped(eased.child.reversed(done), Shape::Mirrored(curve.clone())),
-                Shape::Mirrored(curve) => Self::shaped(eased.child.reversed(done), Shape::Curve(curve.clone())),
-                Shape::PingPong => self.clone(),
+            ActionKind::Ease(eased) => match &eased.shape {
+                EaseShape::Curve(curve) => Self::shaped(eased.child.reversed(done), EaseShape::Mirrored(curve.clone())),
+                EaseShape::Mirrored(curve) => Self::shaped(eased.child.reversed(done), EaseShape::Curve(curve.clone())),
+                EaseShape::PingPong => self.clone(),
             },
-            Kind::Spawn(_) if !self.is_open() => self.with_children(|child| match self.duration - child.duration {
-                0.0 => child.reversed(done),
-                early => Self::of(Kind::Sequence([Self::leaf(early, Leaf::Delay), child.reversed(done)].into())),
-            }),
+            ActionKind::Spawn(_) if !self.is_open() => {
+                self.with_children(|child| match self.duration - child.duration {
+                    0.0 => child.reversed(done),
+                    early => {
+                        Self::of(ActionKind::Sequence([Self::leaf(early, Leaf::Delay), child.reversed(done)].into()))
+                    }
+                })
+            }
             _ => self.with_children(|child| child.reversed(done)),
         })
     }
@@ -63,7 +67,7 @@ impl Action {
         match curve.fault() {
             Some(cause) => Self::refuse("Ease", cause),
             None if self.is_open() => self.eased_in_parts(&curve, &mut Done::new()),
-            None => Self::shaped(self, Shape::Curve(curve)),
+            None => Self::shaped(self, EaseShape::Curve(curve)),
         }
     }
 
@@ -71,7 +75,7 @@ impl Action {
     fn eased_in_parts(&self, curve: &Curve, done: &mut Done) -> Self {
         remembered(done, self, |done| match self.is_open() {
             true => self.with_children(|child| child.eased_in_parts(curve, done)),
-            false => Self::shaped(self.clone(), Shape::Curve(curve.clone())),
+            false => Self::shaped(self.clone(), EaseShape::Curve(curve.clone())),
         })
     }
 
@@ -82,23 +86,23 @@ impl Action {
             let back = self.reverse().unwrap_or_else(|error| {
                 Self::refuse("PingPong", format!("an action that waits comes back by its reverse, but {error}"))
             });
-            Self::of(Kind::Sequence([self, back].into()))
+            Self::of(ActionKind::Sequence([self, back].into()))
         } else {
-            Self::shaped(self, Shape::PingPong)
+            Self::shaped(self, EaseShape::PingPong)
         }
     }
 
     /// The same composite around other children.
     fn with_children(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
         Self::of(match &self.kind {
-            Kind::Sequence(children) => Kind::Sequence(children.iter().map(change).collect()),
-            Kind::Spawn(children) => Kind::Spawn(children.iter().map(change).collect()),
-            Kind::Repeat(child, times) => Kind::Repeat(Rc::new(change(child)), *times),
-            Kind::Forever(child) => Kind::Forever(Rc::new(change(child))),
-            Kind::Speed(child, factor) => Kind::Speed(Rc::new(change(child)), *factor),
-            Kind::Target(child, node) => Kind::Target(Rc::new(change(child)), *node),
-            Kind::Ease(eased) => return Self::shaped(change(&eased.child), eased.shape.clone()),
-            Kind::Leaf(_) | Kind::Wait(_) | Kind::Refused(_) => return self.clone(),
+            ActionKind::Sequence(children) => ActionKind::Sequence(children.iter().map(change).collect()),
+            ActionKind::Spawn(children) => ActionKind::Spawn(children.iter().map(change).collect()),
+            ActionKind::Repeat(child, times) => ActionKind::Repeat(Rc::new(change(child)), *times),
+            ActionKind::Forever(child) => ActionKind::Forever(Rc::new(change(child))),
+            ActionKind::Speed(child, factor) => ActionKind::Speed(Rc::new(change(child)), *factor),
+            ActionKind::Target(child, node) => ActionKind::Target(Rc::new(change(child)), *node),
+            ActionKind::Ease(eased) => return Self::shaped(change(&eased.child), eased.shape.clone()),
+            ActionKind::Leaf(_) | ActionKind::Wait(_) | ActionKind::Refused(_) => return self.clone(),
         })
     }
 }
@@ -107,25 +111,25 @@ pub(super) fn reversed_bezier([first, second, end]: [Vec2; 3]) -> [Vec2; 3] {
     [second - end, first - end, -end]
 }
 
-pub(super) fn reversed_points(points: &[Vec2], aim: Aim) -> Rc<[Vec2]> {
-    let origin = points.last().filter(|_| aim == Aim::By).copied().unwrap_or_default();
+pub(super) fn reversed_points(points: &[Vec2], by_or_to: ByOrTo) -> Rc<[Vec2]> {
+    let origin = points.last().filter(|_| by_or_to == ByOrTo::By).copied().unwrap_or_default();
     points.iter().rev().map(|&point| point - origin).collect()
 }
 
 impl Leaf {
     fn reversed(&self) -> Option<Self> {
-        use Aim::{By, To};
+        use ByOrTo::{By, To};
         Some(match *self {
-            Self::Move(To, _) | Self::Jump { aim: To, .. } | Self::Bezier(To, _) | Self::FadeTo(_) => return None,
+            Self::Move(To, _) | Self::Jump { by_or_to: To, .. } | Self::Bezier(To, _) | Self::FadeTo(_) => return None,
             Self::Rotate(To, _) | Self::Scale(To, _) | Self::Skew(To, _) | Self::Tint(To, _) => return None,
             Self::Move(By, travel) => Self::Move(By, -travel),
-            Self::Jump { aim, travel, height, hops } => Self::Jump { aim, travel: -travel, height, hops },
+            Self::Jump { by_or_to, travel, height, hops } => Self::Jump { by_or_to, travel: -travel, height, hops },
             Self::Bezier(By, ref points) => Self::Bezier(By, Rc::new(reversed_bezier(**points))),
-            Self::Spline { aim, ref points, tension } => {
-                Self::Spline { aim, points: reversed_points(points, aim), tension }
+            Self::Spline { by_or_to, ref points, tension } => {
+                Self::Spline { by_or_to, points: reversed_points(points, by_or_to), tension }
             }
-            Self::Follow { aim, ref route, facing } => {
-                Self::Follow { aim, route: Rc::new(route.reversed(aim == By)), facing }
+            Self::Follow { by_or_to, ref route, facing } => {
+                Self::Follow { by_or_to, route: Rc::new(route.reversed(by_or_to == By)), facing }
             }
             Self::Shake { reach, frequency, backwards } => Self::Shake { reach, frequency, backwards: !backwards },
             Self::Rotate(By, degrees) => Self::Rotate(By, -degrees),
@@ -135,9 +139,11 @@ impl Leaf {
             Self::Tint(By, amount) => Self::Tint(By, -amount),
             Self::FadeIn => Self::FadeOut,
             Self::FadeOut => Self::FadeIn,
-            Self::Tween { ref payload, backwards } => Self::Tween { payload: payload.clone(), backwards: !backwards },
-            Self::Animate(Showing::Keep) => Self::Animate(Showing::Restore),
-            Self::Animate(Showing::Restore) => Self::Animate(Showing::Keep),
+            Self::Tween { ref callback, backwards } => {
+                Self::Tween { callback: callback.clone(), backwards: !backwards }
+            }
+            Self::Animate(AnimationStep::Keep) => Self::Animate(AnimationStep::Restore),
+            Self::Animate(AnimationStep::Restore) => Self::Animate(AnimationStep::Keep),
             Self::Show => Self::Hide,
             Self::Hide => Self::Show,
             Self::FlipX(flip) => Self::FlipX(!flip),

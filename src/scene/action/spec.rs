@@ -24,7 +24,7 @@ const MAX_SLOTS: u32 = 1 << 20;
 /// actions in a `Vec` or a field, or to return different ones from one function.
 #[derive(Clone)]
 pub struct Action {
-    pub(crate) kind: Kind,
+    pub(crate) kind: ActionKind,
     /// Seconds: infinite if it never ends, and leaving out any time spent in a `WaitUntil`.
     pub(super) duration: f64,
     /// How many states playing it takes. The children of a sequence take turns in the same ones.
@@ -37,12 +37,12 @@ pub struct Action {
 }
 
 /// A callback, which only the layer that made it can read.
-pub(crate) type Payload = Rc<dyn Any>;
+pub(crate) type OpaqueCallback = Rc<dyn Any>;
 
 #[derive(Clone)]
-pub(crate) enum Kind {
+pub(crate) enum ActionKind {
     Leaf(Leaf),
-    Wait(Payload),
+    Wait(OpaqueCallback),
     /// Of at least one action, as is `Spawn`.
     Sequence(Rc<[Action]>),
     Spawn(Rc<[Action]>),
@@ -59,21 +59,21 @@ pub(crate) enum Kind {
 #[derive(Clone)]
 pub(crate) enum Leaf {
     Delay,
-    Move(Aim, Vec2),
+    Move(ByOrTo, Vec2),
     Jump {
-        aim: Aim,
+        by_or_to: ByOrTo,
         travel: Vec2,
         height: f32,
         hops: u32,
     },
-    Bezier(Aim, Rc<[Vec2; 3]>),
+    Bezier(ByOrTo, Rc<[Vec2; 3]>),
     Spline {
-        aim: Aim,
+        by_or_to: ByOrTo,
         points: Rc<[Vec2]>,
         tension: f32,
     },
     Follow {
-        aim: Aim,
+        by_or_to: ByOrTo,
         route: Rc<Route>,
         facing: Option<f32>,
     },
@@ -82,21 +82,21 @@ pub(crate) enum Leaf {
         frequency: f32,
         backwards: bool,
     },
-    Rotate(Aim, f32),
-    Scale(Aim, Vec2),
+    Rotate(ByOrTo, f32),
+    Scale(ByOrTo, Vec2),
     /// The reverse of a `ScaleBy`. Dividing undoes a product better than a rounded reciprocal does.
     Unscale(Vec2),
-    Skew(Aim, Vec2),
-    Tint(Aim, Vec3),
+    Skew(ByOrTo, Vec2),
+    Tint(ByOrTo, Vec3),
     FadeTo(f32),
     FadeIn,
     FadeOut,
     Blink(u32),
     Tween {
-        payload: Payload,
+        callback: OpaqueCallback,
         backwards: bool,
     },
-    Animate(Showing),
+    Animate(AnimationStep),
     Place(Vec2),
     Show,
     Hide,
@@ -104,12 +104,12 @@ pub(crate) enum Leaf {
     FlipX(bool),
     FlipY(bool),
     RemoveSelf,
-    Call(Payload),
+    Call(OpaqueCallback),
 }
 
 /// One step of an animation.
 #[derive(Clone)]
-pub(crate) enum Showing {
+pub(crate) enum AnimationStep {
     Frame(Image),
     /// Sets the sprite's image aside, for `Restore` to put back.
     Keep,
@@ -118,27 +118,27 @@ pub(crate) enum Showing {
 
 /// Whether an action's value is an amount or a destination.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Aim {
+pub(crate) enum ByOrTo {
     By,
     To,
 }
 
 pub(crate) struct Eased {
     pub(super) child: Action,
-    pub(super) shape: Shape,
+    pub(super) shape: EaseShape,
     /// Where the shape changes direction. With any, the child's time can run backwards.
     pub(super) turns: Box<[f64]>,
 }
 
 #[derive(Clone)]
-pub(super) enum Shape {
+pub(super) enum EaseShape {
     Curve(Curve),
     Mirrored(Curve),
     /// Up to 1 and down again, in twice the child's time.
     PingPong,
 }
 
-impl Shape {
+impl EaseShape {
     pub fn value(&self, t: f64) -> f64 {
         match self {
             Self::Curve(curve) => curve.value(t),
@@ -150,21 +150,21 @@ impl Shape {
 
 impl Leaf {
     pub(super) fn name(&self) -> &'static str {
-        let pick = |aim: &Aim, by, to| if *aim == Aim::By { by } else { to };
+        let pick = |by_or_to: &ByOrTo, by, to| if *by_or_to == ByOrTo::By { by } else { to };
         match self {
             Self::Delay => "Delay",
-            Self::Move(aim, _) => pick(aim, "MoveBy", "MoveTo"),
-            Self::Jump { aim, .. } => pick(aim, "JumpBy", "JumpTo"),
-            Self::Bezier(aim, _) => pick(aim, "BezierBy", "BezierTo"),
-            Self::Spline { aim, tension: 0.5, .. } => pick(aim, "CatmullRomBy", "CatmullRomTo"),
-            Self::Spline { aim, .. } => pick(aim, "CardinalSplineBy", "CardinalSplineTo"),
-            Self::Follow { aim, .. } => pick(aim, "FollowBy", "FollowTo"),
+            Self::Move(by_or_to, _) => pick(by_or_to, "MoveBy", "MoveTo"),
+            Self::Jump { by_or_to, .. } => pick(by_or_to, "JumpBy", "JumpTo"),
+            Self::Bezier(by_or_to, _) => pick(by_or_to, "BezierBy", "BezierTo"),
+            Self::Spline { by_or_to, tension: 0.5, .. } => pick(by_or_to, "CatmullRomBy", "CatmullRomTo"),
+            Self::Spline { by_or_to, .. } => pick(by_or_to, "CardinalSplineBy", "CardinalSplineTo"),
+            Self::Follow { by_or_to, .. } => pick(by_or_to, "FollowBy", "FollowTo"),
             Self::Shake { .. } => "Shake",
-            Self::Rotate(aim, _) => pick(aim, "RotateBy", "RotateTo"),
-            Self::Scale(aim, _) => pick(aim, "ScaleBy", "ScaleTo"),
+            Self::Rotate(by_or_to, _) => pick(by_or_to, "RotateBy", "RotateTo"),
+            Self::Scale(by_or_to, _) => pick(by_or_to, "ScaleBy", "ScaleTo"),
             Self::Unscale(_) => "ScaleBy",
-            Self::Skew(aim, _) => pick(aim, "SkewBy", "SkewTo"),
-            Self::Tint(aim, _) => pick(aim, "TintBy", "TintTo"),
+            Self::Skew(by_or_to, _) => pick(by_or_to, "SkewBy", "SkewTo"),
+            Self::Tint(by_or_to, _) => pick(by_or_to, "TintBy", "TintTo"),
             Self::FadeTo(_) => "FadeTo",
             Self::FadeIn => "FadeIn",
             Self::FadeOut => "FadeOut",
@@ -217,38 +217,39 @@ impl Action {
     }
 
     pub(super) fn refusal(&self) -> Option<&Error> {
-        if let Kind::Refused(error) = &self.kind { Some(error) } else { None }
+        if let ActionKind::Refused(error) = &self.kind { Some(error) } else { None }
     }
 
     pub(crate) fn name(&self) -> &'static str {
         match &self.kind {
-            Kind::Leaf(leaf) => leaf.name(),
-            Kind::Wait(_) => "WaitUntil",
-            Kind::Sequence(_) => "Sequence",
-            Kind::Spawn(_) => "Spawn",
-            Kind::Repeat(..) => "Repeat",
-            Kind::Forever(_) => "RepeatForever",
-            Kind::Speed(..) => "Speed",
-            Kind::Ease(eased) if matches!(eased.shape, Shape::PingPong) => "PingPong",
-            Kind::Ease(_) => "Ease",
-            Kind::Target(..) => "Target",
-            Kind::Refused(_) => "Refused",
+            ActionKind::Leaf(leaf) => leaf.name(),
+            ActionKind::Wait(_) => "WaitUntil",
+            ActionKind::Sequence(_) => "Sequence",
+            ActionKind::Spawn(_) => "Spawn",
+            ActionKind::Repeat(..) => "Repeat",
+            ActionKind::Forever(_) => "RepeatForever",
+            ActionKind::Speed(..) => "Speed",
+            ActionKind::Ease(eased) if matches!(eased.shape, EaseShape::PingPong) => "PingPong",
+            ActionKind::Ease(_) => "Ease",
+            ActionKind::Target(..) => "Target",
+            ActionKind::Refused(_) => "Refused",
         }
     }
 
     pub(super) fn children(&self) -> &[Self] {
         match &self.kind {
-            Kind::Sequence(children) | Kind::Spawn(children) => children,
-            Kind::Repeat(child, _) | Kind::Forever(child) | Kind::Speed(child, _) | Kind::Target(child, _) => {
-                std::slice::from_ref(child)
-            }
-            Kind::Ease(eased) => std::slice::from_ref(&eased.child),
-            Kind::Leaf(_) | Kind::Wait(_) | Kind::Refused(_) => &[],
+            ActionKind::Sequence(children) | ActionKind::Spawn(children) => children,
+            ActionKind::Repeat(child, _)
+            | ActionKind::Forever(child)
+            | ActionKind::Speed(child, _)
+            | ActionKind::Target(child, _) => std::slice::from_ref(child),
+            ActionKind::Ease(eased) => std::slice::from_ref(&eased.child),
+            ActionKind::Leaf(_) | ActionKind::Wait(_) | ActionKind::Refused(_) => &[],
         }
     }
 
-    fn single(kind: Kind, duration: f64) -> Self {
-        Self { waits: matches!(kind, Kind::Wait(_)), kind, duration, slots: 1, kept_slots: 1, depth: 1 }
+    fn single(kind: ActionKind, duration: f64) -> Self {
+        Self { waits: matches!(kind, ActionKind::Wait(_)), kind, duration, slots: 1, kept_slots: 1, depth: 1 }
     }
 
     pub(super) fn refuse(action: &'static str, cause: impl Into<String>) -> Self {
@@ -256,7 +257,7 @@ impl Action {
     }
 
     pub(super) fn refused(error: Error) -> Self {
-        Self::single(Kind::Refused(Rc::new(error)), 0.0)
+        Self::single(ActionKind::Refused(Rc::new(error)), 0.0)
     }
 
     pub(crate) fn leaf(duration: impl Into<f64>, leaf: Leaf) -> Self {
@@ -267,30 +268,32 @@ impl Action {
         }
         match leaf.fault() {
             Some(cause) => Self::refuse(leaf.name(), cause),
-            None => Self::single(Kind::Leaf(leaf), duration),
+            None => Self::single(ActionKind::Leaf(leaf), duration),
         }
     }
 
     /// The frames of an animation in a row. `call` gives the callback, if any, for a frame's note.
-    pub(crate) fn animation(animation: &Animation, call: impl Fn(&Properties) -> Option<Payload>) -> Self {
+    pub(crate) fn animation(animation: &Animation, call: impl Fn(&Properties) -> Option<OpaqueCallback>) -> Self {
         let steps = animation.frames().iter().flat_map(|frame| {
-            let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(Showing::Frame(frame.image.clone())));
+            let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(AnimationStep::Frame(frame.image.clone())));
             let noted =
-                frame.note.as_ref().and_then(&call).map(|payload| [show(0.0), Self::leaf(0.0, Leaf::Call(payload))]);
+                frame.note.as_ref().and_then(&call).map(|callback| [show(0.0), Self::leaf(0.0, Leaf::Call(callback))]);
             noted.into_iter().flatten().chain([show(frame.duration)])
         });
-        let pass = Self::of(Kind::Sequence(steps.collect()));
-        let passes = if animation.loops == 1 { pass } else { Self::of(Kind::Repeat(Rc::new(pass), animation.loops)) };
-        let [keep, restore] = [Showing::Keep, Showing::Restore].map(|step| Self::leaf(0.0, Leaf::Animate(step)));
-        if animation.restore { Self::of(Kind::Sequence([keep, passes, restore].into())) } else { passes }
+        let pass = Self::of(ActionKind::Sequence(steps.collect()));
+        let passes =
+            if animation.loops == 1 { pass } else { Self::of(ActionKind::Repeat(Rc::new(pass), animation.loops)) };
+        let [keep, restore] =
+            [AnimationStep::Keep, AnimationStep::Restore].map(|step| Self::leaf(0.0, Leaf::Animate(step)));
+        if animation.restore { Self::of(ActionKind::Sequence([keep, passes, restore].into())) } else { passes }
     }
 
     pub(super) fn nothing() -> Self {
-        Self::single(Kind::Leaf(Leaf::Delay), 0.0)
+        Self::single(ActionKind::Leaf(Leaf::Delay), 0.0)
     }
 
     /// Measures a kind that is not a leaf.
-    pub(crate) fn of(kind: Kind) -> Self {
+    pub(crate) fn of(kind: ActionKind) -> Self {
         let mut action = Self::single(kind, 0.0);
         let (mut total, mut longest, mut slots, mut widest, mut kept, mut depth) = (0.0, 0f64, 0u32, 0, 0u32, 0);
         let mut waits = action.waits;
@@ -304,17 +307,19 @@ impl Action {
             waits |= child.waits;
         }
         let (duration, slots, kept) = match action.kind {
-            Kind::Sequence(ref children) | Kind::Spawn(ref children) if children.is_empty() => return Self::nothing(),
-            Kind::Repeat(_, 0) => return Self::nothing(),
-            Kind::Speed(_, factor) if !(factor >= 0.0 && factor.is_finite()) => {
+            ActionKind::Sequence(ref children) | ActionKind::Spawn(ref children) if children.is_empty() => {
+                return Self::nothing();
+            }
+            ActionKind::Repeat(_, 0) => return Self::nothing(),
+            ActionKind::Speed(_, factor) if !(factor >= 0.0 && factor.is_finite()) => {
                 return Self::refuse("Speed", format!("the factor is {factor}, but must be 0 or more"));
             }
-            Kind::Sequence(_) => (total, widest, kept),
-            Kind::Repeat(_, times) => (total * f64::from(times), slots, kept.saturating_mul(times)),
-            Kind::Forever(_) => (f64::INFINITY, slots, kept),
-            Kind::Speed(_, factor) if total > 0.0 => (total / f64::from(factor), slots, kept),
-            Kind::Ease(ref eased) if matches!(eased.shape, Shape::PingPong) => (2.0 * total, kept, kept),
-            Kind::Ease(ref eased) if !eased.turns.is_empty() => (total, kept, kept),
+            ActionKind::Sequence(_) => (total, widest, kept),
+            ActionKind::Repeat(_, times) => (total * f64::from(times), slots, kept.saturating_mul(times)),
+            ActionKind::Forever(_) => (f64::INFINITY, slots, kept),
+            ActionKind::Speed(_, factor) if total > 0.0 => (total / f64::from(factor), slots, kept),
+            ActionKind::Ease(ref eased) if matches!(eased.shape, EaseShape::PingPong) => (2.0 * total, kept, kept),
+            ActionKind::Ease(ref eased) if !eased.turns.is_empty() => (total, kept, kept),
             _ => (longest, slots, kept),
         };
         if depth >= MAX_DEPTH {
@@ -329,14 +334,14 @@ impl Action {
     }
 
     /// Eases an action whose duration is known.
-    pub(super) fn shaped(child: Self, shape: Shape) -> Self {
+    pub(super) fn shaped(child: Self, shape: EaseShape) -> Self {
         let turns = match &shape {
-            Shape::Curve(_) | Shape::Mirrored(_) if child.duration == 0.0 => return child,
-            Shape::Curve(curve) => curve.turns().into(),
-            Shape::Mirrored(curve) => curve.turns().iter().rev().map(|t| 1.0 - t).collect(),
-            Shape::PingPong => [0.5].into(),
+            EaseShape::Curve(_) | EaseShape::Mirrored(_) if child.duration == 0.0 => return child,
+            EaseShape::Curve(curve) => curve.turns().into(),
+            EaseShape::Mirrored(curve) => curve.turns().iter().rev().map(|t| 1.0 - t).collect(),
+            EaseShape::PingPong => [0.5].into(),
         };
-        Self::of(Kind::Ease(Rc::new(Eased { child, shape, turns })))
+        Self::of(ActionKind::Ease(Rc::new(Eased { child, shape, turns })))
     }
 
     /// Writes the action's outline, leaving out whatever comes after the first `room` parts.
@@ -344,16 +349,16 @@ impl Action {
         *room = room.saturating_sub(1);
         f.write_str(self.name())?;
         match &self.kind {
-            Kind::Leaf(_) if self.duration > 0.0 => return write!(f, "({} s)", self.duration as f32),
-            Kind::Leaf(_) | Kind::Wait(_) => return Ok(()),
-            Kind::Refused(error) => return write!(f, "({error})"),
-            Kind::Repeat(_, times) => write!(f, "({times}, ")?,
-            Kind::Speed(_, factor) => write!(f, "({factor}, ")?,
-            Kind::Target(_, node) => write!(f, "({node:?}, ")?,
-            Kind::Ease(eased) => match &eased.shape {
-                Shape::Curve(curve) => write!(f, "({curve:?}, ")?,
-                Shape::Mirrored(curve) => write!(f, "(mirrored {curve:?}, ")?,
-                Shape::PingPong => f.write_str("(")?,
+            ActionKind::Leaf(_) if self.duration > 0.0 => return write!(f, "({} s)", self.duration as f32),
+            ActionKind::Leaf(_) | ActionKind::Wait(_) => return Ok(()),
+            ActionKind::Refused(error) => return write!(f, "({error})"),
+            ActionKind::Repeat(_, times) => write!(f, "({times}, ")?,
+            ActionKind::Speed(_, factor) => write!(f, "({factor}, ")?,
+            ActionKind::Target(_, node) => write!(f, "({node:?}, ")?,
+            ActionKind::Ease(eased) => match &eased.shape {
+                EaseShape::Curve(curve) => write!(f, "({curve:?}, ")?,
+                EaseShape::Mirrored(curve) => write!(f, "(mirrored {curve:?}, ")?,
+                EaseShape::PingPong => f.write_str("(")?,
             },
             _ => f.write_str("(")?,
         }

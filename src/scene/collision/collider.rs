@@ -158,12 +158,12 @@ impl Collider {
 
 /// A group with what it hits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Filter {
+pub(super) struct GroupFilter {
     pub group: Group,
     pub hits: Group,
 }
 
-impl Filter {
+impl GroupFilter {
     #[inline]
     pub fn meets(self, other: Self) -> bool {
         self.hits.intersects(other.group) | other.hits.intersects(self.group)

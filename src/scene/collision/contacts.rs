@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 
 use glam::Vec2;
 
-use super::bodies::Bodies;
-use super::motion::{Motion, Paths};
 use super::pairs::{Candidate, Pairs};
-use super::sweep::{Sweep, Touch};
+use super::paths::{Motion, Paths};
+use super::proxies::Proxies;
+use super::sweep::{Sweep, SweepEvent};
 use super::{Convex, Group};
 use crate::base::error::Warnings;
 use crate::base::parallel;
@@ -17,7 +17,7 @@ use crate::scene::tree::{NodeId, Tree};
 /// The most pairs that are looked at in a frame: this many, and eight more for each collider.
 const MOST_PAIRS: usize = 250_000;
 /// The most evaluations of a node's motion in a frame's sweeps.
-const SWEEP_FUEL: i64 = 8_000_000;
+const SWEEP_BUDGET: i64 = 8_000_000;
 /// How many pieces many pairs are split into, for threads.
 const PIECES: usize = 8;
 
@@ -56,7 +56,7 @@ impl Contact {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Event {
+pub(crate) struct ContactEvent {
     pub began: bool,
     pub contact: Contact,
 }
@@ -78,40 +78,40 @@ fn key([a, b]: [NodeId; 2]) -> u64 {
 }
 
 impl Pair {
-    fn nodes(&self, bodies: &Bodies) -> [NodeId; 2] {
-        [bodies.id((self.key >> 32) as u32, self.generations[0]), bodies.id(self.key as u32, self.generations[1])]
+    fn nodes(&self, proxies: &Proxies) -> [NodeId; 2] {
+        [proxies.id((self.key >> 32) as u32, self.generations[0]), proxies.id(self.key as u32, self.generations[1])]
     }
 
     #[inline(always)]
-    fn event(&self, bodies: &Bodies, touch: Touch, dt: f32) -> Event {
+    fn event(&self, proxies: &Proxies, touch: SweepEvent, dt: f32) -> ContactEvent {
         let ([a, b], groups) =
-            (self.nodes(bodies), self.filters.map(|filter| bodies.filters.list[filter as usize].group));
-        let Touch { began, point, normal, depth, time } = touch;
-        Event { began, contact: Contact { a, b, point, normal, depth, time: time * dt, groups } }
+            (self.nodes(proxies), self.filters.map(|filter| proxies.filters.list[filter as usize].group));
+        let SweepEvent { began, point, normal, depth, time } = touch;
+        ContactEvent { began, contact: Contact { a, b, point, normal, depth, time: time * dt, groups } }
     }
 }
 
 /// What one thread's piece of the pairs comes to.
 #[derive(Default)]
 #[repr(align(128))]
-struct Outcome {
+struct PairResults {
     touching: Vec<Pair>,
-    events: Vec<Event>,
+    events: Vec<ContactEvent>,
     sufficed: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Collisions {
-    pub(super) bodies: Bodies,
+    pub(super) proxies: Proxies,
     paths: Paths,
     candidates: Pairs,
     /// In order of key.
     touching: Vec<Pair>,
-    outcomes: Vec<Outcome>,
+    results: Vec<PairResults>,
     /// Places in `touching` in order of the second node, made when first asked for, and its buffer in between.
     by_second: OnceCell<Vec<u32>>,
     by_second_buffer: Cell<Vec<u32>>,
-    events: Vec<Event>,
+    events: Vec<ContactEvent>,
     /// The time and place in `events` of those not yet delivered, the next one last.
     queue: Vec<u64>,
     /// Pairs whose last beginning in this frame was withheld, in order of key.
@@ -121,14 +121,14 @@ pub(crate) struct Collisions {
 impl Collisions {
     /// Finds the events of a frame, from where everything was at the last call to where it is now.
     pub fn step(&mut self, tree: &mut Tree, dt: f32, warnings: &mut Warnings) {
-        let (bodies, paths) = (&mut self.bodies, &mut self.paths);
-        bodies.refresh(tree, false);
-        paths.trace(bodies, tree, warnings);
-        bodies.rest();
-        bodies.fill_awake(|body| paths.bounds(body));
-        let limit = MOST_PAIRS + 8 * (bodies.awake.len() + bodies.asleep.len());
+        let (proxies, paths) = (&mut self.proxies, &mut self.paths);
+        proxies.refresh(tree, false);
+        paths.trace(proxies, tree, warnings);
+        proxies.rest();
+        proxies.fill_awake(|proxy| paths.bounds(proxy));
+        let limit = MOST_PAIRS + 8 * (proxies.awake.len() + proxies.asleep.len());
         self.candidates.reset(limit);
-        bodies.awake.pair(&mut bodies.asleep, &mut self.candidates);
+        proxies.awake.pair(&mut proxies.asleep, &mut self.candidates);
         if self.candidates.is_full() {
             warnings.once("contact budget", || {
                 format!("more than {limit} pairs of colliders overlap; the rest are ignored")
@@ -138,8 +138,8 @@ impl Collisions {
             warnings
                 .once("sweep budget", || "colliders turn too fast to follow; their paths are taken as straight".into());
         }
-        self.bodies.renewed.words.fill(0);
-        self.bodies.frame = self.bodies.frame.wrapping_add(1);
+        self.proxies.renewed.words.fill(0);
+        self.proxies.frame = self.proxies.frame.wrapping_add(1);
 
         // Events are made in order of key, so their places break ties in time.
         self.queue.clear();
@@ -154,10 +154,10 @@ impl Collisions {
 
     /// Works out which pairs touch now, and the events. Returns whether the sweeps kept within their budget.
     fn compare(&mut self, dt: f32) -> bool {
-        let (bodies, paths, candidates) = (&self.bodies, &self.paths, self.candidates.sorted());
-        self.outcomes
-            .resize_with(if candidates.len() < parallel::WORTH_SHARING { 1 } else { PIECES }, Outcome::default);
-        let (count, before) = (self.outcomes.len(), &self.touching);
+        let (proxies, paths, candidates) = (&self.proxies, &self.paths, self.candidates.sorted());
+        self.results
+            .resize_with(if candidates.len() < parallel::WORTH_SHARING { 1 } else { PIECES }, PairResults::default);
+        let (count, before) = (self.results.len(), &self.touching);
         // Where a piece starts among the candidates, and among the pairs that touched before.
         let start = |piece: usize| match candidates.get(piece * candidates.len() / count).filter(|_| piece < count) {
             _ if piece == 0 => (0, 0),
@@ -166,27 +166,27 @@ impl Collisions {
             }
             None => (candidates.len(), before.len()),
         };
-        parallel::each(self.outcomes.iter_mut().enumerate(), |(piece, outcome)| {
+        parallel::each(self.results.iter_mut().enumerate(), |(piece, results)| {
             let (from, to) = (start(piece), start(piece + 1));
-            outcome.compare(
+            results.compare(
                 &candidates[from.0..to.0],
                 &before[from.1..to.1],
-                (bodies, paths),
+                (proxies, paths),
                 dt,
-                SWEEP_FUEL / count as i64,
+                SWEEP_BUDGET / count as i64,
             );
         });
         self.touching.clear();
         self.events.clear();
-        for outcome in &self.outcomes {
-            self.touching.extend_from_slice(&outcome.touching);
-            self.events.extend_from_slice(&outcome.events);
+        for results in &self.results {
+            self.touching.extend_from_slice(&results.touching);
+            self.events.extend_from_slice(&results.events);
         }
-        self.outcomes.iter().all(|outcome| outcome.sufficed)
+        self.results.iter().all(|results| results.sufficed)
     }
 
     /// The next event of the frame. A beginning is withheld if either node is gone or disabled by now.
-    pub fn next_event(&mut self, is_active: impl Fn(NodeId) -> bool) -> Option<Event> {
+    pub fn next_event(&mut self, is_active: impl Fn(NodeId) -> bool) -> Option<ContactEvent> {
         loop {
             let event = self.events[self.queue.pop()? as u32 as usize];
             let nodes = [event.contact.a, event.contact.b];
@@ -198,7 +198,7 @@ impl Collisions {
                     Err(place) => self.withheld.insert(place, key(nodes)),
                 }
                 if let Ok(place) = self.touching.binary_search_by_key(&key(nodes), |pair| pair.key) {
-                    let filter = |node| self.bodies.get(node).map(|body| body.filter).filter(|_| deliver);
+                    let filter = |node| self.proxies.get(node).map(|proxy| proxy.filter).filter(|_| deliver);
                     self.touching[place].filters = filter(nodes[0]).zip(filter(nodes[1])).map_or(UNTOLD, Into::into);
                 }
             }
@@ -220,30 +220,30 @@ impl Collisions {
         });
         let lower = by_second[by_second.partition_point(|&place| second(place) < node.index)..].iter();
         let lower =
-            lower.map(|&place| self.touching[place as usize].nodes(&self.bodies)).take_while(move |[_, b]| *b == node);
+            lower.map(|&place| self.touching[place as usize].nodes(&self.proxies)).take_while(move |[_, b]| *b == node);
         let higher = self.touching[self.touching.partition_point(|pair| pair.key >> 32 < node.index.into())..].iter();
-        let higher = higher.map(|pair| pair.nodes(&self.bodies)).take_while(move |[a, _]| *a == node);
+        let higher = higher.map(|pair| pair.nodes(&self.proxies)).take_while(move |[a, _]| *a == node);
         lower.map(|[a, _]| a).chain(higher.map(|[_, b]| b))
     }
 
     /// Every pair that touched at the end of the last frame.
     #[cfg(feature = "internals")]
     pub fn pairs(&self) -> impl Iterator<Item = [NodeId; 2]> {
-        self.touching.iter().map(|pair| pair.nodes(&self.bodies))
+        self.touching.iter().map(|pair| pair.nodes(&self.proxies))
     }
 
     /// An enabled collider's shape, as of the last frame or query.
     pub fn shape(&self, node: NodeId) -> Option<Convex> {
-        Some(self.bodies.get(node)?.solid.convex())
+        Some(self.proxies.get(node)?.shape.convex())
     }
 
     /// A collider's shape at some share of the last frame, if it was swept then.
     pub fn shape_during(&self, node: NodeId, time: f64) -> Option<Convex> {
-        let body = self.bodies.get(node)?;
-        match self.paths.motion(body) {
+        let proxy = self.proxies.get(node)?;
+        match self.paths.motion(proxy) {
             Motion::Still => None,
             Motion::Straight(from) => {
-                Some(body.solid.convex().at(from.as_dvec2().lerp(body.solid.center.as_dvec2(), time)))
+                Some(proxy.shape.convex().at(from.as_dvec2().lerp(proxy.shape.center.as_dvec2(), time)))
             }
             Motion::Curved(first, last) => {
                 let pieces = &self.paths.pieces[first as usize..last as usize];
@@ -254,37 +254,37 @@ impl Collisions {
     }
 }
 
-impl Outcome {
+impl PairResults {
     /// Goes through candidates and the pairs that touched before, both in order of key.
     fn compare(
         &mut self,
         candidates: &[u64],
         mut old: &[Pair],
-        (bodies, paths): (&Bodies, &Paths),
+        (proxies, paths): (&Proxies, &Paths),
         dt: f32,
-        mut fuel: i64,
+        mut budget: i64,
     ) {
         let Self { touching: now, events, sufficed } = self;
         events.clear();
         now.clear();
         *sufficed = true;
         if candidates.len() > 1000 {
-            fetch_changed(candidates, old, bodies);
+            fetch_changed(candidates, old, proxies);
         }
         for (at, candidate) in candidates.iter().map(|&bits| Candidate(bits)).enumerate() {
             // The second of each pair is anywhere in memory. Reading a batch ahead lets those cache misses overlap.
             if at % 64 == 0 && !candidate.is_certain() {
                 let ahead =
-                    candidates[at..].iter().take(64).filter_map(|&bits| bodies.all.get(Candidate(bits).key() as u32));
-                std::hint::black_box(ahead.fold(0, |sum, body| sum ^ body.changed));
+                    candidates[at..].iter().take(64).filter_map(|&bits| proxies.all.get(Candidate(bits).key() as u32));
+                std::hint::black_box(ahead.fold(0, |sum, proxy| sum ^ proxy.changed));
             }
             let key = candidate.key();
             while let Some(pair) = old.first().filter(|pair| pair.key < key) {
-                carry_or_end(pair, bodies, dt, now, events);
+                carry_or_end(pair, proxies, dt, now, events);
                 old = &old[1..];
             }
-            // Most pairs touched before and surely still do, which takes no look at their bodies.
-            let renewed = bodies.renewed.has((key >> 32) as u32) | bodies.renewed.has(key as u32);
+            // Most pairs touched before and surely still do, which takes no look at their proxies.
+            let renewed = proxies.renewed.has((key >> 32) as u32) | proxies.renewed.has(key as u32);
             if let Some(pair) = old
                 .first()
                 .filter(|pair| (pair.key == key) & (pair.filters != UNTOLD) & candidate.is_certain() & !renewed)
@@ -293,8 +293,10 @@ impl Outcome {
                 old = &old[1..];
                 continue;
             }
-            let (Some(a), Some(b)) = (bodies.all.get((key >> 32) as u32), bodies.all.get(key as u32)) else { continue };
-            if !bodies.filters.list[a.filter as usize].meets(bodies.filters.list[b.filter as usize]) {
+            let (Some(a), Some(b)) = (proxies.all.get((key >> 32) as u32), proxies.all.get(key as u32)) else {
+                continue;
+            };
+            if !proxies.filters.list[a.filter as usize].meets(proxies.filters.list[b.filter as usize]) {
                 continue;
             }
             let pair = Pair { key, generations: [a.generation, b.generation], filters: [a.filter, b.filter] };
@@ -303,30 +305,30 @@ impl Outcome {
                 old = &old[1..];
                 touching = previous.generations == pair.generations && previous.filters != UNTOLD;
                 if !touching {
-                    end(previous, bodies, dt, events);
+                    end(previous, proxies, dt, events);
                 }
             }
             if paths.motion(a) != Motion::Still || paths.motion(b) != Motion::Still {
                 let mut sweep =
-                    Sweep { paths, touching, fuel, report: |touch| events.push(pair.event(bodies, touch, dt)) };
+                    Sweep { paths, touching, budget, report: |touch| events.push(pair.event(proxies, touch, dt)) };
                 *sufficed &= sweep.run(a, b);
-                (touching, fuel) = (sweep.touching, sweep.fuel);
+                (touching, budget) = (sweep.touching, sweep.budget);
             }
-            let overlapping = a.solid.overlaps(&b.solid);
+            let overlapping = a.shape.overlaps(&b.shape);
             if overlapping != touching {
-                events.push(pair.event(bodies, Touch::at_rest(overlapping, &a.solid, &b.solid), dt));
+                events.push(pair.event(proxies, SweepEvent::at_rest(overlapping, &a.shape, &b.shape), dt));
             }
             if overlapping {
                 now.push(pair);
             }
         }
-        old.iter().for_each(|pair| carry_or_end(pair, bodies, dt, now, events));
+        old.iter().for_each(|pair| carry_or_end(pair, proxies, dt, now, events));
     }
 }
 
-/// The bodies of the pairs that begin or end are anywhere in memory. Finding those pairs without a branch, and reading
-/// their bodies side by side, lets the cache misses overlap.
-fn fetch_changed(mut candidates: &[u64], mut old: &[Pair], bodies: &Bodies) {
+/// The proxies of the pairs that begin or end are anywhere in memory. Finding those pairs without a branch, and reading
+/// their proxies side by side, lets the cache misses overlap.
+fn fetch_changed(mut candidates: &[u64], mut old: &[Pair], proxies: &Proxies) {
     while !candidates.is_empty() && !old.is_empty() {
         let (mut keys, mut count, mut at) = ([0; 64], 0, [0; 2]);
         while let (Some(&new), Some(pair), true) = (candidates.get(at[0]), old.get(at[1]), count < keys.len()) {
@@ -336,26 +338,26 @@ fn fetch_changed(mut candidates: &[u64], mut old: &[Pair], bodies: &Bodies) {
             at = [at[0] + usize::from(new <= pair.key), at[1] + usize::from(pair.key <= new)];
         }
         let both = keys[..count].iter().flat_map(|&key| [(key >> 32) as u32, key as u32]);
-        std::hint::black_box(both.fold(0, |all, index| all ^ bodies.all.get(index).map_or(0, |body| body.changed)));
+        std::hint::black_box(both.fold(0, |all, index| all ^ proxies.all.get(index).map_or(0, |proxy| proxy.changed)));
         (candidates, old) = (&candidates[at[0]..], &old[at[1]..]);
     }
 }
 
 /// For a pair that touched before and is no candidate now: either both sleep, or it is over.
-fn carry_or_end(pair: &Pair, bodies: &Bodies, dt: f32, now: &mut Vec<Pair>, events: &mut Vec<Event>) {
-    let sleeps = |node: NodeId| !bodies.wakeful.has(node.index) && bodies.all.get(node.index).is_some();
-    if pair.nodes(bodies).into_iter().all(sleeps) { now.push(*pair) } else { end(pair, bodies, dt, events) }
+fn carry_or_end(pair: &Pair, proxies: &Proxies, dt: f32, now: &mut Vec<Pair>, events: &mut Vec<ContactEvent>) {
+    let sleeps = |node: NodeId| !proxies.is_awake.has(node.index) && proxies.all.get(node.index).is_some();
+    if pair.nodes(proxies).into_iter().all(sleeps) { now.push(*pair) } else { end(pair, proxies, dt, events) }
 }
 
-fn end(pair: &Pair, bodies: &Bodies, dt: f32, events: &mut Vec<Event>) {
-    let [a, b] = pair.nodes(bodies).map(|node| bodies.get(node));
+fn end(pair: &Pair, proxies: &Proxies, dt: f32, events: &mut Vec<ContactEvent>) {
+    let [a, b] = pair.nodes(proxies).map(|node| proxies.get(node));
     let touch = match (a, b) {
         _ if pair.filters == UNTOLD => return,
-        (Some(a), Some(b)) => Touch::at_rest(false, &a.solid, &b.solid),
+        (Some(a), Some(b)) => SweepEvent::at_rest(false, &a.shape, &b.shape),
         _ => {
-            let point = a.or(b).map_or(Vec2::ZERO, |body| body.solid.center);
-            Touch { began: false, time: 0.0, point, normal: Vec2::Y, depth: 0.0 }
+            let point = a.or(b).map_or(Vec2::ZERO, |proxy| proxy.shape.center);
+            SweepEvent { began: false, time: 0.0, point, normal: Vec2::Y, depth: 0.0 }
         }
     };
-    events.push(pair.event(bodies, touch, dt));
+    events.push(pair.event(proxies, touch, dt));
 }

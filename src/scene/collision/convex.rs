@@ -91,19 +91,19 @@ impl Convex {
 
     /// The gap to another shape, negative when they overlap, and the direction in which it grows fastest.
     pub fn separation(&self, other: &Self) -> (f64, DVec2) {
-        Obstacle::new(self, other).separation(other.center - self.center)
+        MinkowskiSum::new(self, other).separation(other.center - self.center)
     }
 }
 
 /// The offsets from one shape's centre to another's at which the two overlap.
-pub(super) struct Obstacle {
+pub(super) struct MinkowskiSum {
     /// Anticlockwise. One for two circles.
     corners: [DVec2; 8],
     count: usize,
     radius: f64,
 }
 
-impl Obstacle {
+impl MinkowskiSum {
     pub fn new(a: &Convex, b: &Convex) -> Self {
         let (mut axes, mut count) = ([DVec2::ZERO; 4], 0);
         for axis in a.axes.into_iter().chain(b.axes).filter(|&axis| axis != DVec2::ZERO) {
@@ -157,7 +157,7 @@ impl Obstacle {
         }
     }
 
-    /// The shares of the way from `from` to `to` between which the offset is inside, with the obstacle grown by
+    /// The shares of the way from `from` to `to` between which the offset is inside, with the sum grown by
     /// `margin`. They are not clamped, but the stretch always has some of 0..1 in it.
     pub fn crossing(&self, from: DVec2, to: DVec2, margin: f64) -> Option<(f64, f64)> {
         let (way, radius) = (to - from, self.radius + margin);

@@ -1,20 +1,20 @@
 //! Finds contacts between colliders, along the paths that they took during the frame.
 //!
-//! `bodies` mirrors the colliders that changed, `motion` works out their paths, `grid` finds the pairs that come near
-//! each other, `sweep` follows each pair through the frame, and `contacts` turns that into events.
+//! `proxies` mirrors the colliders that changed, `paths` works out their paths, `broad_phase` finds the pairs that
+//! come near each other, `sweep` follows each pair through the frame, and `contacts` turns that into events.
 
-mod bodies;
+mod broad_phase;
 mod collider;
 mod contacts;
 mod convex;
-mod grid;
-mod motion;
 mod pairs;
+mod paths;
+mod proxies;
 mod query;
 mod sweep;
 
 pub use collider::{Collider, Group, Hitbox};
 pub use contacts::Contact;
-pub(crate) use contacts::{Collisions, Event};
+pub(crate) use contacts::{Collisions, ContactEvent};
 pub(crate) use convex::Convex;
 pub use query::Hit;

@@ -8,14 +8,14 @@ use crate::base::geometry::Rect;
 use crate::base::radix_sort;
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct BoundsEntry {
     /// The minimum and the negated maximum, so that one comparison tests for overlap.
     pub edges: [f32; 4],
     /// The slot, and in the lowest bit whether this is exactly the square around a circle that is not moving.
     tag: u32,
 }
 
-impl Entry {
+impl BoundsEntry {
     /// Overlaps nothing.
     pub const PADDING: Self = Self { edges: [f32::INFINITY; 4], tag: 0 };
 
@@ -72,7 +72,7 @@ impl Default for Finds {
 }
 
 impl Columns {
-    pub fn fill(&mut self, entries: &[Entry]) {
+    pub fn fill(&mut self, entries: &[BoundsEntry]) {
         for column in &mut self.edges {
             column.resize(entries.len(), 0.0);
         }
@@ -91,8 +91,8 @@ impl Finds {
     pub fn test<'a>(
         &mut self,
         columns: &Columns,
-        probes: impl Iterator<Item = (u32, &'a Entry, [Range<u32>; 2])>,
-        entries: &[Entry],
+        probes: impl Iterator<Item = (u32, &'a BoundsEntry, [Range<u32>; 2])>,
+        entries: &[BoundsEntry],
         pairs: &mut Pairs,
     ) {
         let (columns, mut found) = (columns.edges.each_ref().map(|column| &column[..entries.len()]), 0);
@@ -122,7 +122,7 @@ impl Finds {
     }
 
     #[inline(never)]
-    fn flush(&mut self, mut found: usize, entries: &[Entry], pairs: &mut Pairs) {
+    fn flush(&mut self, mut found: usize, entries: &[BoundsEntry], pairs: &mut Pairs) {
         while found > 0 {
             // Each round takes one bit from every find, and keeps those that have more.
             let mut kept = 0;
@@ -185,7 +185,7 @@ impl Pairs {
 
     /// Two circles are told apart here, while they are in the cache, unless it is too close to call from their bounds.
     #[inline(always)]
-    pub fn push(&mut self, a: &Entry, b: &Entry) {
+    pub fn push(&mut self, a: &BoundsEntry, b: &BoundsEntry) {
         let (first, second) = (Vec4::from(a.edges), Vec4::from(b.edges));
         let (apart, both) = (first - second, first + second);
         let (distance, reach) = (Vec2::new(apart.x - apart.z, apart.y - apart.w), -(both.x + both.z));

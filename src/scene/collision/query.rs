@@ -2,9 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use super::bodies::{Bodies, Body};
-use super::collider::Filter;
-use super::convex::Obstacle;
+use super::collider::GroupFilter;
+use super::convex::MinkowskiSum;
+use super::proxies::{Proxies, Proxy};
 use super::{Collisions, Convex, Group};
 use crate::scene::tree::{NodeId, ROOT, Store, Tree};
 
@@ -22,24 +22,24 @@ pub struct Hit {
     pub distance: f32,
 }
 
-/// The bodies of some groups.
+/// The proxies of some groups.
 struct Members<'a> {
-    all: &'a Store<Body>,
-    filters: &'a [Filter],
+    all: &'a Store<Proxy>,
+    filters: &'a [GroupFilter],
     groups: Group,
     root: NodeId,
 }
 
 impl Members<'_> {
     fn get(&self, index: u32) -> Option<(NodeId, Convex)> {
-        let body =
-            self.all.get(index).filter(|body| self.filters[body.filter as usize].group.intersects(self.groups))?;
-        Some((NodeId { index, generation: body.generation, ..self.root }, body.solid.convex()))
+        let proxy =
+            self.all.get(index).filter(|proxy| self.filters[proxy.filter as usize].group.intersects(self.groups))?;
+        Some((NodeId { index, generation: proxy.generation, ..self.root }, proxy.shape.convex()))
     }
 }
 
-impl Bodies {
-    /// Every body of the groups that comes within `margin` of a shape, and some more, perhaps twice.
+impl Proxies {
+    /// Every proxy of the groups that comes within `margin` of a shape, and some more, perhaps twice.
     fn near(
         &mut self,
         root: NodeId,
@@ -51,7 +51,7 @@ impl Bodies {
         let (members, area) =
             (Members { all: &self.all, filters: &self.filters.list, groups, root }, shape.bounds(margin));
         let mut visit = |slot| members.get(slot).into_iter().for_each(|(node, shape)| visit(node, shape));
-        self.loose.iter().copied().for_each(&mut visit);
+        self.unindexed.iter().copied().for_each(&mut visit);
         self.awake.visit(area, groups, &mut visit);
         self.asleep.visit(area, groups, &mut visit);
     }
@@ -60,10 +60,10 @@ impl Bodies {
 impl Collisions {
     /// The nodes whose colliders overlap or touch a shape, in a stable order.
     pub fn overlapping(&mut self, tree: &mut Tree, shape: Convex, groups: Group) -> Vec<NodeId> {
-        self.bodies.prepare_query(tree);
+        self.proxies.prepare_query(tree);
         let mut found = Vec::new();
-        self.bodies.near(tree.id(ROOT), &shape, 0.0, groups, |id, body| {
-            if body.separation(&shape).0 <= 0.0 {
+        self.proxies.near(tree.id(ROOT), &shape, 0.0, groups, |id, proxy| {
+            if proxy.separation(&shape).0 <= 0.0 {
                 found.push(id);
             }
         });
@@ -77,14 +77,14 @@ impl Collisions {
         if !(way.is_finite() && shape.center.is_finite() && shape.bounds(0.0).is_finite()) {
             return None;
         }
-        self.bodies.prepare_query(tree);
-        let (Bodies { all, awake, asleep, loose, filters, .. }, mut best) =
-            (&mut self.bodies, None::<(f64, NodeId, Convex)>);
+        self.proxies.prepare_query(tree);
+        let (Proxies { all, awake, asleep, unindexed, filters, .. }, mut best) =
+            (&mut self.proxies, None::<(f64, NodeId, Convex)>);
         let members = Members { all, filters: &filters.list, groups, root: tree.id(ROOT) };
         let mut visit = |slot| {
             if let Some((id, target)) = members.get(slot) {
                 let from = shape.center - target.center;
-                if let Some((enter, _)) = Obstacle::new(&target, &shape).crossing(from, from + way, 0.0)
+                if let Some((enter, _)) = MinkowskiSum::new(&target, &shape).crossing(from, from + way, 0.0)
                     && best.is_none_or(|(share, node, _)| (enter.max(0.0), id) < (share, node))
                 {
                     best = Some((enter.max(0.0), id, target));
@@ -92,9 +92,9 @@ impl Collisions {
             }
             best.map_or(1.0, |(share, ..)| share)
         };
-        loose.iter().for_each(|&slot| _ = visit(slot));
-        for field in [awake, asleep] {
-            field.visit_along(shape.bounds(0.0), way.as_vec2(), groups, &mut visit);
+        unindexed.iter().for_each(|&slot| _ = visit(slot));
+        for index in [awake, asleep] {
+            index.visit_along(shape.bounds(0.0), way.as_vec2(), groups, &mut visit);
         }
         let (share, node, target) = best?;
         let arrived = shape.at(shape.center + way * share);
@@ -105,12 +105,12 @@ impl Collisions {
 
     /// The collider whose outline is nearest to a point, or that the point is deepest in.
     pub fn nearest(&mut self, tree: &mut Tree, point: DVec2, groups: Group) -> Option<Hit> {
-        self.bodies.prepare_query(tree);
+        self.proxies.prepare_query(tree);
         let (shape, mut best) = (Convex::default().at(point), None::<(f64, NodeId, DVec2)>);
         let mut margin = 16.0;
         while point.is_finite() {
-            self.bodies.near(tree.id(ROOT), &shape, margin, groups, |id, body| {
-                let (gap, normal) = body.separation(&shape);
+            self.proxies.near(tree.id(ROOT), &shape, margin, groups, |id, proxy| {
+                let (gap, normal) = proxy.separation(&shape);
                 if best.is_none_or(|(least, node, _)| (gap, id) < (least, node)) {
                     best = Some((gap, id, normal));
                 }

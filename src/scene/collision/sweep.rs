@@ -6,9 +6,9 @@
 use glam::{DVec2, Vec2};
 
 use super::Convex;
-use super::bodies::{Body, Solid};
-use super::convex::Obstacle;
-use super::motion::{Motion, Paths, Piece};
+use super::convex::MinkowskiSum;
+use super::paths::{Motion, PathPiece, Paths};
+use super::proxies::{Proxy, WorldShape};
 
 /// A stretch is solved as straight once its error is below this many points. An overlap is then found if it is deeper
 /// than twice this plus `SLACK`, well within the promised 0.25.
@@ -20,7 +20,7 @@ const MOST_WORK: i64 = 200_000;
 
 /// A contact that began or ended.
 #[derive(Clone, Copy)]
-pub(super) struct Touch {
+pub(super) struct SweepEvent {
     pub began: bool,
     /// Share of the frame.
     pub time: f32,
@@ -29,7 +29,7 @@ pub(super) struct Touch {
     pub depth: f32,
 }
 
-impl Touch {
+impl SweepEvent {
     fn between(began: bool, time: f64, a: &Convex, b: &Convex) -> Self {
         let (gap, normal) = a.separation(b);
         let (point, depth) = (a.meeting_point(b, normal).as_vec2(), if began { (-gap).max(0.0) } else { 0.0 });
@@ -38,7 +38,7 @@ impl Touch {
 
     /// At the end of the frame.
     #[inline]
-    pub fn at_rest(began: bool, a: &Solid, b: &Solid) -> Self {
+    pub fn at_rest(began: bool, a: &WorldShape, b: &WorldShape) -> Self {
         let distance = a.center.distance(b.center);
         if !(a.is_circle() && b.is_circle() && distance > 1e-6) {
             return Self::between(began, 1.0, &a.convex(), &b.convex());
@@ -58,23 +58,23 @@ pub(super) struct Sweep<'a, F> {
     pub paths: &'a Paths,
     pub touching: bool,
     /// Evaluations that the frame may still make. Below zero, stretches are taken as straight whatever their error.
-    pub fuel: i64,
+    pub budget: i64,
     pub report: F,
 }
 
-impl<F: FnMut(Touch)> Sweep<'_, F> {
+impl<F: FnMut(SweepEvent)> Sweep<'_, F> {
     /// Reports what happens before the very end of the frame. Returns whether the budget sufficed.
     #[inline]
-    pub fn run(&mut self, a: &Body, b: &Body) -> bool {
-        let start = |body: &Body| match self.paths.motion(body) {
-            Motion::Still => Some(body.solid.center),
+    pub fn run(&mut self, a: &Proxy, b: &Proxy) -> bool {
+        let start = |proxy: &Proxy| match self.paths.motion(proxy) {
+            Motion::Still => Some(proxy.shape.center),
             Motion::Straight(from) => Some(from),
             Motion::Curved(..) => None,
         };
-        if let (Some(from_a), Some(from_b), true) = (start(a), start(b), a.solid.is_circle() && b.solid.is_circle()) {
+        if let (Some(from_a), Some(from_b), true) = (start(a), start(b), a.shape.is_circle() && b.shape.is_circle()) {
             let from = from_b.as_dvec2() - from_a.as_dvec2();
             let (to, reach) =
-                (b.solid.center.as_dvec2() - a.solid.center.as_dvec2(), f64::from(a.solid.radius + b.solid.radius));
+                (b.shape.center.as_dvec2() - a.shape.center.as_dvec2(), f64::from(a.shape.radius + b.shape.radius));
             let nearest =
                 from + (to - from) * (from.dot(from - to) / from.distance_squared(to).max(1e-200)).clamp(0.0, 1.0);
             let farthest = if self.touching { to } else { nearest };
@@ -85,19 +85,19 @@ impl<F: FnMut(Touch)> Sweep<'_, F> {
         self.follow(a, b)
     }
 
-    fn follow(&mut self, a: &Body, b: &Body) -> bool {
+    fn follow(&mut self, a: &Proxy, b: &Proxy) -> bool {
         let paths = self.paths;
-        let straight = [a, b].map(|body| {
-            let from = if let Motion::Straight(from) = paths.motion(body) { from } else { body.solid.center };
-            [Piece::straight(body.solid.convex(), from.as_dvec2())]
+        let straight = [a, b].map(|proxy| {
+            let from = if let Motion::Straight(from) = paths.motion(proxy) { from } else { proxy.shape.center };
+            [PathPiece::straight(proxy.shape.convex(), from.as_dvec2())]
         });
         let [mut first, mut second] =
-            [(a, &straight[0]), (b, &straight[1])].map(|(body, straight)| match paths.motion(body) {
+            [(a, &straight[0]), (b, &straight[1])].map(|(proxy, straight)| match paths.motion(proxy) {
                 Motion::Curved(first, last) => &paths.pieces[first as usize..last as usize],
                 _ => straight,
             });
-        let reserve = (self.fuel - MOST_WORK).max(0);
-        self.fuel -= reserve;
+        let reserve = (self.budget - MOST_WORK).max(0);
+        self.budget -= reserve;
         while let (Some(a), Some(b)) = (first.first(), second.first()) {
             let time = [a.time[0].max(b.time[0]), a.time[1].min(b.time[1])];
             if time[0] < time[1] {
@@ -106,31 +106,31 @@ impl<F: FnMut(Touch)> Sweep<'_, F> {
             }
             if a.time[1] <= b.time[1] { first = &first[1..] } else { second = &second[1..] }
         }
-        let sufficed = self.fuel >= 0;
-        self.fuel += reserve;
+        let sufficed = self.budget >= 0;
+        self.budget += reserve;
         sufficed
     }
 
-    fn stretch(&mut self, pieces: [&Piece; 2], time: [f64; 2], offsets: [DVec2; 2], depth: u32) {
+    fn stretch(&mut self, pieces: [&PathPiece; 2], time: [f64; 2], offsets: [DVec2; 2], depth: u32) {
         let (middle, length) = ((time[0] + time[1]) / 2.0, time[1] - time[0]);
         let [a, b] = pieces.map(|piece| self.paths.shape_at(piece, middle));
-        let (obstacle, error) = (Obstacle::new(&a, &b), pieces[0].error(length) + pieces[1].error(length));
-        let crossing = |margin: f64| obstacle.crossing(offsets[0], offsets[1], margin);
+        let (sum, error) = (MinkowskiSum::new(&a, &b), pieces[0].error(length) + pieces[1].error(length));
+        let crossing = |margin: f64| sum.crossing(offsets[0], offsets[1], margin);
         if error > TOLERANCE {
-            self.fuel -= Paths::cost(pieces[0]) + Paths::cost(pieces[1]);
+            self.budget -= Paths::cost(pieces[0]) + Paths::cost(pieces[1]);
             let uneventful = match self.touching {
                 true => crossing(-error).is_some_and(|(enter, exit)| enter <= 0.0 && exit >= 1.0),
                 false => crossing(error).is_none(),
             };
             if uneventful {
                 return;
-            } else if self.fuel >= 0 && depth < 48 {
+            } else if self.budget >= 0 && depth < 48 {
                 let halfway = b.center - a.center;
                 self.stretch(pieces, [time[0], middle], [offsets[0], halfway], depth + 1);
                 return self.stretch(pieces, [middle, time[1]], [halfway, offsets[1]], depth + 1);
             }
         }
-        let margin = error.min(TOLERANCE) + SLACK * obstacle.size().min(1.0);
+        let margin = error.min(TOLERANCE) + SLACK * sum.size().min(1.0);
         let near = crossing(margin);
         if self.touching && near.is_none_or(|(enter, _)| enter > 0.0) {
             self.flip(pieces, time[0]);
@@ -146,10 +146,10 @@ impl<F: FnMut(Touch)> Sweep<'_, F> {
         }
     }
 
-    fn flip(&mut self, pieces: [&Piece; 2], time: f64) {
+    fn flip(&mut self, pieces: [&PathPiece; 2], time: f64) {
         self.touching = !self.touching;
         let [a, b] = pieces.map(|piece| self.paths.shape_at(piece, time));
-        let mut touch = Touch::between(self.touching, time, &a, &b);
+        let mut touch = SweepEvent::between(self.touching, time, &a, &b);
         if self.touching {
             let end = pieces[0].time[1].min(pieces[1].time[1]);
             let [a, b] = pieces.map(|piece| self.paths.shape_at(piece, end));

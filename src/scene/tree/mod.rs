@@ -2,15 +2,13 @@
 //!
 //! A node keeps its slot for life. Inside the crate a bare `u32` is the slot of a live node.
 
-mod family;
-mod jumps;
-mod leaves;
-mod locals;
+mod change_log;
+mod children;
+mod interpolation;
 mod node;
 mod order;
 mod parallax;
 mod parts;
-mod trail;
 mod transforms;
 
 use std::any::TypeId;
@@ -22,9 +20,9 @@ use glam::{Affine2, DVec2};
 use crate::base::bitset::Pool;
 pub(crate) use crate::base::bitset::{Bits, ones};
 use crate::base::error::Error;
-pub(crate) use family::Family;
-use family::Rank;
-pub(crate) use jumps::{Jump, Pose};
+pub(crate) use change_log::{Pose, Teleport};
+pub(crate) use children::Children;
+use children::SiblingOrder;
 pub(crate) use node::shear;
 pub use node::{Node, NodeId};
 pub use order::{Clip, YSort};
@@ -69,17 +67,17 @@ pub(crate) struct Tree {
     pub id: u32,
     slots: Vec<Slot>,
     links: Vec<Link>,
-    ranks: Vec<Rank>,
+    ranks: Vec<SiblingOrder>,
     /// Current for every node that has no dirty node in its lineage.
     world: Vec<Affine2>,
     /// The same for the parent of each family, kept apart so that it can be read while `world` is written.
     family_worlds: Vec<Affine2>,
-    locals: locals::Locals,
+    locals: transforms::Locals,
     free: Pool,
     len: usize,
-    families: Vec<Family>,
+    families: Vec<Children>,
     free_families: Vec<u32>,
-    untidy: Vec<u32>,
+    unsorted: Vec<u32>,
     pub parts: Parts,
     /// The parallax `S` of each container, as current as `world`.
     sums: Store<DVec2>,
@@ -88,13 +86,13 @@ pub(crate) struct Tree {
     /// Rises whenever something that may be seen has changed, by the time that the tree is settled.
     pub version: u64,
     /// Marks that the batcher may put on nodes without children. A mark goes when its node changes.
-    pub parked: Bits,
+    pub culled: Bits,
     /// Nodes that have a family.
     pub branches: Bits,
     /// Nodes that have a [`Plane`] or a [`Clip`].
-    pub framing: Bits,
-    pub journal: jumps::Journal,
-    trail: trail::Trail,
+    pub has_plane_or_clip: Bits,
+    pub change_log: change_log::ChangeLog,
+    interpolation: interpolation::Interpolation,
     scratch: transforms::Scratch,
 }
 
@@ -144,7 +142,7 @@ impl Tree {
     /// [`index`](Self::index) and [`node_mut`](Self::node_mut) in one, with each check made once.
     #[inline(always)]
     pub fn get_mut(&mut self, id: NodeId) -> Option<&mut Node> {
-        if self.journal.recording | self.trail.recording {
+        if self.change_log.recording | self.interpolation.recording {
             self.remember(id.index, id.generation, id.scene);
         }
         let slot = self.slots.get_mut(id.index as usize)?;
@@ -161,7 +159,7 @@ impl Tree {
         self.index(NodeId { index, generation, scene }).into_iter().for_each(|index| self.touch(index));
     }
 
-    /// For a loop that writes many nodes. What it writes is motion, even while jumps are being recorded.
+    /// For a loop that writes many nodes. What it writes is motion, even while teleports are being recorded.
     #[inline(always)]
     pub fn nodes_mut(&mut self) -> NodesMut<'_> {
         self.any_dirty = true;
@@ -173,18 +171,18 @@ impl Tree {
         Arrays(&self.slots, &self.world[..self.slots.len()])
     }
 
-    /// Whether nothing has changed since the journal's changes were last read.
+    /// Whether nothing has changed since the change log was last read.
     pub fn is_unchanged(&self) -> bool {
-        !self.any_dirty && !self.journal.unread
+        !self.any_dirty && !self.change_log.unread
     }
 
     /// Call before changing anything that a world transform or a collider depends on.
     #[inline(always)]
     pub fn touch(&mut self, index: u32) {
-        if self.journal.recording {
+        if self.change_log.recording {
             self.remember_pose(index);
         }
-        if self.trail.recording {
+        if self.interpolation.recording {
             self.remember_start(index);
         }
         self.dirty.insert(index);
@@ -197,7 +195,7 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub fn family(&self, link: Link) -> Option<&Family> {
+    pub fn family(&self, link: Link) -> Option<&Children> {
         self.families.get(link.family as usize)
     }
 
@@ -212,15 +210,15 @@ impl Tree {
 
     /// The children in no particular order.
     pub fn offspring(&self, index: u32) -> impl Iterator<Item = u32> {
-        self.family(self.link(index)).into_iter().flat_map(Family::living)
+        self.family(self.link(index)).into_iter().flat_map(Children::living)
     }
 
     /// The children, back to front.
     pub fn children(&self, index: u32) -> impl Iterator<Item = u32> {
         let family = self.family(self.link(index));
-        let mut unsorted: Vec<u32> = family.filter(|f| !f.is_sorted()).into_iter().flat_map(Family::living).collect();
+        let mut unsorted: Vec<u32> = family.filter(|f| !f.is_sorted()).into_iter().flat_map(Children::living).collect();
         unsorted.sort_by_key(|&child| self.z(child));
-        family.filter(|f| f.is_sorted()).into_iter().flat_map(Family::living).chain(unsorted)
+        family.filter(|f| f.is_sorted()).into_iter().flat_map(Children::living).chain(unsorted)
     }
 
     pub fn add(&mut self, parent: u32, node: Node, z: i32) -> u32 {
@@ -235,20 +233,20 @@ impl Tree {
             let index = self.slots.len() as u32;
             self.slots.push(Slot { node, generation: 0 });
             self.links.push(link);
-            self.ranks.push(Rank::default());
+            self.ranks.push(SiblingOrder::default());
             self.world.push(Affine2::IDENTITY);
             self.dirty.reach(index);
             self.branches.reach(index);
-            self.parked.reach(index);
-            self.framing.reach(index);
-            self.journal.reach(index);
+            self.culled.reach(index);
+            self.has_plane_or_clip.reach(index);
+            self.change_log.reach(index);
             index
         });
         let slot = &mut self.slots[index as usize];
         *slot = Slot { node, generation: slot.generation + 1 };
         self.links[index as usize] = link;
         self.len += 1;
-        self.start_without_trail(index);
+        self.skip_interpolation(index);
         self.touch(index);
         index
     }
@@ -256,33 +254,33 @@ impl Tree {
     fn attach(&mut self, index: u32, parent: u32, z: i32) {
         if self.link(parent).family == NONE {
             self.links[parent as usize].family = self.free_families.pop().unwrap_or_else(|| {
-                self.families.push(Family::default());
+                self.families.push(Children::default());
                 self.family_worlds.push(Affine2::IDENTITY);
                 self.families.len() as u32 - 1
             });
             self.branches.insert(parent);
-            self.parked.remove(parent);
+            self.culled.remove(parent);
             self.family_worlds[self.links[parent as usize].family as usize] = self.world[parent as usize];
         }
         let above = self.link(parent);
         self.ranks[index as usize] = self.families[above.family as usize].push(index, z);
         self.links[index as usize].parent = parent;
         self.set_flag(index, Link::SHIFTED, above.flags & Link::CONTAINER != 0);
-        self.queue_tidying(above.family);
+        self.queue_sort(above.family);
     }
 
     fn detach(&mut self, index: u32) {
         let family = self.link(self.link(index).parent).family;
         self.families[family as usize].remove(self.ranks[index as usize]);
-        self.queue_tidying(family);
+        self.queue_sort(family);
         self.version += 1;
     }
 
-    fn queue_tidying(&mut self, at: u32) {
+    fn queue_sort(&mut self, at: u32) {
         let family = &mut self.families[at as usize];
-        if !family.queued && family.wants_tidying() {
+        if !family.queued && family.needs_sort() {
             family.queued = true;
-            self.untidy.push(at);
+            self.unsorted.push(at);
         }
     }
 
@@ -308,10 +306,10 @@ impl Tree {
                 self.sums.remove(index);
             }
             self.dirty.remove(index);
-            self.framing.remove(index);
-            self.parked.remove(index);
+            self.has_plane_or_clip.remove(index);
+            self.culled.remove(index);
             self.links[index as usize].parent = NONE;
-            self.journal.forget(index);
+            self.change_log.forget(index);
             let slot = &mut self.slots[index as usize];
             slot.generation = slot.generation.wrapping_add(1);
             // A slot that has been through every generation is retired, or an old handle would come back to life.
@@ -333,10 +331,10 @@ impl Tree {
             return Err(Error::Cycle);
         }
         if self.link(index).parent != parent {
-            if self.journal.watched.has(index) {
+            if self.change_log.watched.has(index) {
                 self.watch(parent);
             }
-            self.jump(|tree| {
+            self.teleporting(|tree| {
                 tree.forget_start(index);
                 tree.touch(index);
                 tree.detach(index);
@@ -366,9 +364,9 @@ impl Tree {
     fn note_part(&mut self, index: u32, kind: TypeId, present: bool) {
         self.touch(index);
         if kind == TypeId::of::<Plane>() {
-            self.framing.set(index, present || self.parts.get::<Clip>(index).is_some());
+            self.has_plane_or_clip.set(index, present || self.parts.get::<Clip>(index).is_some());
         } else if kind == TypeId::of::<Clip>() {
-            self.framing.set(index, present || self.parts.get::<Plane>(index).is_some());
+            self.has_plane_or_clip.set(index, present || self.parts.get::<Plane>(index).is_some());
         } else if kind == TypeId::of::<YSort>() {
             self.families
                 .get_mut(self.links[index as usize].family as usize)
@@ -391,10 +389,10 @@ impl Tree {
     pub fn each_mut<T: 'static>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut T)> {
         let mut at = 0;
         while let Some(word) = self.parts.store_mut::<T>().word(at) {
-            if self.journal.recording {
+            if self.change_log.recording {
                 ones(at, word).for_each(|index| self.remember_pose(index));
             }
-            if self.trail.recording {
+            if self.interpolation.recording {
                 ones(at, word).for_each(|index| self.remember_start(index));
             }
             self.dirty.words[at] |= word;

@@ -48,7 +48,7 @@ impl Clip {
 impl Tree {
     /// Settles the tree, and sorts what is to be sorted by height.
     pub fn prepare_to_draw(&mut self) {
-        self.settle();
+        self.update_transforms();
         if std::mem::replace(&mut self.scratch.sorted_at, self.version) == self.version {
             return;
         }

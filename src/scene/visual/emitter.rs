@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Range, Sub};
 use glam::{Vec2, Vec4};
 
 use super::Filter;
-use super::particles::Swarm;
+use super::particles::ParticleState;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
 use crate::draw::Blend;
@@ -146,7 +146,7 @@ pub struct Emitter {
     pub start_color: Spread<Color>,
     /// The tint at death. Default `None`, which fades the first out.
     pub end_color: Option<Spread<Color>>,
-    pub(crate) swarm: Swarm,
+    pub(crate) state: ParticleState,
 }
 
 impl Part for Emitter {}
@@ -178,7 +178,7 @@ impl Emitter {
             end_rotation: Spread::default(),
             start_color: Color::WHITE.into(),
             end_color: None,
-            swarm: Swarm::default(),
+            state: ParticleState::default(),
         }
     }
 
@@ -209,22 +209,22 @@ impl Emitter {
 
     /// How many particles are alive.
     pub fn count(&self) -> usize {
-        self.swarm.particles.len()
+        self.state.particles.len()
     }
 
     /// Emits no more. The particles that are alive live on.
     pub fn stop(&mut self) {
-        self.swarm.stopped = true;
+        self.state.stopped = true;
     }
 
     /// Emits again, for the whole duration.
     pub fn restart(&mut self) {
-        (self.swarm.stopped, self.swarm.elapsed) = (false, 0.0);
+        (self.state.stopped, self.state.elapsed) = (false, 0.0);
     }
 
     /// Whether it emits no more, and has no particles left.
     pub fn is_done(&self) -> bool {
-        self.swarm.stopped && self.count() == 0
+        self.state.stopped && self.count() == 0
     }
 
     /// Particles go anywhere, so an emitter has none.

@@ -29,7 +29,7 @@ pub(crate) struct Particle {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Swarm {
+pub(crate) struct ParticleState {
     /// Oldest first.
     pub particles: Vec<Particle>,
     pub(super) stopped: bool,
@@ -40,7 +40,7 @@ pub(crate) struct Swarm {
     pub last_origin: Option<Vec2>,
 }
 
-impl std::fmt::Debug for Swarm {
+impl std::fmt::Debug for ParticleState {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} particles", self.particles.len())
     }
@@ -89,26 +89,26 @@ impl Emitter {
         let scale = frame.matrix2.determinant().abs().sqrt();
         let (gravity, orbits) = (self.gravity * scale, self.orbit.is_some());
         // `retain_mut` would move each just after writing it, and so wait for the write.
-        let (particles, mut kept) = (&mut self.swarm.particles[..], 0);
+        let (particles, mut kept) = (&mut self.state.particles[..], 0);
         for at in 0..particles.len() {
             let mut particle = particles[at];
             if particle.step(dt, gravity, orbits) {
                 (particles[kept], kept) = (particle, kept + 1);
             }
         }
-        self.swarm.particles.truncate(kept);
-        let last_origin = self.swarm.last_origin.replace(frame.translation).unwrap_or(frame.translation);
-        if self.swarm.stopped {
+        self.state.particles.truncate(kept);
+        let last_origin = self.state.last_origin.replace(frame.translation).unwrap_or(frame.translation);
+        if self.state.stopped {
             return;
         }
-        let (swarm, rate) = (&mut self.swarm, f64::from(self.rate).max(0.0));
-        let emitting = (f64::from(self.duration) - swarm.elapsed).max(0.0).min(dt.into());
-        swarm.elapsed += f64::from(dt);
-        swarm.stopped = swarm.elapsed >= self.duration.into() || self.duration.is_nan();
-        let due = if rate.is_finite() { swarm.owed + rate * emitting } else { f64::MAX };
-        swarm.owed = due.fract();
-        let room = (self.max.min(MAX_PARTICLES) as usize).saturating_sub(swarm.particles.len());
-        let mut random = swarm.random.take().unwrap_or_else(|| Random::new(self.seed.unwrap_or(mix(node_seed))));
+        let (state, rate) = (&mut self.state, f64::from(self.rate).max(0.0));
+        let emitting = (f64::from(self.duration) - state.elapsed).max(0.0).min(dt.into());
+        state.elapsed += f64::from(dt);
+        state.stopped = state.elapsed >= self.duration.into() || self.duration.is_nan();
+        let due = if rate.is_finite() { state.owed + rate * emitting } else { f64::MAX };
+        state.owed = due.fract();
+        let room = (self.max.min(MAX_PARTICLES) as usize).saturating_sub(state.particles.len());
+        let mut random = state.random.take().unwrap_or_else(|| Random::new(self.seed.unwrap_or(mix(node_seed))));
         for younger in (0..room.min(due as usize)).rev() {
             // Each is as old as it would be had it been born on time, so a stream does not come in clumps.
             let age = (f64::from(dt) - emitting + (due.fract() + younger as f64) / rate) as f32;
@@ -116,10 +116,10 @@ impl Emitter {
             let origin = frame.translation.lerp(last_origin, age / dt);
             let mut particle = self.give_birth(origin, frame.matrix2, scale, &mut random);
             if particle.step(age, gravity, orbits) {
-                self.swarm.particles.push(particle);
+                self.state.particles.push(particle);
             }
         }
-        self.swarm.random = Some(random);
+        self.state.random = Some(random);
     }
 
     fn give_birth(&self, origin: Vec2, axes: Mat2, scale: f32, random: &mut Random) -> Particle {

@@ -5,7 +5,7 @@ use glam::{Affine2, Mat2, Vec2, Vec4};
 use super::{Painter, Quad, tinted, zoom};
 use crate::draw::Blend;
 use crate::scene::visual::{GlyphImage, Label, Raster};
-use crate::view::painter::Ink;
+use crate::view::painter::DrawStyle;
 
 /// Up to this size in pixels, glyphs are made to the nearest half pixel, and upright ones are fitted to the pixels.
 const SMALL: f32 = 64.0;
@@ -58,7 +58,7 @@ pub(super) fn draw(label: &Label, anchor: Vec2, place: &Affine2, tint: Vec4, pai
             let quad = Quad { corner: pen + from_glyph * offset, across, down };
             if painter.sees(quad) {
                 let color = if colored && is_fill { tint.with_w(color.w) } else { color };
-                painter.picture(quad, &pixels, Ink::new(color, Blend::Normal).filter(label.filter));
+                painter.picture(quad, &pixels, DrawStyle::new(color, Blend::Normal).filter(label.filter));
             }
         }
     }

@@ -9,13 +9,13 @@ mod tiles;
 
 use glam::{Affine2, Vec2, Vec4};
 
-use super::{Outline, Painter, Quad};
+use super::{Painter, Quad, Tessellator};
 use crate::scene::visual::Visual;
 
 /// Buffers, kept between frames.
 #[derive(Default)]
 pub(crate) struct Visuals {
-    outline: Outline,
+    outline: Tessellator,
     cells: Vec<(glam::IVec2, crate::scene::visual::Tile)>,
 }
 

@@ -5,8 +5,8 @@ use glam::{Affine2, Vec4, Vec4Swizzles};
 use super::{Painter, Quad};
 use crate::base::geometry::sin_cos_each;
 use crate::scene::visual::{Emitter, Space};
-use crate::view::lanes::{is_shrunk, summed, twice};
-use crate::view::painter::{Ink, instance};
+use crate::view::painter::{DrawStyle, instance};
+use crate::view::simd::{is_shrunk, summed, twice};
 
 const BATCH: usize = 32;
 
@@ -14,13 +14,13 @@ pub(super) fn draw(emitter: &Emitter, [local, world]: [Affine2; 2], tint: Vec4, 
     let place = if emitter.space == Space::Local { local } else { world };
     let [x_axis, y_axis, origin] = [place.x_axis, place.y_axis, place.translation].map(twice);
     let (middle, half) = (twice(painter.view().center()), twice(painter.view().size() / 2.0));
-    let pixels = emitter.image.as_ref().map_or(&painter.stock.dot, |image| &image.pixels);
-    let (ink, forced) = (Ink::new(Vec4::ONE, emitter.blend).filter(emitter.filter), painter.forced);
+    let pixels = emitter.image.as_ref().map_or(&painter.builtin.dot, |image| &image.pixels);
+    let (style, forced) = (DrawStyle::new(Vec4::ONE, emitter.blend).filter(emitter.filter), painter.forced);
     let (mut levels, mut colors) = ([[0.0; 4]; BATCH], [[0; 4]; BATCH]);
     let ([mut angles, mut sin, mut cos], mut made) = ([[0.0; BATCH]; 3], [bytemuck::Zeroable::zeroed(); BATCH]);
-    for batch in emitter.swarm.particles.chunks(BATCH) {
+    for batch in emitter.state.particles.chunks(BATCH) {
         for ((angle, levels), particle) in angles.iter_mut().zip(&mut levels).zip(batch) {
-            *levels = Ink::levels(particle.color() * (tint / 255.0), emitter.blend);
+            *levels = DrawStyle::levels(particle.color() * (tint / 255.0), emitter.blend);
             *angle = particle.rotation[0] + particle.rotation[1] * particle.age;
         }
         // Flat loops are the ones that the compiler vectorises.
@@ -37,17 +37,17 @@ pub(super) fn draw(emitter: &Emitter, [local, world]: [Affine2; 2], tint: Vec4, 
                 continue;
             }
             let quad = Quad { corner: (center - summed(edges) * 0.5).xy(), across: edges.xy(), down: edges.zw() };
-            let ink = ink.color(color);
+            let style = style.color(color);
             match &whole {
                 Some(whole) if !is_shrunk(whole.shrunk, edges) => {
-                    (made[count % BATCH], count) = (instance(quad, whole, ink, forced), count + 1);
+                    (made[count % BATCH], count) = (instance(quad, whole, style, forced), count + 1);
                 }
                 _ => {
-                    painter.add(ink.blend, &made[..std::mem::take(&mut count)]);
-                    painter.unusual(quad, pixels, ink);
+                    painter.add(style.blend, &made[..std::mem::take(&mut count)]);
+                    painter.unusual(quad, pixels, style);
                 }
             }
         }
-        painter.add(ink.blend, &made[..count]);
+        painter.add(style.blend, &made[..count]);
     }
 }

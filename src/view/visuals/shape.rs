@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2, Vec4};
 
-use super::{Outline, Painter, tinted, zoom};
+use super::{Painter, Tessellator, tinted, zoom};
 use crate::base::geometry::contour::{rounded_corners, sides};
 use crate::scene::visual::{Figure, Shape};
 
@@ -11,7 +11,7 @@ pub(super) fn draw(
     anchor: Vec2,
     place: &Affine2,
     tint: Vec4,
-    outline: &mut Outline,
+    outline: &mut Tessellator,
     painter: &mut Painter,
 ) {
     let (zoom, width) = (zoom(place), shape.stroke_width.max(0.0));

@@ -5,15 +5,15 @@ use glam::{DVec2, Vec2, Vec4};
 use super::{Painter, Quad};
 use crate::base::geometry::sin_cos;
 use crate::scene::visual::{Panel, Progress, Wipe};
-use crate::view::painter::Tile;
+use crate::view::painter::SeamlessQuad;
 
 pub(super) fn panel(panel: &Panel, quad: Quad, tint: Vec4, painter: &mut Painter) {
     let (sprite, [left, right, top, bottom]) = (&panel.sprite, panel.borders.map(|border| f64::from(border.max(0.0))));
     if !painter.sees(quad) {
         return;
     }
-    let (pixels, ink) = painter.look(sprite, tint);
-    let tile = Tile::of(quad).flipped([sprite.flip_x, sprite.flip_y]);
+    let (pixels, style) = painter.look(sprite, tint);
+    let tile = SeamlessQuad::of(quad).flipped([sprite.flip_x, sprite.flip_y]);
     // The four lines that cut an area each way, as shares of it. `middle` is the least that lies between the borders.
     let cuts = |size: DVec2, middle: f64| {
         let (near, far) = (DVec2::new(left, top), DVec2::new(right, bottom));
@@ -26,7 +26,7 @@ pub(super) fn panel(panel: &Panel, quad: Quad, tint: Vec4, painter: &mut Painter
         let corners = |cuts: [DVec2; 4]| [0, 1].map(|next| DVec2::new(cuts[column + next].x, cuts[row + next].y));
         let [from, to] = corners(target);
         if from.cmplt(to).all() {
-            painter.crop(tile.between(from, to), pixels, corners(source), ink);
+            painter.crop(tile.between(from, to), pixels, corners(source), style);
         }
     }
 }
@@ -38,7 +38,7 @@ pub(super) fn progress(progress: &Progress, quad: Quad, tint: Vec4, painter: &mu
     } else if !(value > 0.0 && painter.sees(quad)) {
         return;
     }
-    let (pixels, ink) = painter.look(sprite, tint);
+    let (pixels, style) = painter.look(sprite, tint);
     let (quad, share) = (quad.flipped([sprite.flip_x, sprite.flip_y]), f64::from(value));
     let part = match progress.wipe {
         Wipe::Right => [DVec2::ZERO, DVec2::new(share, 1.0)],
@@ -48,11 +48,11 @@ pub(super) fn progress(progress: &Progress, quad: Quad, tint: Vec4, painter: &mu
         Wipe::Clockwise | Wipe::Anticlockwise => {
             let mirror = Vec2::new(if progress.wipe == Wipe::Clockwise { 1.0 } else { -1.0 }, 1.0);
             return sector(value, |corners, halved| {
-                painter.piece(quad, pixels, corners.map(|corner| 0.5 + corner * mirror / 2.0), halved, ink);
+                painter.piece(quad, pixels, corners.map(|corner| 0.5 + corner * mirror / 2.0), halved, style);
             });
         }
     };
-    painter.crop(Tile::of(quad).between(part[0], part[1]), pixels, part, ink);
+    painter.crop(SeamlessQuad::of(quad).between(part[0], part[1]), pixels, part, style);
 }
 
 /// Covers a share of the square from -1 to 1, clockwise from the top with y down. An instance can only be an upright

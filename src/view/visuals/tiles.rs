@@ -6,7 +6,7 @@ use super::Painter;
 use crate::base::geometry::{Orientation, sin_cos};
 use crate::draw::{Blend, MOST_QUADS};
 use crate::scene::visual::{Tile, TileLayer};
-use crate::view::painter::{Ink, Tile as Piece};
+use crate::view::painter::{DrawStyle, SeamlessQuad};
 
 pub(super) fn draw(
     layer: &TileLayer,
@@ -30,7 +30,7 @@ pub(super) fn draw(
     // From here on y is down, from the top of the grid.
     let (right, down) = (place.matrix2.x_axis, -place.matrix2.y_axis);
     let top_left = place.translation - down * f64::from(grid.size().y);
-    let ink = Ink::new(tint, Blend::Normal).filter(layer.filter);
+    let style = DrawStyle::new(tint, Blend::Normal).filter(layer.filter);
     let turns = matches!(grid.orientation, Orientation::Staggered { hexagonal: true, .. });
     for &(cell, tile) in cells.iter() {
         let Some(info) = layer.palette.get(tile.id) else { continue };
@@ -38,20 +38,24 @@ pub(super) fn draw(
         let (area, size) = (info.area, info.area.size().as_dvec2());
         let size = if transposed { DVec2::new(size.y, size.x) } else { size };
         let corner = grid.corner(cell) + DVec2::new(area.min.x.into(), f64::from(grid.cell.y - area.min.y) - size.y);
-        let mut piece =
-            Piece { along: [top_left + right * corner.x, down * corner.y], edges: [right * size.x, down * size.y] };
+        let mut piece = SeamlessQuad {
+            along: [top_left + right * corner.x, down * corner.y],
+            edges: [right * size.x, down * size.y],
+        };
         if turns && (tile.flip_diagonal || tile.turned) {
             let (sin, cos) = sin_cos(60.0 * f32::from(tile.flip_diagonal) + 120.0 * f32::from(tile.turned));
             let (sin, cos) = (f64::from(sin), f64::from(cos));
             let edges = [(right * cos + down * sin) * size.x, (down * cos - right * sin) * size.y];
-            piece =
-                Piece { along: [0, 1].map(|axis| piece.along[axis] + (piece.edges[axis] - edges[axis]) / 2.0), edges };
+            piece = SeamlessQuad {
+                along: [0, 1].map(|axis| piece.along[axis] + (piece.edges[axis] - edges[axis]) / 2.0),
+                edges,
+            };
         }
         piece = piece.flipped([tile.flip_x, tile.flip_y]);
         if transposed {
             piece.along.reverse();
             piece.edges.reverse();
         }
-        painter.tile(piece, &info.image_at(layer.clock).pixels, ink);
+        painter.tile(piece, &info.image_at(layer.clock).pixels, style);
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Actions, Delay};
 use crate::base::error::Error;
-use crate::scene::action::{Action, Curve, Kind, Leaf};
+use crate::scene::action::{Action, ActionKind, Curve, Leaf};
 use crate::scene::tree::NodeId;
 
 macro_rules! composites {
@@ -65,40 +65,40 @@ composites! {
 impl Sequence {
     /// Takes a tuple, an array or a `Vec`. A sequence can also be collected from an iterator.
     pub fn new(actions: impl Actions) -> Self {
-        Self(Action::of(Kind::Sequence(actions.into_list())))
+        Self(Action::of(ActionKind::Sequence(actions.into_list())))
     }
 }
 
 impl<A: Into<Action>> FromIterator<A> for Sequence {
     fn from_iter<I: IntoIterator<Item = A>>(actions: I) -> Self {
-        Self(Action::of(Kind::Sequence(actions.into_iter().map(Into::into).collect())))
+        Self(Action::of(ActionKind::Sequence(actions.into_iter().map(Into::into).collect())))
     }
 }
 
 impl Spawn {
     /// Takes a tuple, an array or a `Vec`. A spawn can also be collected from an iterator.
     pub fn new(actions: impl Actions) -> Self {
-        Self(Action::of(Kind::Spawn(actions.into_list())))
+        Self(Action::of(ActionKind::Spawn(actions.into_list())))
     }
 }
 
 impl<A: Into<Action>> FromIterator<A> for Spawn {
     fn from_iter<I: IntoIterator<Item = A>>(actions: I) -> Self {
-        Self(Action::of(Kind::Spawn(actions.into_iter().map(Into::into).collect())))
+        Self(Action::of(ActionKind::Spawn(actions.into_iter().map(Into::into).collect())))
     }
 }
 
 impl Repeat {
     /// Runs `action` exactly `times` times.
     pub fn new(action: impl Into<Action>, times: u32) -> Self {
-        Self(Action::of(Kind::Repeat(Rc::new(action.into()), times)))
+        Self(Action::of(ActionKind::Repeat(Rc::new(action.into()), times)))
     }
 }
 
 impl RepeatForever {
     /// Loops `action`.
     pub fn new(action: impl Into<Action>) -> Self {
-        Self(Action::of(Kind::Forever(Rc::new(action.into()))))
+        Self(Action::of(ActionKind::Forever(Rc::new(action.into()))))
     }
 }
 
@@ -106,7 +106,7 @@ impl Speed {
     /// A `factor` of 2 takes half the time. To change speed while running, see
     /// [`Scene::set_speed`](crate::Scene::set_speed).
     pub fn new(action: impl Into<Action>, factor: f32) -> Self {
-        Self(Action::of(Kind::Speed(Rc::new(action.into()), factor)))
+        Self(Action::of(ActionKind::Speed(Rc::new(action.into()), factor)))
     }
 }
 
@@ -148,7 +148,7 @@ impl PingPong {
 impl Target {
     /// Runs `action` on `node`. It is still paused, sped up and stopped with the node that runs the whole.
     pub fn new(node: NodeId, action: impl Into<Action>) -> Self {
-        Self(Action::of(Kind::Target(Rc::new(action.into()), node)))
+        Self(Action::of(ActionKind::Target(Rc::new(action.into()), node)))
     }
 }
 
@@ -166,7 +166,7 @@ impl Stagger {
             _ => Sequence::new((Action::leaf(f64::from(gap) * turn as f64, Leaf::Delay), action)).0,
         };
         let squad = |nodes: &[NodeId]| {
-            let each = nodes.iter().map(|&node| Action::of(Kind::Target(action.clone(), node)));
+            let each = nodes.iter().map(|&node| Action::of(ActionKind::Target(action.clone(), node)));
             each.enumerate().map(|(turn, action)| after(turn, action)).collect::<Spawn>().0
         };
         Self(nodes.chunks(SQUAD).enumerate().map(|(at, nodes)| after(at * SQUAD, squad(nodes))).collect::<Spawn>().0)

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::base::color::Color;
-use crate::scene::action::spec::Aim::{By, To};
+use crate::scene::action::spec::ByOrTo::{By, To};
 use crate::scene::action::{Action, Leaf};
 
 /// Does nothing for a while.

@@ -24,7 +24,7 @@ pub use instants::*;
 pub use looks::*;
 pub use motion::*;
 
-use super::{Action, Curve, Kind};
+use super::{Action, ActionKind, Curve};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
@@ -48,7 +48,7 @@ pub trait Compose: Into<Action> + sealed::Sealed {
         const FLAT: usize = 1024;
         let first = self.into();
         match &first.kind {
-            Kind::Sequence(steps) if steps.len() < FLAT => steps.iter().cloned().chain([next.into()]).collect(),
+            ActionKind::Sequence(steps) if steps.len() < FLAT => steps.iter().cloned().chain([next.into()]).collect(),
             _ => Sequence::new((first, next)),
         }
     }

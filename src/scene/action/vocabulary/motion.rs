@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use crate::scene::action::rewrite::{reversed_bezier, reversed_points};
-use crate::scene::action::spec::Aim::{By, To};
+use crate::scene::action::spec::ByOrTo::{By, To};
 use crate::scene::action::{Action, Leaf, Route};
 
 /// Moves in a straight line, by a distance.
@@ -71,7 +71,7 @@ impl JumpBy {
 
 action!(JumpBy, |this| Action::leaf(
     this.duration,
-    Leaf::Jump { aim: By, travel: this.travel, height: this.height, hops: this.hops }
+    Leaf::Jump { by_or_to: By, travel: this.travel, height: this.height, hops: this.hops }
 ));
 
 /// Moves to a position, in parabolic hops.
@@ -93,7 +93,7 @@ impl JumpTo {
 
 action!(JumpTo, |this| Action::leaf(
     this.duration,
-    Leaf::Jump { aim: To, travel: this.position, height: this.height, hops: this.hops }
+    Leaf::Jump { by_or_to: To, travel: this.position, height: this.height, hops: this.hops }
 ));
 
 /// Moves along a cubic Bezier curve, whose points are measured from where the node starts.
@@ -159,7 +159,7 @@ impl CardinalSplineBy {
 
 action!(CardinalSplineBy, |this| Action::leaf(
     this.duration,
-    Leaf::Spline { aim: By, points: this.points, tension: this.tension }
+    Leaf::Spline { by_or_to: By, points: this.points, tension: this.tension }
 ));
 
 /// A [`CardinalSplineBy`] of tension 0.5, which is what cocos2d gives this name to.
@@ -182,7 +182,10 @@ impl CatmullRomBy {
     }
 }
 
-action!(CatmullRomBy, |this| Action::leaf(this.duration, Leaf::Spline { aim: By, points: this.points, tension: 0.5 }));
+action!(CatmullRomBy, |this| Action::leaf(
+    this.duration,
+    Leaf::Spline { by_or_to: By, points: this.points, tension: 0.5 }
+));
 
 /// Moves smoothly through points measured in the parent's space, taking the same time from each to the next.
 /// The node jumps to the first point at once.
@@ -208,7 +211,7 @@ impl CardinalSplineTo {
 
 action!(CardinalSplineTo, |this| Action::leaf(
     this.duration,
-    Leaf::Spline { aim: To, points: this.points, tension: this.tension }
+    Leaf::Spline { by_or_to: To, points: this.points, tension: this.tension }
 ));
 
 /// A [`CardinalSplineTo`] of tension 0.5, which is what cocos2d gives this name to.
@@ -231,7 +234,10 @@ impl CatmullRomTo {
     }
 }
 
-action!(CatmullRomTo, |this| Action::leaf(this.duration, Leaf::Spline { aim: To, points: this.points, tension: 0.5 }));
+action!(CatmullRomTo, |this| Action::leaf(
+    this.duration,
+    Leaf::Spline { by_or_to: To, points: this.points, tension: 0.5 }
+));
 
 /// Moves at constant speed along a [`Route`] measured from where the node starts. The node jumps to its start at once.
 #[derive(Clone, Debug)]
@@ -261,7 +267,7 @@ impl FollowBy {
 
 action!(FollowBy, |this| Action::leaf(
     this.duration,
-    Leaf::Follow { aim: By, route: Rc::new(this.route), facing: this.facing }
+    Leaf::Follow { by_or_to: By, route: Rc::new(this.route), facing: this.facing }
 ));
 
 /// Moves at constant speed along a [`Route`] measured in the parent's space. The node jumps to its start at once.
@@ -292,7 +298,7 @@ impl FollowTo {
 
 action!(FollowTo, |this| Action::leaf(
     this.duration,
-    Leaf::Follow { aim: To, route: Rc::new(this.route), facing: this.facing }
+    Leaf::Follow { by_or_to: To, route: Rc::new(this.route), facing: this.facing }
 ));
 
 /// Jitters the node, less and less, and leaves it where it would have been.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage, imageops};
 
-use super::{GlyphImage, Layout, Placed, Raster, Setting};
+use super::{GlyphImage, PlacedGlyph, Raster, Setting, TextLayout};
 use crate::draw::premultiply;
 use crate::formats::Parsed;
 use crate::formats::bmfont::{FALLBACK, Field, Font, Glyph};
@@ -59,7 +59,7 @@ impl Bitmap {
         })
     }
 
-    pub fn lay_out(&self, text: &str, setting: Setting, layout: &mut Layout) {
+    pub fn lay_out(&self, text: &str, setting: Setting, layout: &mut TextLayout) {
         let (scale, room) = (setting.size / self.size, setting.wrap.unwrap_or(f32::INFINITY));
         for mut rest in text.split('\n').map(|paragraph| paragraph.trim_end_matches('\r')) {
             loop {
@@ -69,9 +69,9 @@ impl Bitmap {
                 let end = overflow.map_or(rest.len(), |(at, ..)| rest[..at].rfind(' ').map_or(at, |space| space + 1));
                 let (line, mut width) = (if overflow.is_some() { rest[..end].trim_end() } else { rest }, 0.0);
                 for (_, _, id, start, end) in self.pens(line) {
-                    layout
-                        .glyphs
-                        .extend(id.map(|id| Placed { glyph: (0, id), pen: Vec2::new(start * scale, layout.size.y) }));
+                    layout.glyphs.extend(
+                        id.map(|id| PlacedGlyph { glyph: (0, id), pen: Vec2::new(start * scale, layout.size.y) }),
+                    );
                     width = end * scale;
                 }
                 layout.end_line(width, self.line_height * scale * setting.spacing, false);

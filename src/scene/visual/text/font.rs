@@ -9,7 +9,7 @@ use image::RgbaImage;
 
 use super::bitmap::Bitmap;
 use super::outline::Outlines;
-use super::{Layout, Setting};
+use super::{Setting, TextLayout};
 use crate::draw::Pixels;
 use crate::formats::{Parsed, bmfont};
 
@@ -21,20 +21,20 @@ const CACHE_BYTES: usize = 4 << 20;
 /// The default is Noto Sans, cut down to the Latin scripts of Europe and Vietnam. It is also the last fallback of
 /// every TrueType and OpenType font.
 #[derive(Clone)]
-pub struct Font(Rc<Shared>);
+pub struct Font(Rc<FontData>);
 
-struct Shared {
-    kind: Kind,
-    cache: RefCell<Cache>,
+struct FontData {
+    kind: FontKind,
+    cache: RefCell<GlyphCache>,
 }
 
-enum Kind {
+enum FontKind {
     Outlines(Box<RefCell<Outlines>>),
     Bitmap(Bitmap),
 }
 
 #[derive(Default)]
-struct Cache {
+struct GlyphCache {
     /// Each with the frame that it was last drawn in.
     images: HashMap<Raster, (Option<GlyphImage>, u64)>,
     bytes: usize,
@@ -71,17 +71,17 @@ impl GlyphImage {
 }
 
 impl Font {
-    fn of(kind: Kind) -> Self {
-        Self(Rc::new(Shared { kind, cache: RefCell::default() }))
+    fn of(kind: FontKind) -> Self {
+        Self(Rc::new(FontData { kind, cache: RefCell::default() }))
     }
 
     pub(crate) fn from_outlines(bytes: Vec<u8>) -> Parsed<Self> {
-        Ok(Self::of(Kind::Outlines(Box::new(Outlines::load(bytes)?.into()))))
+        Ok(Self::of(FontKind::Outlines(Box::new(Outlines::load(bytes)?.into()))))
     }
 
     /// The pages have straight alpha.
     pub(crate) fn from_bitmaps(font: bmfont::Font, pages: Vec<RgbaImage>, density: f32) -> Parsed<Self> {
-        Ok(Self::of(Kind::Bitmap(Bitmap::new(font, pages, density)?)))
+        Ok(Self::of(FontKind::Bitmap(Bitmap::new(font, pages, density)?)))
     }
 
     /// This font, with another for the characters that it lacks. Fallbacks are tried in the order of adding. Make the
@@ -91,26 +91,26 @@ impl Font {
     #[must_use]
     pub fn fallback(&self, other: &Self) -> Self {
         match (&self.0.kind, &other.0.kind) {
-            (Kind::Outlines(own), Kind::Outlines(other)) => {
-                Self::of(Kind::Outlines(Box::new(own.borrow().with(&other.borrow()).into())))
+            (FontKind::Outlines(own), FontKind::Outlines(other)) => {
+                Self::of(FontKind::Outlines(Box::new(own.borrow().with(&other.borrow()).into())))
             }
             _ => self.clone(),
         }
     }
 
     pub(super) fn natural_size(&self) -> f32 {
-        if let Kind::Bitmap(bitmap) = &self.0.kind { bitmap.size / bitmap.density } else { 16.0 }
+        if let FontKind::Bitmap(bitmap) = &self.0.kind { bitmap.size / bitmap.density } else { 16.0 }
     }
 
     /// The size in pixels of a font whose glyphs are plain pictures, which come in no other.
     pub(crate) fn fixed_size(&self) -> Option<f32> {
-        if let Kind::Bitmap(bitmap) = &self.0.kind { bitmap.field.is_none().then_some(bitmap.size) } else { None }
+        if let FontKind::Bitmap(bitmap) = &self.0.kind { bitmap.field.is_none().then_some(bitmap.size) } else { None }
     }
 
-    pub(super) fn lay_out(&self, text: &str, setting: Setting, layout: &mut Layout) {
+    pub(super) fn lay_out(&self, text: &str, setting: Setting, layout: &mut TextLayout) {
         match &self.0.kind {
-            Kind::Outlines(outlines) => outlines.borrow_mut().lay_out(text, setting, layout),
-            Kind::Bitmap(bitmap) => bitmap.lay_out(text, setting, layout),
+            FontKind::Outlines(outlines) => outlines.borrow_mut().lay_out(text, setting, layout),
+            FontKind::Bitmap(bitmap) => bitmap.lay_out(text, setting, layout),
         }
     }
 
@@ -127,8 +127,8 @@ impl Font {
             cache.bytes = cache.images.values().map(|(image, _)| weight(image)).sum();
         }
         let image = match &self.0.kind {
-            Kind::Outlines(outlines) => outlines.borrow_mut().rasterise(raster),
-            Kind::Bitmap(bitmap) => bitmap.rasterise(raster),
+            FontKind::Outlines(outlines) => outlines.borrow_mut().rasterise(raster),
+            FontKind::Bitmap(bitmap) => bitmap.rasterise(raster),
         };
         cache.bytes += weight(&image);
         cache.images.insert(raster, (image.clone(), frame));
@@ -143,7 +143,7 @@ impl Font {
 impl Default for Font {
     fn default() -> Self {
         // Shared so that all labels share its glyphs. Nothing of it can be observed to change.
-        thread_local!(static DEFAULT: Font = Font::of(Kind::Outlines(Box::new(Outlines::new(Vec::new()).into()))));
+        thread_local!(static DEFAULT: Font = Font::of(FontKind::Outlines(Box::new(Outlines::new(Vec::new()).into()))));
         DEFAULT.with(Self::clone)
     }
 }
@@ -157,6 +157,6 @@ impl PartialEq for Font {
 
 impl std::fmt::Debug for Font {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if let Kind::Bitmap(_) = self.0.kind { "Font(bitmap)" } else { "Font(outlines)" })
+        f.write_str(if let FontKind::Bitmap(_) = self.0.kind { "Font(bitmap)" } else { "Font(outlines)" })
     }
 }

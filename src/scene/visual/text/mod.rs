@@ -51,7 +51,7 @@ pub struct Label {
     pub shadow_color: Color,
     /// How the glyphs are resampled. [`Filter::Nearest`] suits a bitmap font of pixel art.
     pub filter: Filter,
-    layout: RefCell<Layout>,
+    layout: RefCell<TextLayout>,
 }
 
 /// Where the lines of a [`Label`] lie in its box.
@@ -80,27 +80,27 @@ struct Setting {
 
 /// A glyph of one of a font's faces, and where the pen is for it: in points from the top-left of the box, y down.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed {
+pub(crate) struct PlacedGlyph {
     pub glyph: (u32, u32),
     pub pen: Vec2,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Layout {
+pub(crate) struct TextLayout {
     of: (String, Option<Font>, Setting),
-    pub glyphs: Vec<Placed>,
+    pub glyphs: Vec<PlacedGlyph>,
     pub size: Vec2,
     /// For each line: where its glyphs end, its width, and whether it reads from the right.
     lines: Vec<(usize, f32, bool)>,
 }
 
-impl std::fmt::Debug for Layout {
+impl std::fmt::Debug for TextLayout {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} glyphs", self.glyphs.len())
     }
 }
 
-impl Layout {
+impl TextLayout {
     pub fn font_size(&self) -> f32 {
         self.of.2.size
     }
@@ -168,7 +168,7 @@ impl Label {
         self.layout().size
     }
 
-    pub(crate) fn layout(&self) -> Ref<'_, Layout> {
+    pub(crate) fn layout(&self) -> Ref<'_, TextLayout> {
         let (size, spacing) =
             (self.font_size.unwrap_or(self.font.natural_size()), self.line_spacing.clamp(0.01, 100.0));
         let wrap = self.wrap.filter(|width| width.is_finite()).map(|width| width.max(0.0));

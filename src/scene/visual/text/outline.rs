@@ -10,7 +10,7 @@ use swash::scale::image::Content;
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
 use swash::zeno::{Join, Stroke, Vector};
 
-use super::{GlyphImage, Layout, Placed, Raster, Setting};
+use super::{GlyphImage, PlacedGlyph, Raster, Setting, TextLayout};
 use crate::draw::premultiply;
 use crate::formats::Parsed;
 
@@ -82,7 +82,7 @@ impl Outlines {
         Self::new(own.iter().chain(&fallback.faces[..fallback.faces.len() - 1]).map(|face| face.0.clone()).collect())
     }
 
-    pub fn lay_out(&mut self, text: &str, setting: Setting, layout: &mut Layout) {
+    pub fn lay_out(&mut self, text: &str, setting: Setting, layout: &mut TextLayout) {
         let height = setting.size * self.line_height * setting.spacing;
         self.buffer.set_metrics_and_size(Metrics::new(setting.size, height), setting.wrap, None);
         self.buffer.set_wrap(if setting.wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
@@ -96,7 +96,7 @@ impl Outlines {
                 layout.glyphs.extend(line.glyphs.iter().map(|glyph| {
                     let face = self.faces.iter().position(|face| face.1 == glyph.font_id).unwrap_or(0);
                     let nudge = Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
-                    Placed {
+                    PlacedGlyph {
                         glyph: (face as u32, glyph.glyph_id.into()),
                         pen: Vec2::new(glyph.x - left, glyph.y + line.line_y) + nudge,
                     }

@@ -1,0 +1,429 @@
+//! All the running actions of a scene, stepped in the order that they were started.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::num::NonZeroU32;
+
+use super::Request;
+use super::access::{InitialValues, PrecisePose, PropertyAccess};
+use super::fast::baked::{BakedAction, BakedStatus};
+use super::fast::parallel::ParallelRanges;
+use super::fast::prefetch::Prefetch;
+use super::fast::segment::{ActiveSegment, Extra};
+use super::timeline::{Cursor, Halt, PlayMode, Progress, State, Timeline, Way};
+use crate::base::error::Warnings;
+use crate::scene::action::Action;
+use crate::scene::tree::{NONE, NodeId, NodesMut, ROOT, Tree};
+
+/// The handle of a running action. It stays safe to use after the action has ended, and never comes to mean another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ActionId {
+    pub(super) slot: u32,
+    pub(super) generation: u32,
+    pub(super) scene: u32,
+}
+
+impl fmt::Debug for ActionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ActionId({}v{})", self.slot, self.generation)
+    }
+}
+
+/// The budget, in visits to a part of an action. Every action gets a little in each frame, which covers ordinary
+/// use. More comes out of a pool, and an action that is already behind gets only a trickle from it.
+const FREE_BUDGET: i64 = 400;
+const FREE_BUDGET_A_SLOT: i64 = 16;
+pub(super) const MOST_BUDGET: i64 = 16_000_000;
+const TRICKLE: i64 = 250_000;
+const POOL: i64 = 32_000_000;
+
+pub(crate) struct RunningAction {
+    pub action: Action,
+    pub node: NodeId,
+    /// Odd while the slot is in use.
+    pub generation: u32,
+    /// Index into the runner's `segments`.
+    pub segment: u32,
+    pub states: Vec<State>,
+    pub initial: InitialValues,
+    /// The time on the action's clock at which it began. One that a callback starts carries on its parent's clock.
+    pub start: f64,
+    /// The time that the leaves were last walked to, and the boundary after it.
+    pub now: f64,
+    pub next_boundary: f64,
+    pub has_due: bool,
+    pub polls: bool,
+    pub behind: bool,
+    pub finishing: bool,
+    pub paused: bool,
+    pub speed: f32,
+    /// While set, callbacks up to this time are passed over.
+    pub seeking: Option<f64>,
+    pub asking: Option<u32>,
+    /// While a segment steps the action, the slot of its leaf that moves.
+    pub mover: Option<u32>,
+    /// The other actions of the same node, in a ring in the order of starting.
+    pub previous: u32,
+    pub next: u32,
+}
+
+/// The action under the cursor, while it is stopped for a request.
+#[derive(Clone, Copy)]
+pub(crate) struct Suspended {
+    pub id: ActionId,
+    /// The action's clock at the end of the frame, and how many seconds of the frame remain.
+    pub time: f64,
+    pub left: f64,
+    /// The rate that `time` was worked out with.
+    pub rate: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Runner {
+    pub(super) segments: Vec<ActiveSegment>,
+    pub(super) extras: Vec<Extra>,
+    pub(super) runs: Vec<RunningAction>,
+    /// By slot, like `runs`.
+    pub(super) baked_actions: Vec<BakedAction>,
+    pub(super) free: Vec<u32>,
+    /// How many of `segments` have ended.
+    pub(super) ended: usize,
+    /// By node slot: its first action.
+    pub(super) first: Vec<u32>,
+    pub(super) precise: Vec<PrecisePose>,
+    pub(super) requests: VecDeque<Request>,
+    /// Actions that were told to finish and have stopped for a request on the way.
+    pub(super) urgent: VecDeque<ActionId>,
+    /// Whether any node has ever been paused or had its speed set.
+    pub(super) paced: bool,
+    /// Slots of removed nodes whose actions have yet to be stopped.
+    pub(super) removed: Vec<u32>,
+    pub(super) rate_stack: Vec<(u32, f32)>,
+    pub(super) suspended: Option<Suspended>,
+    pub(super) stepping: bool,
+    pub(super) budget: i64,
+    pub(super) pool: i64,
+    pub(super) parallel: ParallelRanges,
+    prefetch: Prefetch,
+    frame: u32,
+    dt: f64,
+    cursor: usize,
+    /// Actions from here on were started during this frame, and already have their share of it.
+    started_before_frame: usize,
+}
+
+/// A boundary counts as reached this much early. `dt` is an `f32`, so `n` steps of `1 / n` can sum to just under 1.
+pub(super) fn slack(time: f64) -> f64 {
+    (time * (1.0 / 4_194_304.0)).min(1e-4)
+}
+
+pub(super) fn reach(time: f64) -> f64 {
+    time + slack(time)
+}
+
+/// Moves clocks on, and steps the actions, until one comes to a boundary. Returns how many were before that one.
+#[inline(never)]
+fn step_segments(
+    segments: &mut [ActiveSegment],
+    dt: f64,
+    nodes: &mut NodesMut,
+    precise: &mut [PrecisePose],
+    extras: &[Extra],
+    prefetch: &mut Prefetch,
+) -> usize {
+    let ((soon, noted), mut count, mut stepped) = (prefetch.room(), 0, segments.len());
+    for (at, segment) in segments.iter_mut().enumerate() {
+        let step = dt * f64::from(segment.rate);
+        let time = segment.time + step;
+        if time >= segment.until && segment.rate != 0.0 {
+            (segment.time, stepped) = (time, at);
+            break;
+        } else if time > segment.time {
+            segment.time = time;
+            segment.step(nodes, precise, extras);
+            soon[count] = segment.run;
+            count += usize::from(time + step >= segment.until);
+        }
+    }
+    *noted += count;
+    stepped
+}
+
+pub(crate) enum PlayStatus {
+    /// The action is where its clock says, or has ended.
+    Done,
+    Request,
+    OverBudget,
+}
+
+impl Runner {
+    pub fn begin_frame(&mut self, dt: f32) {
+        if self.ended * 4 > self.segments.len() {
+            self.segments.retain(|segment| segment.run != NONE);
+            self.segments
+                .iter()
+                .enumerate()
+                .for_each(|(at, segment)| self.runs[segment.run as usize].segment = at as u32);
+            self.ended = 0;
+            self.parallel.forget();
+        }
+        self.parallel.survey(&self.segments);
+        self.frame = self.frame.wrapping_add(1);
+        (self.dt, self.pool, self.stepping) = (dt.into(), POOL, true);
+        (self.cursor, self.started_before_frame) = (0, self.segments.len());
+        self.prefetch.begin_frame(self.started_before_frame);
+    }
+
+    /// Plays on until something needs game code, or until the frame's actions are done.
+    /// Outside a frame it only delivers what [`finish`](Self::finish) and [`seek`](Self::seek) have left.
+    pub fn next_request(&mut self, tree: &mut Tree, warnings: &mut Warnings) -> Option<Request> {
+        loop {
+            if let Some(request) = self.requests.pop_front() {
+                return Some(request);
+            }
+            self.make_room(tree);
+            if self.pool > 0
+                && let Some(id) = self.urgent.pop_front()
+            {
+                self.hurry(id, tree);
+            } else if let Some(suspended) = self.suspended.take() {
+                self.resume(suspended, tree, warnings);
+            } else if self.stepping && self.step_until_boundary(tree) {
+                self.walk_cursor(tree, warnings);
+            } else {
+                (self.stepping, tree.change_log.clock) = (false, None);
+                return None;
+            }
+        }
+    }
+
+    pub(super) fn make_room(&mut self, tree: &Tree) {
+        if self.precise.len() < tree.capacity() && !self.runs.is_empty() {
+            self.precise.resize(tree.capacity(), PrecisePose::default());
+            self.first.resize(tree.capacity(), NONE);
+        }
+    }
+
+    /// Steps actions until the cursor is on one that has to be walked. Returns whether there is one.
+    fn step_until_boundary(&mut self, tree: &mut Tree) -> bool {
+        while self.cursor < self.started_before_frame {
+            let mut end = self.started_before_frame;
+            if let Some(turn) = self.parallel.turns.pop() {
+                self.cursor = turn as usize;
+                if self.parallel.turns.is_empty() {
+                    continue;
+                }
+                end = self.cursor + 1;
+            } else if let Some(range) = self.parallel.next(self.cursor) {
+                end = range.start;
+                if end == self.cursor {
+                    self.parallel.step(range, &mut self.segments, self.dt, tree.nodes_mut(), &mut self.precise);
+                    self.prefetch
+                        .replace(self.parallel.turns[1..].iter().rev().map(|&place| self.segments[place as usize].run));
+                    continue;
+                }
+            }
+            let segments = &mut self.segments[self.cursor..end];
+            self.cursor += step_segments(
+                segments,
+                self.dt,
+                &mut tree.nodes_mut(),
+                &mut self.precise,
+                &self.extras,
+                &mut self.prefetch,
+            );
+            let Some(segment) = self.segments[..end].get_mut(self.cursor) else { continue };
+            self.prefetch.at_boundary(&self.baked_actions, &self.runs);
+            let (mut access, mut budget) =
+                (PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests }, FREE_BUDGET);
+            let mut advance = |segment: &mut ActiveSegment| {
+                self.baked_actions[segment.run as usize].advance(
+                    reach(segment.time),
+                    segment,
+                    &mut access,
+                    &mut self.extras,
+                    &mut budget,
+                )
+            };
+            if !segment.is_baked || advance(segment) != BakedStatus::Playing {
+                return true;
+            }
+            self.cursor += 1;
+        }
+        self.parallel.turns.clear();
+        while self.segments.get(self.cursor).is_some_and(|segment| segment.rate == 0.0) {
+            self.cursor += 1;
+        }
+        self.cursor < self.segments.len()
+    }
+
+    fn walk_cursor(&mut self, tree: &mut Tree, warnings: &mut Warnings) {
+        let slot = self.segments[self.cursor].run;
+        let run = &mut self.runs[slot as usize];
+        let free = FREE_BUDGET + FREE_BUDGET_A_SLOT * i64::from(run.action.slots);
+        let drawn = self.pool.clamp(0, if run.behind { TRICKLE } else { MOST_BUDGET });
+        // An action started in this frame gets nothing free, or a chain of them that takes no time would never end.
+        self.budget = drawn + if self.cursor < self.started_before_frame { free } else { -1 };
+        self.pool -= drawn;
+        run.has_due |= std::mem::take(&mut run.polls);
+        self.walk(slot, drawn, tree, warnings);
+    }
+
+    fn resume(&mut self, suspended: Suspended, tree: &mut Tree, warnings: &mut Warnings) {
+        let Some(slot) = self.slot(suspended.id, tree) else { return self.pass_cursor(MOST_BUDGET) };
+        let (run, segment) = (&self.runs[slot as usize], &mut self.segments[self.cursor]);
+        if segment.rate != suspended.rate && segment.time == suspended.time {
+            segment.time = run.now + suspended.left * f64::from(segment.rate);
+        }
+        if segment.rate == 0.0 { self.pass_cursor(MOST_BUDGET) } else { self.walk(slot, MOST_BUDGET, tree, warnings) }
+    }
+
+    /// Moves to the next action, giving back what this one has left of at most `drawn`.
+    fn pass_cursor(&mut self, drawn: i64) {
+        self.pool = POOL.min(self.pool + self.budget.clamp(0, drawn));
+        self.cursor += 1;
+    }
+
+    fn walk(&mut self, slot: u32, drawn: i64, tree: &mut Tree, warnings: &mut Warnings) {
+        let id = self.id(slot, tree);
+        let outcome = self.play(slot, tree);
+        let (run, segment) = (&mut self.runs[slot as usize], &self.segments[self.cursor]);
+        run.behind = matches!(outcome, PlayStatus::OverBudget);
+        match outcome {
+            PlayStatus::Done => {}
+            PlayStatus::Request => {
+                let left = (segment.time - run.now) / f64::from(segment.rate);
+                self.suspended = Some(Suspended { id, time: segment.time, left, rate: segment.rate });
+                return;
+            }
+            PlayStatus::OverBudget => warnings.once("action budget", || {
+                format!("{:?} on {:?} has more to do than one frame allows; the rest is deferred", run.action, run.node)
+            }),
+        }
+        self.pass_cursor(drawn);
+    }
+
+    pub(super) fn id(&self, slot: u32, tree: &Tree) -> ActionId {
+        ActionId { slot, generation: self.runs[slot as usize].generation, scene: tree.id(ROOT).scene }
+    }
+
+    pub(super) fn slot(&self, id: ActionId, tree: &Tree) -> Option<u32> {
+        (self.runs.get(id.slot as usize).is_some() && self.id(id.slot, tree) == id).then_some(id.slot)
+    }
+
+    /// Lends out an action's timeline, for a walk that needs nothing else of the runner.
+    pub(super) fn with_timeline(&mut self, slot: u32, tree: &mut Tree, walk: impl FnOnce(&mut Timeline, Cursor)) {
+        self.make_room(tree);
+        let (id, run) = (self.id(slot, tree), &mut self.runs[slot as usize]);
+        run.states.resize(run.action.slots as usize, State::default());
+        let mut access = PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
+        let mut timeline = Timeline::new(id, run.node, &mut run.states, &mut run.initial, &mut access, self.frame, 0);
+        walk(&mut timeline, Cursor::root(&run.action, run.node));
+    }
+
+    /// Takes an action from boundary to boundary, up to the time on its clock.
+    pub(super) fn play(&mut self, slot: u32, tree: &mut Tree) -> PlayStatus {
+        let run = &mut self.runs[slot as usize];
+        let (segment, baked) = (&mut self.segments[run.segment as usize], &mut self.baked_actions[slot as usize]);
+        if !segment.is_baked {
+            return self.play_timeline(slot, tree);
+        }
+        let goal = if run.finishing { f64::MAX } else { reach(segment.time) };
+        let mut access = PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
+        match baked.advance(goal, segment, &mut access, &mut self.extras, &mut self.budget) {
+            BakedStatus::Playing => {}
+            BakedStatus::Ended => self.end(slot),
+            BakedStatus::OverBudget => {
+                run.now = baked.begin();
+                return PlayStatus::OverBudget;
+            }
+        }
+        PlayStatus::Done
+    }
+
+    fn play_timeline(&mut self, slot: u32, tree: &mut Tree) -> PlayStatus {
+        let (id, run) = (self.id(slot, tree), &mut self.runs[slot as usize]);
+        let segment = &mut self.segments[run.segment as usize];
+        if let Some(mover) = run.mover.take()
+            && let Progress::Leaf(leaf) = &mut run.states[mover as usize].progress
+        {
+            leaf.progress = segment.progress;
+        }
+        segment.until = f64::NEG_INFINITY;
+        let (goal, requests) = (if run.finishing { f64::MAX } else { reach(segment.time) }, self.requests.len());
+        let frame = (self.stepping && !run.finishing).then_some(self.dt * f64::from(segment.rate));
+        let mut access = PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
+        let mut timeline =
+            Timeline::new(id, run.node, &mut run.states, &mut run.initial, &mut access, self.frame, self.budget);
+        let root = Cursor::root(&run.action, run.node);
+
+        let mut ended = false;
+        let outcome = loop {
+            run.seeking = run.seeking.filter(|&until| run.now <= until);
+            timeline.mode = match (run.seeking, run.finishing) {
+                (Some(_), _) => PlayMode::Seeking,
+                (None, true) => PlayMode::Finishing,
+                (None, false) => PlayMode::Playing,
+            };
+            if let (Some(frame), None) = (frame, run.seeking) {
+                let passed = 1.0 - (segment.time - run.now) / frame;
+                timeline.access.tree.change_log.clock = Some(if passed > 0.0 { passed.min(1.0) as f32 } else { 0.0 });
+            }
+            if timeline.access.requests.len() > requests && run.seeking.is_none() {
+                break PlayStatus::Request;
+            } else if timeline.budget < 0 {
+                break PlayStatus::OverBudget;
+            } else if run.has_due {
+                match timeline.fire_due(root, run.now, Way::Forward) {
+                    Err(Halt::Request) => break PlayStatus::Request,
+                    Err(Halt::OverBudget) => break PlayStatus::OverBudget,
+                    // An action that is sought to its end lives on until its next step, so it can be sought again.
+                    Ok(true) => {
+                        ended = run.seeking.take().is_none();
+                        break PlayStatus::Done;
+                    }
+                    Ok(false) => run.has_due = false,
+                }
+                run.next_boundary = timeline.next_boundary(root, run.now, Way::Forward).unwrap_or(f64::INFINITY);
+            } else if run.next_boundary <= goal {
+                (run.now, run.has_due) = (run.next_boundary, true);
+                timeline.advance(root, run.now, Way::Forward);
+            } else if run.finishing {
+                ended = true;
+                break PlayStatus::Done;
+            } else if segment.time > run.now {
+                run.now = segment.time;
+                timeline.advance(root, run.now, Way::Forward);
+            } else {
+                run.seeking = None;
+                if !(run.polls || timeline.polls)
+                    && let Some(plan) = timeline.plan(root, segment, run.next_boundary)
+                {
+                    run.mover = plan.mover;
+                    *segment = plan.into_segment(&mut self.extras);
+                }
+                break PlayStatus::Done;
+            }
+        };
+        (self.budget, run.asking, run.polls) = (timeline.budget, timeline.asking, run.polls || timeline.polls);
+        if ended {
+            self.end(slot);
+        }
+        outcome
+    }
+}
+
+impl<'a, 'b> Timeline<'a, 'b> {
+    fn new(
+        id: ActionId,
+        owner: NodeId,
+        states: &'a mut [State],
+        initial: &'a mut InitialValues,
+        access: &'a mut PropertyAccess<'b>,
+        frame: u32,
+        budget: i64,
+    ) -> Self {
+        let frame = NonZeroU32::new(frame).unwrap_or(NonZeroU32::MAX);
+        Self { states, access, initial, id, owner, mode: PlayMode::Playing, frame, budget, polls: false, asking: None }
+    }
+}

@@ -1,0 +1,352 @@
+//! The colliders in world space, kept in step with the tree at a cost that follows what changed.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
+
+use super::broad_phase::BroadPhase;
+use super::collider::GroupFilter;
+use super::convex::stretch;
+use super::pairs::BoundsEntry;
+use super::paths::Motion;
+use super::{Collider, Convex, Hitbox};
+use crate::base::geometry::Rect;
+use crate::scene::tree::{Bits, NodeId, ROOT, Store, Tree, ones};
+
+/// A proxy that has not changed for this many frames may be put to sleep.
+const FRAMES_TO_SLEEP: u32 = 8;
+
+/// The share by which bounds are widened, to make up for rounding.
+const MARGIN: f32 = 3e-7;
+
+/// A [`Convex`] in half the memory.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct WorldShape {
+    pub center: Vec2,
+    pub axes: [Vec2; 2],
+    pub radius: f32,
+}
+
+impl WorldShape {
+    #[inline(always)]
+    fn new(hitbox: Hitbox, world: &Affine2) -> Self {
+        let [a, b, c, d] = world.matrix2.to_cols_array();
+        match hitbox {
+            Hitbox::Circle(radius) => {
+                let stretch = if (a == d) & (b == -c) {
+                    if b == 0.0 { a.abs() } else { (a * a + b * b).sqrt() }
+                } else {
+                    stretch(world.matrix2.as_dmat2()) as f32
+                };
+                Self { center: world.translation, axes: [Vec2::ZERO; 2], radius: radius.abs() * stretch }
+            }
+            _ => {
+                let Convex { center, axes, radius } = Convex::local(hitbox).transformed(&world.as_daffine2());
+                Self { center: center.as_vec2(), axes: axes.map(|axis| axis.as_vec2()), radius: radius as f32 }
+            }
+        }
+    }
+
+    pub fn convex(&self) -> Convex {
+        Convex {
+            center: self.center.as_dvec2(),
+            axes: self.axes.map(|axis| axis.as_dvec2()),
+            radius: self.radius.into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_circle(&self) -> bool {
+        bytemuck::cast::<_, [u64; 2]>(self.axes) == [0; 2]
+    }
+
+    /// Rounded outwards, with the shape at some centre.
+    #[inline(always)]
+    pub fn bounds_at(&self, center: Vec2) -> Rect {
+        let reach = self.axes[0].abs() + self.axes[1].abs() + self.radius;
+        let reach = reach + (reach + center.abs()) * MARGIN;
+        Rect { min: center - reach, max: center + reach }
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        if self.is_circle() & other.is_circle() {
+            let reach = self.radius + other.radius;
+            self.center.distance_squared(other.center) < reach * reach
+        } else {
+            self.convex().separation(&other.convex()).0 < 0.0
+        }
+    }
+}
+
+/// One cache line, since pairs visit proxies at random.
+#[repr(align(64))]
+pub(super) struct Proxy {
+    pub generation: NonZeroU32,
+    pub shape: WorldShape,
+    /// Its place among the `Filters`.
+    pub filter: u32,
+    /// The centre at the end of the last frame, if the proxy was there then and was swept; otherwise NaN.
+    pub rest: Vec2,
+    /// How it moved in frame `changed`.
+    pub motion: Motion,
+    pub changed: u32,
+    /// Whether it has changed since the awake index was filled, and is on the list of those.
+    unindexed: bool,
+}
+
+const _: () = assert!(size_of::<Option<Proxy>>() == 64);
+
+/// Every filter that has been used, each once.
+#[derive(Default)]
+pub(super) struct Filters {
+    pub list: Vec<GroupFilter>,
+    places: HashMap<GroupFilter, u32>,
+    /// What the broad phase goes by: the start of the list, and then one that stands for all the rest.
+    classes: Vec<GroupFilter>,
+}
+
+impl Filters {
+    const LAST_CLASS: u32 = 127;
+
+    #[cold]
+    fn place(&mut self, filter: GroupFilter) -> u32 {
+        *self.places.entry(filter).or_insert_with(|| {
+            match self.classes.get_mut(Self::LAST_CLASS as usize) {
+                Some(rest) => *rest = GroupFilter { group: rest.group | filter.group, hits: rest.hits | filter.hits },
+                None => self.classes.push(filter),
+            }
+            self.list.push(filter);
+            self.list.len() as u32 - 1
+        })
+    }
+}
+
+impl Proxy {
+    fn class(&self) -> u8 {
+        self.filter.min(Filters::LAST_CLASS) as u8
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Proxies {
+    pub all: Store<Proxy>,
+    /// The number of the frame being worked on.
+    pub frame: u32,
+    /// Watched nodes that changed in this frame and whose paths matter.
+    pub moved: Bits,
+    /// Those whose paths did not matter when they last changed, so that their last pose is not on record.
+    pub untraced: Bits,
+    /// Proxies that changed lately are in `awake`, which is refilled on every frame, and the rest in `asleep`.
+    /// Either index may have entries that are out of date, so what they give are only candidates.
+    pub awake: BroadPhase,
+    pub asleep: BroadPhase,
+    pub is_awake: Bits,
+    /// Slots whose proxy was made, removed or regrouped in this frame.
+    pub renewed: Bits,
+    /// Those that are already inserted for the next filling of `awake`.
+    entered: Bits,
+    pub unindexed: Vec<u32>,
+    /// Work that refilling an index would have saved. It is refilled when that comes to more than refilling costs.
+    sleep_debt: usize,
+    unindexed_debt: usize,
+    /// Entries of `asleep` that are out of date.
+    woken: usize,
+    pub filters: Filters,
+    scene: u32,
+    /// Watched nodes with a NaN in a field that does not show in their transform.
+    has_nan: Vec<u32>,
+}
+
+impl Proxies {
+    pub fn id(&self, index: u32, generation: NonZeroU32) -> NodeId {
+        NodeId { index, generation, scene: self.scene }
+    }
+
+    pub fn get(&self, node: NodeId) -> Option<&Proxy> {
+        self.all.get(node.index).filter(|proxy| self.id(node.index, proxy.generation) == node)
+    }
+
+    /// Takes in what has changed in the tree. With `for_query`, queries can be answered afterwards.
+    pub fn refresh(&mut self, tree: &mut Tree, for_query: bool) {
+        tree.update_transforms();
+        tree.change_log.unread = false;
+        let words = tree.change_log.changed.words.len();
+        for bits in [&mut self.moved, &mut self.untraced, &mut self.is_awake, &mut self.entered, &mut self.renewed] {
+            bits.words.resize(words, 0);
+        }
+        let Some(colliders) = tree.parts.store::<Collider>() else { return };
+        let changed = &tree.change_log.changed;
+
+        self.scene = tree.id(ROOT).scene;
+        self.has_nan.retain(|&index| !changed.has(index));
+        for (at, &word) in changed.words.iter().enumerate().filter(|(_, word)| **word != 0) {
+            let (moved, mut unswept) = if for_query { (0, 0) } else { self.move_circles(at, word, colliders, tree) };
+            for index in ones(at, word & !moved) {
+                if tree.node(index).looks_nan() && tree.change_log.watched.has(index) {
+                    self.has_nan.push(index);
+                }
+                let collider = colliders.get(index);
+                unswept |= u64::from(collider.is_some_and(|collider| !collider.swept)) << (index % 64);
+                match collider.filter(|collider| collider.enabled) {
+                    Some(collider) => self.update(index, collider, tree, for_query),
+                    None => self.remove(index),
+                }
+            }
+            let untraced = unswept & !tree.branches.words[at];
+            self.moved.words[at] |= word & !untraced;
+            self.untraced.words[at] |= untraced;
+        }
+        if !self.has_nan.is_empty() {
+            self.has_nan.sort_unstable();
+            for index in changed.words.iter().enumerate().flat_map(|(at, &word)| ones(at, word)) {
+                if self.all.get(index).is_some()
+                    && tree.lineage(index).any(|above| self.has_nan.binary_search(&above).is_ok())
+                {
+                    self.remove(index);
+                }
+            }
+        }
+        tree.change_log.changed.words.fill(0);
+    }
+
+    /// What [`update`](Self::update) does, for the commonest of one word's changes: a circle that is in the group it was,
+    /// and has not been squashed. Returns those that it dealt with, and those of them that are not swept.
+    #[inline(never)]
+    fn move_circles(&mut self, at: usize, word: u64, colliders: &Store<Collider>, tree: &Tree) -> (u64, u64) {
+        let (first, mut moved, mut unswept) = (64 * at as u32, 0, 0);
+        let (Some(colliders), Some(proxies)) = (colliders.page(at), self.all.page_mut(at)) else { return (0, 0) };
+        let (nodes, filters, frame) = (tree.arrays(), &self.filters.list[..], self.frame);
+        for bit in ones(0, word & self.is_awake.words[at]) {
+            let (Some(collider @ Collider { hitbox: Hitbox::Circle(radius), enabled: true, .. }), Some(proxy)) =
+                (&colliders[bit as usize % 64], &mut proxies[bit as usize % 64])
+            else {
+                continue;
+            };
+            let (node, world) = nodes.get(first + bit);
+            let axes = Vec4::from(world.matrix2.to_cols_array());
+            let stretch = if axes.y == 0.0 { axes.x.abs() } else { axes.xy().length() };
+            let (center, radius) = (Vec4::from((world.translation, world.translation)), radius.abs() * stretch);
+            let (looks, extent) = (Vec4::from((node.anchor, node.rotation, node.opacity)), center.abs() + radius);
+            let is_sound = extent.cmplt(Vec4::splat(1e36)) & !(looks + node.color.to_vec4()).is_nan_mask();
+            if !(is_sound & axes.cmpeq(axes.wzyx() * Vec4::new(1.0, -1.0, -1.0, 1.0))).all()
+                || proxy.generation.get() != nodes.generation(first + bit)
+                || filters[proxy.filter as usize] != (GroupFilter { group: collider.group, hits: collider.hits })
+            {
+                continue;
+            }
+            proxy.shape = WorldShape { center: world.translation, axes: [Vec2::ZERO; 2], radius };
+            (proxy.changed, proxy.motion, moved) = (frame, Motion::Still, moved | 1 << bit);
+            if !collider.swept {
+                // With no path to wait for, it can be entered while it is still in the cache.
+                let edges = center * Vec4::new(1.0, 1.0, -1.0, -1.0) - (extent * MARGIN + radius);
+                self.awake.insert(proxy.class(), BoundsEntry::circle(edges, first + bit));
+                (proxy.rest, unswept) = (Vec2::NAN, unswept | 1 << bit);
+            }
+        }
+        self.entered.words[at] |= unswept;
+        (moved, unswept)
+    }
+
+    fn update(&mut self, index: u32, collider: &Collider, tree: &Tree, for_query: bool) {
+        let (generation, shape) =
+            (tree.id(index).generation, WorldShape::new(collider.hitbox, tree.cached_world(index)));
+        let filter = GroupFilter { group: collider.group, hits: collider.hits };
+        // The sum is finite only if every term is.
+        if !(shape.center.abs() + shape.axes[0].abs() + shape.axes[1].abs() + shape.radius)
+            .cmplt(Vec2::splat(1e36))
+            .all()
+        {
+            return self.remove(index);
+        }
+        let proxy = match self.all.get_mut(index) {
+            Some(proxy) if proxy.generation == generation => proxy,
+            _ => {
+                self.remove(index);
+                self.is_awake.insert(index);
+                let filter = self.filters.place(filter);
+                self.all.insert(
+                    index,
+                    Proxy {
+                        generation,
+                        shape,
+                        filter,
+                        rest: Vec2::NAN,
+                        motion: Motion::Still,
+                        changed: 0,
+                        unindexed: false,
+                    },
+                );
+                self.all.get_mut(index).expect("just inserted")
+            }
+        };
+        if self.filters.list[proxy.filter as usize] != filter {
+            proxy.filter = self.filters.place(filter);
+            self.renewed.insert(index);
+        }
+        (proxy.shape, proxy.changed, proxy.motion) = (shape, self.frame, Motion::Still);
+        if !collider.swept {
+            proxy.rest = Vec2::NAN;
+        }
+        if for_query {
+            self.unindexed.extend((!std::mem::replace(&mut proxy.unindexed, true)).then_some(index));
+        }
+        if !self.is_awake.has(index) {
+            self.is_awake.insert(index);
+            self.woken += 1;
+        }
+    }
+
+    fn remove(&mut self, index: u32) {
+        self.renewed.insert(index);
+        if self.all.remove(index).is_some() {
+            self.woken += usize::from(!self.is_awake.has(index));
+            self.is_awake.remove(index);
+        }
+    }
+
+    /// Refills the awake index with the rectangles that `bounds` gives.
+    pub fn fill_awake(&mut self, bounds: impl Fn(&Proxy) -> Rect) {
+        let mut idle = 0;
+        for (at, &word) in self.is_awake.words.iter().enumerate() {
+            for index in ones(at, word & !std::mem::take(&mut self.entered.words[at])) {
+                let Some(proxy) = self.all.get(index) else { continue };
+                idle += usize::from(self.frame.wrapping_sub(proxy.changed) >= FRAMES_TO_SLEEP);
+                self.awake.insert(proxy.class(), BoundsEntry::new(bounds(proxy), index));
+            }
+        }
+        self.awake.finish(&self.filters.classes);
+        for index in self.unindexed.drain(..) {
+            self.all.get_mut(index).into_iter().for_each(|proxy| proxy.unindexed = false);
+        }
+        (self.sleep_debt, self.unindexed_debt) = (self.sleep_debt + idle + self.woken / 16, 0);
+    }
+
+    /// Moves the proxies that have been still for a while to the sleeping index, if that has come to be worth it.
+    pub fn rest(&mut self) {
+        if self.sleep_debt <= 2 * (self.asleep.len() + self.awake.len()) + 256 {
+            return;
+        }
+        for (index, proxy) in self.all.iter() {
+            if !self.is_awake.has(index) || self.frame.wrapping_sub(proxy.changed) >= FRAMES_TO_SLEEP {
+                self.is_awake.remove(index);
+                self.asleep.insert(proxy.class(), BoundsEntry::new(proxy.shape.bounds_at(proxy.shape.center), index));
+            }
+        }
+        self.asleep.finish(&self.filters.classes);
+        (self.sleep_debt, self.woken) = (0, 0);
+    }
+
+    /// Gets ready for one query. Afterwards every proxy is in an index, where it now is, or on the unindexed list.
+    pub fn prepare_query(&mut self, tree: &mut Tree) {
+        tree.update_transforms();
+        if tree.change_log.unread {
+            self.refresh(tree, true);
+        }
+        self.unindexed_debt += self.unindexed.len();
+        if self.unindexed_debt > 2 * (self.awake.len() + self.unindexed.len()) + 64 {
+            self.fill_awake(|proxy| proxy.shape.bounds_at(proxy.shape.center));
+        }
+    }
+}

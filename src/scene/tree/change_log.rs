@@ -1,0 +1,133 @@
+//! What collision needs to know of the tree's past: which nodes changed, and which changes were teleports, not motion.
+
+use glam::Vec2;
+
+use super::{Bits, Link, NodeId, Parallax, Tree};
+
+/// Everything about one node that places its subtree.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Pose {
+    pub position: Vec2,
+    pub rotation: f32,
+    pub scale: Vec2,
+    pub skew: Vec2,
+    /// Of a parallax container; zero for other nodes.
+    pub scroll: Vec2,
+    pub parent: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Teleport {
+    pub node: NodeId,
+    /// Share of the frame that had passed. Code that runs outside the actions has no place in it.
+    pub time: Option<f32>,
+    /// `None` when the node has only just come to be watched.
+    pub before: Option<Pose>,
+    pub after: Pose,
+}
+
+#[derive(Default)]
+pub(crate) struct ChangeLog {
+    /// Nodes that have or had a collider, and all their ancestors. Nothing is recorded about the rest.
+    pub watched: Bits,
+    /// Watched nodes that were recomputed or removed since the reader last cleared this.
+    pub changed: Bits,
+    /// Whether `changed` may have anything in it.
+    pub unread: bool,
+    pub teleports: Vec<Teleport>,
+    /// The `time` of teleports made now.
+    pub clock: Option<f32>,
+    /// While set, every change of pose is a jump.
+    pub(super) recording: bool,
+    remembered: Bits,
+    poses: Vec<(NodeId, Pose)>,
+}
+
+impl ChangeLog {
+    pub(super) fn reach(&mut self, index: u32) {
+        [&mut self.watched, &mut self.changed, &mut self.remembered].into_iter().for_each(|bits| bits.reach(index));
+    }
+
+    pub(super) fn forget(&mut self, index: u32) {
+        if self.watched.has(index) {
+            self.watched.remove(index);
+            self.remembered.remove(index);
+            self.changed.insert(index);
+            self.unread = true;
+        }
+    }
+}
+
+/// Proof that [`Tree::begin_teleports`] was called. It knows whether it was the outermost call.
+#[must_use]
+pub(crate) struct TeleportScope {
+    outermost: bool,
+}
+
+impl Tree {
+    #[inline]
+    pub fn pose(&self, index: u32) -> Pose {
+        let (node, link) = (self.node(index), self.link(index));
+        let container = (link.flags & Link::CONTAINER != 0).then(|| self.parts.get::<Parallax>(index)).flatten();
+        Pose {
+            position: node.position,
+            rotation: node.rotation,
+            scale: node.scale,
+            skew: node.skew,
+            scroll: container.map_or(Vec2::ZERO, |container| container.scroll().as_vec2()),
+            parent: link.parent,
+        }
+    }
+
+    /// Starts recording a node and its ancestors.
+    pub fn watch(&mut self, mut index: u32) {
+        while index != super::NONE && !self.change_log.watched.has(index) {
+            self.change_log.watched.insert(index);
+            self.change_log.changed.insert(index);
+            self.change_log.unread = true;
+            let (node, time, after) = (self.id(index), self.change_log.clock, self.pose(index));
+            self.change_log.teleports.push(Teleport { node, time, before: None, after });
+            index = after.parent;
+        }
+    }
+
+    #[cold]
+    pub(super) fn remember_pose(&mut self, index: u32) {
+        if self.change_log.watched.has(index) && !self.change_log.remembered.has(index) {
+            self.change_log.remembered.insert(index);
+            self.change_log.poses.push((self.id(index), self.pose(index)));
+        }
+    }
+
+    /// Until [`end_teleports`](Self::end_teleports), whatever moves a node moves it at once rather than along a path.
+    pub fn begin_teleports(&mut self) -> TeleportScope {
+        TeleportScope { outermost: !std::mem::replace(&mut self.change_log.recording, true) }
+    }
+
+    pub fn end_teleports(&mut self, recording: TeleportScope) {
+        if !recording.outermost {
+            return;
+        }
+        self.change_log.recording = false;
+        while let Some((node, before)) = self.change_log.poses.pop() {
+            let Some(index) = self.index(node) else { continue };
+            self.change_log.remembered.remove(index);
+            let after = self.pose(index);
+            if after != before {
+                self.change_log.teleports.push(Teleport {
+                    node,
+                    time: self.change_log.clock,
+                    before: Some(before),
+                    after,
+                });
+            }
+        }
+    }
+
+    pub fn teleporting<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> R {
+        let recording = self.begin_teleports();
+        let result = change(self);
+        self.end_teleports(recording);
+        result
+    }
+}

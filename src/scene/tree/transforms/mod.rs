@@ -1,0 +1,254 @@
+//! World transforms: brought up to date for dirty subtrees in bulk, or worked out for one node on demand.
+
+mod leaves;
+mod locals;
+
+use glam::{Affine2, DAffine2, DVec2};
+
+pub(super) use self::locals::Locals;
+use super::{Bits, Link, NONE, Tree, ones};
+use crate::base::geometry::sin_cos_each;
+
+/// Nodes are computed this many at a time, which keeps the working set in the first-level cache.
+const BATCH: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub stack: Vec<u32>,
+    work: Vec<u32>,
+    late: Vec<(i32, u32, u32)>,
+    pub keys: Vec<u64>,
+    pub spare_keys: Vec<u64>,
+    /// The version at which children were last sorted by height.
+    pub sorted_at: u64,
+    /// Clean nodes whose ancestors have been looked at in this pass, and those of them that lie under a dirty node.
+    seen: Bits,
+    pub covered: Bits,
+}
+
+impl Tree {
+    /// The world transform as of the last [`update_transforms`](Self::update_transforms).
+    #[inline(always)]
+    pub fn cached_world(&self, index: u32) -> &Affine2 {
+        &self.world[index as usize]
+    }
+
+    /// The world transform, whatever has changed since the last [`update_transforms`](Self::update_transforms).
+    pub fn world(&self, index: u32) -> Affine2 {
+        if !self.any_dirty || !self.lineage(index).any(|index| self.dirty.has(index)) {
+            return self.world[index as usize];
+        }
+        let mut world = Affine2::IDENTITY;
+        self.descend_to(index, |index, position| {
+            world *= Affine2 { translation: position.as_vec2(), ..self.node(index).transform() };
+        });
+        world
+    }
+
+    /// The world transform in double precision, for offsets that `f32` cannot hold.
+    pub fn precise_world(&self, index: u32) -> DAffine2 {
+        let mut world = DAffine2::IDENTITY;
+        self.descend_to(index, |index, translation| {
+            world *= DAffine2 { matrix2: self.node(index).transform().matrix2.as_dmat2(), translation };
+        });
+        world
+    }
+
+    /// What parallax adds to a node's position, whatever has changed.
+    pub fn shift(&self, index: u32) -> DVec2 {
+        let mut last = DVec2::ZERO;
+        self.descend_to(index, |_, position| last = position);
+        last - self.node(index).position.as_dvec2()
+    }
+
+    /// Visits the root, and so on down to the node, each with its position after parallax.
+    fn descend_to(&self, index: u32, mut visit: impl FnMut(u32, DVec2)) {
+        let (mut near, mut count, mut far) = ([NONE; 32], 0, Vec::new());
+        for index in self.lineage(index) {
+            if count < near.len() {
+                near[count] = index;
+                count += 1;
+            } else {
+                far.push(index);
+            }
+        }
+        let mut sum = DVec2::ZERO;
+        for &index in near[..count].iter().chain(&far).rev() {
+            let position = if self.link(index).flags & Link::SHIFTED == 0 {
+                self.node(index).position.as_dvec2()
+            } else {
+                self.shifted_position(index, sum)
+            };
+            sum += position;
+            visit(index, position);
+        }
+    }
+
+    /// Puts every family in order and makes every world transform current.
+    pub fn update_transforms(&mut self) {
+        while let Some(at) = self.unsorted.pop() {
+            let family = &mut self.families[at as usize];
+            family.queued = false;
+            family.sort(&mut self.ranks, &mut self.scratch.late);
+        }
+        if !std::mem::take(&mut self.any_dirty) {
+            return;
+        }
+        self.change_log.unread = true;
+        let mut work = std::mem::take(&mut self.scratch.work);
+        self.version += 1;
+        self.locals.forget(&self.dirty);
+        let swept = self.update_branches(&mut work);
+        if self.update_leaves(swept) {
+            work.extend(self.dirty.words.iter_mut().enumerate().flat_map(|(at, word)| ones(at, std::mem::take(word))));
+            work.chunks(BATCH).for_each(|batch| self.compute(batch));
+        }
+        work.clear();
+        self.scratch.work = work;
+    }
+
+    /// Computes the branches that lie in dirty subtrees, parents first, and leaves their childless children dirty; or
+    /// returns true, and leaves it to them to look for their parents in `covered`.
+    fn update_branches(&mut self, work: &mut Vec<u32>) -> bool {
+        if self.dirty.words.iter().zip(&self.branches.words).fold(0, |any, (dirty, branches)| any | dirty & branches)
+            == 0
+        {
+            return false;
+        }
+        let mut searched = false;
+        for at in 0..self.dirty.words.len() {
+            for index in ones(at, self.dirty.words[at] & self.branches.words[at]) {
+                if !std::mem::replace(&mut searched, true) {
+                    for bits in [&mut self.scratch.seen, &mut self.scratch.covered] {
+                        bits.words.clear();
+                        bits.words.resize(self.dirty.words.len(), 0);
+                    }
+                }
+                if !self.has_dirty_ancestor(index) {
+                    work.push(index);
+                }
+            }
+        }
+        let (mut next, mut reached, mut swept) = (0, 0, false);
+        while let Some(&index) = work.get(next) {
+            let family = &self.families[self.links[index as usize].family as usize];
+            // Once a good part of the tree has turned out to be involved, going through all of it in order is quicker.
+            let (before, enough) = (reached, self.len / 16 + 1024);
+            (next, reached) = (next + 1, reached + family.children.len());
+            if (before..reached).contains(&enough) && self.sweep_branches() {
+                swept = true;
+                break;
+            }
+            for child in self.families[self.links[index as usize].family as usize].living() {
+                if self.branches.has(child) { work.push(child) } else { self.dirty.insert(child) }
+            }
+        }
+        if swept {
+            self.carry_branches();
+            work.clear();
+        }
+        for &index in &*work {
+            self.dirty.remove(index);
+            if self.change_log.watched.has(index) {
+                self.change_log.changed.insert(index);
+            }
+        }
+        work.chunks(BATCH).for_each(|batch| self.compute(batch));
+        work.clear();
+        swept
+    }
+
+    /// Puts every branch of a dirty subtree in `covered`; unless some branch comes before its parent.
+    fn sweep_branches(&mut self) -> bool {
+        let covered = &mut self.scratch.covered;
+        covered
+            .words
+            .iter_mut()
+            .zip(&self.dirty.words)
+            .zip(&self.branches.words)
+            .for_each(|((word, dirty), branches)| *word = dirty & branches);
+        for (at, &word) in self.branches.words.iter().enumerate() {
+            for index in ones(at, word) {
+                match self.links[index as usize].parent {
+                    parent if parent < index && covered.has(parent) => covered.insert(index),
+                    parent if parent > index && parent != NONE => return false,
+                    _ => {}
+                }
+            }
+        }
+        true
+    }
+
+    /// Computes the branches in `covered`, in order of slot.
+    fn carry_branches(&mut self) {
+        self.locals.cover(&self.dirty);
+        for at in 0..self.dirty.words.len() {
+            let word = self.scratch.covered.words[at];
+            self.dirty.words[at] &= !word;
+            self.change_log.changed.words[at] |= word & self.change_log.watched.words[at];
+            for index in ones(at, word) {
+                let (link, node) = (self.link(index), || &self.slots[index as usize].node);
+                match self.locals.blocks[at].get(index as usize % 64, link, node) {
+                    Some(local) => self.place(index, link, local),
+                    None => self.compute(&[index]),
+                }
+            }
+        }
+    }
+
+    /// Remembers the answer for the nodes on the way, so that a deep tree is climbed only once.
+    fn has_dirty_ancestor(&mut self, index: u32) -> bool {
+        let first = self.link(index).parent;
+        let mut top = first;
+        while top != NONE && !self.dirty.has(top) && !self.scratch.seen.has(top) {
+            top = self.link(top).parent;
+        }
+        let covered = top != NONE && (self.dirty.has(top) || self.scratch.covered.has(top));
+        let mut index = first;
+        while index != top {
+            self.scratch.seen.insert(index);
+            if covered {
+                self.scratch.covered.insert(index);
+            }
+            index = self.link(index).parent;
+        }
+        covered
+    }
+
+    /// Computes at most [`BATCH`] nodes, in order. Each one's parent is current by the time its turn comes.
+    fn compute(&mut self, batch: &[u32]) {
+        let (mut angles, mut sin, mut cos) = ([0.0; BATCH], [0.0; BATCH], [0.0; BATCH]);
+        for (angle, &index) in angles.iter_mut().zip(batch) {
+            *angle = self.node(index).rotation;
+        }
+        sin_cos_each(&angles[..batch.len()], &mut sin, &mut cos);
+        for ((&index, &sin), &cos) in batch.iter().zip(&sin).zip(&cos) {
+            let (node, link) = (self.node(index), self.link(index));
+            let mut local = Affine2 { matrix2: node.matrix((sin, cos)), translation: node.position };
+            if link.flags & Link::PARALLAX != 0 {
+                local.translation = self.update_parallax(index, link).as_vec2();
+            }
+            self.place(index, link, local);
+        }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, index: u32, link: Link, local: Affine2) {
+        let world = *self.world.get(link.parent as usize).unwrap_or(&Affine2::IDENTITY) * local;
+        self.world[index as usize] = world;
+        self.family_worlds.get_mut(link.family as usize).into_iter().for_each(|copy| *copy = world);
+    }
+
+    #[cold]
+    fn update_parallax(&mut self, index: u32, link: Link) -> DVec2 {
+        if link.flags & Link::CONTAINER != 0 {
+            self.sums.insert(index, self.position_sum(index));
+        }
+        self.cached_position(index)
+    }
+
+    /// A node's position with its parallax shift, as of the last [`update_transforms`](Self::update_transforms).
+    pub fn cached_position(&self, index: u32) -> DVec2 {
+        self.shifted_position(index, self.sums.get(self.link(index).parent).copied().unwrap_or_default())
+    }
+}
