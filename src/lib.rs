@@ -83,6 +83,7 @@ pub use base::geometry::Rect;
 pub use base::properties::{Properties, Property};
 pub use base::random::Random;
 pub use draw::Blend;
+pub use draw::DrawStats;
 pub use draw::Image;
 #[cfg(feature = "audio")]
 pub use game::PlaySound;
@@ -111,7 +112,7 @@ pub use scene::{Build, Camera, Mover, NodeBuilder, Scene, Timed};
 pub use ui::{Layout, Pinned};
 #[cfg(feature = "text")]
 pub use ui::{Theme, Widget};
-pub use view::{DrawStats, Fit};
+pub use view::Fit;
 
 /// Compiles the code in the README and the manual.
 #[cfg(doctest)]

@@ -146,7 +146,7 @@ impl Pixels {
 
     /// The same picture with nothing trimmed, and small enough for one page, so that any triangle of it can be drawn.
     pub fn untrimmed(self: &Rc<Self>) -> &Rc<Self> {
-        if self.full.max_element() > super::pages::MAX_PATCH as f32 {
+        if self.full.max_element() > super::MAX_PATCH as f32 {
             self.half().untrimmed()
         } else if self.is_trimmed() {
             self.untrimmed.get_or_init(|| {
@@ -179,4 +179,16 @@ impl fmt::Debug for Image {
         let size = self.pixels.size();
         write!(f, "Image({}x{})", size.x, size.y)
     }
+}
+
+/// How a picture is resampled when its pixels do not fall on the screen's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Smoothly, for painted art. A picture drawn at under half its resolution comes from a reduced copy, so that
+    /// it does not shimmer.
+    #[default]
+    Linear,
+    /// With hard edges, for pixel art.
+    Nearest,
 }

@@ -6,14 +6,11 @@ use std::rc::{Rc, Weak};
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::{IVec2, UVec2, Vec2, Vec4};
 
-use super::Pixels;
+use super::{MAX_PATCH, PAGE_SIDE, Pixels};
 use crate::base::error::Error;
 
-/// The largest texture, and the most layers, that WebGL2 promises.
-pub(crate) const PAGE_SIDE: u32 = 2048;
+/// The most layers that WebGL2 promises.
 const MAX_PAGES: usize = 256;
-/// Every patch has a border of one pixel, which is as far as linear filtering reaches.
-pub(super) const MAX_PATCH: u32 = PAGE_SIDE - 2;
 
 /// A rectangle of an image, and where it lies in the atlas.
 #[derive(Clone, Copy, Default)]

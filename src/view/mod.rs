@@ -1,11 +1,8 @@
 //! Turns a scene into a draw list: in order, culled, and with endless planes repeated.
 
-mod painter;
 mod pick;
 mod repeat;
-mod simd;
 mod sprite_runs;
-mod tessellate;
 mod transform;
 mod viewport;
 mod visuals;
@@ -15,39 +12,21 @@ use glam::{UVec2, Vec2, Vec4};
 
 use crate::base::color::Color;
 use crate::base::error::{Error, Warnings};
+use crate::draw::BuiltinImages;
 use crate::draw::Pages;
-use crate::draw::{DrawList, MOST_QUADS};
+pub(crate) use crate::draw::Tessellator;
+use crate::draw::{DrawList, DrawStats, MOST_QUADS};
+pub(crate) use crate::draw::{Painter, Quad};
 use crate::scene::Scene;
 use crate::scene::tree::{Clip, Link, NONE, NodeId, Plane, ROOT, Store, Tree};
 use crate::scene::visual::{Kind, Sprite, Visual};
-use painter::BuiltinImages;
-pub(crate) use painter::{Painter, Quad};
 use repeat::Repeater;
 use sprite_runs::{CullCache, SpriteRun};
-pub(crate) use tessellate::Tessellator;
 pub(crate) use transform::ViewTransform;
 pub use viewport::Fit;
 pub(crate) use viewport::Viewport;
 pub(crate) use visuals::Visuals;
 use walk::{Level, Visitor, walk};
-
-/// How much drawing a frame takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DrawStats {
-    /// Rectangles sent to the GPU, after culling. Each copy on an endless plane counts.
-    pub quads: usize,
-    /// Draw calls. Only a [`Clip`], or a change to or from `Multiply` or `Screen` blending, starts a new one.
-    pub draw_calls: usize,
-    /// Atlas pages in use on the GPU, of 16 MiB each.
-    pub pages: usize,
-}
-
-impl DrawStats {
-    fn of(list: &DrawList, pages: &Pages) -> Self {
-        Self { quads: list.len() as usize, draw_calls: list.calls().count(), pages: pages.count() as usize }
-    }
-}
 
 /// The room of images that have been dropped is taken back once in this many frames, or when it is needed.
 const RECLAIM_EVERY: u64 = 64;
@@ -236,7 +215,7 @@ impl Pass<'_, '_> {
             self.warnings,
             |copy| {
                 if let Visual::Sprite(sprite) = copy.visual {
-                    let (pixels, style) = painter.look(sprite, copy.tint);
+                    let (pixels, style) = (sprite.pixels(painter.builtin), sprite.style(copy.tint));
                     painter.tile(copy.tile.flipped([sprite.flip_x, sprite.flip_y]), pixels, style);
                 } else {
                     visuals.draw(copy.visual, tree.node(copy.index).anchor, copy.places, copy.tint, painter);
@@ -297,6 +276,6 @@ impl Visitor for Pass<'_, '_> {
         };
         let place = self.view_transform.place(self.tree.cached_world(index), state.eye);
         let quad = Quad::of(sprite.size, self.tree.node(index).anchor, place.matrix2, place.translation);
-        self.painter.sprite(quad, sprite, state.tint);
+        sprite.paint(quad, state.tint, &mut self.painter);
     }
 }

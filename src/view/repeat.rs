@@ -7,12 +7,12 @@ use std::collections::HashMap;
 
 use glam::{Affine2, DMat2, DVec2, Vec2, Vec4};
 
-use super::painter::{Quad, SeamlessQuad};
-use super::transform::snapped;
+use super::transform::{View, snapped};
 use super::walk::{Level, Visitor, walk};
 use crate::base::error::Warnings;
 use crate::base::geometry::Rect;
 use crate::base::random::mix;
+use crate::draw::{Quad, SeamlessQuad};
 use crate::scene::tree::{Link, NONE, NodeId, Period, Plane, Tree};
 use crate::scene::visual::Visual;
 
@@ -21,17 +21,6 @@ pub(super) struct Repeater {
     props: Vec<Prop>,
     stack: Vec<Level<(Affine2, Vec4)>>,
     spreads: HashMap<NodeId, PlaneExtent>,
-}
-
-pub(super) struct View {
-    /// From distances in the world to distances in pixels.
-    pub matrix: DMat2,
-    pub eye: DVec2,
-    pub tint: Vec4,
-    /// The pixel that shows the eye, and those that matter.
-    pub center: Vec2,
-    pub area: Rect,
-    pub snaps: bool,
 }
 
 /// One copy of one thing that a plane shows.

@@ -1,9 +1,8 @@
 //! How the world maps to pixels, through the camera and the parallax planes.
 
-use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
+use glam::{Affine2, DMat2, DVec2, Mat2, Vec2, Vec4};
 
 use super::Viewport;
-use super::repeat::View;
 use super::walk::{Visitor, walk};
 use crate::base::geometry::Rect;
 use crate::scene::Scene;
@@ -22,6 +21,17 @@ pub(crate) struct ViewTransform {
     /// The middle of the view, in pixels.
     pub center: Vec2,
     /// Whether nodes are put on whole pixels.
+    pub snaps: bool,
+}
+
+pub(super) struct View {
+    /// From distances in the world to distances in pixels.
+    pub matrix: DMat2,
+    pub eye: DVec2,
+    pub tint: Vec4,
+    /// The pixel that shows the eye, and those that matter.
+    pub center: Vec2,
+    pub area: Rect,
     pub snaps: bool,
 }
 

@@ -1,6 +1,7 @@
 //! Tiled maps, from files to nodes.
 
 mod objects;
+mod shapes;
 mod tilesets;
 
 use std::rc::Rc;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use super::objects::convert;
+use super::shapes::convert;
 use crate::assets::{Assets, Cutting};
 use crate::base::error::Error;
 use crate::base::geometry::{Grid, Rect};

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::file::{triangles, turn};
+use super::texture_packer::{triangles, turn};
 use super::{Frame, Page, Parsed, Sheet};
 use crate::formats::document::At;
 

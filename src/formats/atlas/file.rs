@@ -1,10 +1,8 @@
-//! Tells which kind of atlas a file is, and holds what the kinds share.
+//! Tells which kind of atlas a file is.
 
-use glam::Vec2;
-
-use super::{MAX_FRAMES, Parsed, Sheet, Turn, cocos, json, libgdx, starling};
+use super::{MAX_FRAMES, Parsed, Sheet, cocos, json, libgdx, starling};
 use crate::formats::animation::{self, Animations};
-use crate::formats::document::{At, Document, Syntax};
+use crate::formats::document::{Document, Syntax};
 
 pub enum Contents {
     Sheet(Sheet),
@@ -34,18 +32,4 @@ pub fn parse(bytes: &[u8]) -> Parsed<Contents> {
         count if count > MAX_FRAMES => Err(format!("the atlas has {count} frames; the limit is {MAX_FRAMES}")),
         _ => Ok(Contents::Sheet(sheet)),
     }
-}
-
-pub(super) fn turn(rotated: bool) -> Turn {
-    if rotated { Turn::Clockwise } else { Turn::None }
-}
-
-/// The mesh of a frame that TexturePacker has packed as a polygon.
-pub(super) fn triangles(frame: At) -> Parsed<Vec<[Vec2; 3]>> {
-    let Some(indices) = frame.maybe::<Vec<f32>>("triangles")? else { return Ok(Vec::new()) };
-    let numbers: Vec<f32> = frame.need("verticesUV")?;
-    let corner =
-        |index: f32| numbers.as_chunks().0.get(index as usize).filter(|_| index >= 0.0).map(|&at| Vec2::from(at));
-    let triangles = indices.as_chunks().0.iter().map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?]));
-    triangles.collect::<Option<_>>().ok_or_else(|| frame.fault("a triangle names a vertex that is not there"))
 }

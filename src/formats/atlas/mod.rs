@@ -10,6 +10,8 @@ mod json;
 mod libgdx;
 #[cfg(feature = "atlas")]
 mod starling;
+#[cfg(feature = "atlas")]
+mod texture_packer;
 
 #[cfg(feature = "atlas")]
 pub use file::{Contents, parse};

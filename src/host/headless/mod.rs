@@ -11,11 +11,11 @@ pub(crate) use capture::Capture;
 pub use screenshot::Screenshot;
 
 use crate::base::error::{Error, GameResult};
+use crate::draw::DrawStats;
 use crate::game::director::Director;
 use crate::game::{Context, Screen};
 use crate::gpu::Renderer;
 use crate::input::{Button, Event, Pad, Pointer};
-use crate::view::DrawStats;
 
 /// A game that is stepped by hand, for tests and tools. It needs no display, and no GPU until a picture is asked for.
 ///

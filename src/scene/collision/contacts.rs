@@ -6,8 +6,8 @@ use std::num::NonZeroU32;
 use glam::Vec2;
 
 use super::pairs::{Candidate, Pairs};
-use super::paths::{Motion, Paths};
-use super::proxies::Proxies;
+use super::paths::Paths;
+use super::proxies::{Motion, Proxies};
 use super::sweep::{Sweep, SweepEvent};
 use super::{Convex, Group};
 use crate::base::error::Warnings;

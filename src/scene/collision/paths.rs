@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{DAffine2, DMat2, DVec2, Vec2};
 
 use super::convex::stretch;
-use super::proxies::{Proxies, Proxy};
+use super::proxies::{Motion, Proxies, Proxy};
 use super::{Collider, Convex};
 use crate::base::error::Warnings;
 use crate::base::geometry::Rect;
@@ -18,16 +18,6 @@ use crate::scene::tree::{NONE, NodeId, Parallax, Pose, Store, Teleport, Tree, on
 const MOST_ANCESTORS: usize = 1 << 20;
 /// The share of a frame that is set aside for motion which came between two teleports at one time.
 const INSTANT: f64 = 1e-6;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Motion {
-    /// Or not swept.
-    Still,
-    /// In a straight line from this centre, without turning or growing.
-    Straight(Vec2),
-    /// Along these of the frame's `pieces`.
-    Curved(u32, u32),
-}
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 enum PoseChange {

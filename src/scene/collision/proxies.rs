@@ -9,7 +9,6 @@ use super::broad_phase::BroadPhase;
 use super::collider::GroupFilter;
 use super::convex::stretch;
 use super::pairs::BoundsEntry;
-use super::paths::Motion;
 use super::{Collider, Convex, Hitbox};
 use crate::base::geometry::Rect;
 use crate::scene::tree::{Bits, NodeId, ROOT, Store, Tree, ones};
@@ -78,6 +77,17 @@ impl WorldShape {
             self.convex().separation(&other.convex()).0 < 0.0
         }
     }
+}
+
+/// How a collider moved during a frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Motion {
+    /// Or not swept.
+    Still,
+    /// In a straight line from this centre, without turning or growing.
+    Straight(Vec2),
+    /// Along these of the frame's `pieces`.
+    Curved(u32, u32),
 }
 
 /// One cache line, since pairs visit proxies at random.

@@ -7,8 +7,8 @@ use glam::{DVec2, Vec2};
 
 use super::Convex;
 use super::convex::MinkowskiSum;
-use super::paths::{Motion, PathPiece, Paths};
-use super::proxies::{Proxy, WorldShape};
+use super::paths::{PathPiece, Paths};
+use super::proxies::{Motion, Proxy, WorldShape};
 
 /// A stretch is solved as straight once its error is below this many points. An overlap is then found if it is deeper
 /// than twice this plus `SLACK`, well within the promised 0.25.

@@ -22,7 +22,9 @@ pub use panel::Panel;
 pub use progress::{Progress, Wipe};
 pub(crate) use shape::Figure;
 pub use shape::Shape;
-pub use sprite::{Filter, Sprite};
+pub use sprite::Sprite;
+
+pub use crate::draw::Filter;
 #[cfg(feature = "text")]
 pub use text::{Align, Font, Label};
 #[cfg(feature = "text")]

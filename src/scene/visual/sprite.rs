@@ -1,10 +1,11 @@
 //! A picture on a node.
 
-use glam::Vec2;
+use std::rc::Rc;
+
+use glam::{Vec2, Vec4};
 
 use crate::base::geometry::Rect;
-use crate::draw::Blend;
-use crate::draw::Image;
+use crate::draw::{Blend, BuiltinImages, DrawStyle, Filter, Image, Painter, Pixels, Quad};
 use crate::scene::tree::Part;
 
 /// Shows an [`Image`], or a plain rectangle, at its node. Cheap to clone.
@@ -25,18 +26,6 @@ pub struct Sprite {
     pub blend: Blend,
     /// How the picture is resampled.
     pub filter: Filter,
-}
-
-/// How a picture is resampled when its pixels do not fall on the screen's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Filter {
-    /// Smoothly, for painted art. A picture drawn at under half its resolution comes from a reduced copy, so that
-    /// it does not shimmer.
-    #[default]
-    Linear,
-    /// With hard edges, for pixel art.
-    Nearest,
 }
 
 impl Part for Sprite {}
@@ -89,5 +78,26 @@ impl Sprite {
     /// The rectangle that it covers in its node's space.
     pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
         super::anchored(self.size, anchor)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pixels<'a>(&'a self, builtin: &'a BuiltinImages) -> &'a Rc<Pixels> {
+        self.image.as_ref().map_or(&builtin.white, |image| &image.pixels)
+    }
+
+    #[inline(always)]
+    pub(crate) fn style(&self, tint: Vec4) -> DrawStyle {
+        DrawStyle::new(tint, self.blend).filter(self.filter)
+    }
+
+    /// Draws the picture over a quad, if that is in view.
+    #[inline(always)]
+    pub(crate) fn paint(&self, mut quad: Quad, tint: Vec4, painter: &mut Painter) {
+        if painter.sees(quad) {
+            if self.flip_x | self.flip_y {
+                quad = quad.flipped([self.flip_x, self.flip_y]);
+            }
+            painter.picture(quad, self.pixels(painter.builtin), self.style(tint));
+        }
     }
 }

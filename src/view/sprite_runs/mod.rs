@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use glam::{Affine2, Vec4, Vec4Swizzles};
 
-use super::painter::{DrawStyle, Painter, Quad};
-use super::simd::{is_shrunk, summed, twice};
 use super::{Inherited, ViewTransform};
 use crate::base::geometry::Rect;
+use crate::draw::simd::{is_shrunk, summed, twice};
 use crate::draw::{Blend, Instance};
+use crate::draw::{DrawStyle, Painter, Quad};
 use crate::scene::tree::{Arrays, Bits, NONE, Node, Store, Tree, ones};
 use crate::scene::visual::{Filter, Sprite};
 
@@ -269,7 +269,7 @@ impl<'a> SpriteRun<'a> {
                 }
                 paint = Paint::new(node, sprite, self.tint, painter.forced);
             }
-            let pixels = painter.pixels_of(sprite);
+            let pixels = sprite.pixels(painter.builtin);
             if Rc::as_ptr(pixels) != picture {
                 let Some(found) = painter.whole(pixels) else { break };
                 (picture, whole) = (Rc::as_ptr(pixels), found);
@@ -294,7 +294,7 @@ impl<'a> SpriteRun<'a> {
         let [edges, corner] = self.measure::<false>(node, world, sprite);
         let tint = self.tint * node.tint();
         if node.visible && tint.w > 0.0 && !tint.is_nan() {
-            painter.sprite(Quad { corner: corner.xy(), across: edges.xy(), down: edges.zw() }, sprite, tint);
+            sprite.paint(Quad { corner: corner.xy(), across: edges.xy(), down: edges.zw() }, tint, painter);
         }
         true
     }

@@ -4,9 +4,9 @@
 //! picked up in order of drawing.
 
 use super::{BATCH, CullCache, SpriteRun};
+use crate::draw::Painter;
 use crate::draw::{Blend, Instance};
 use crate::scene::tree::{NONE, ones};
-use crate::view::Painter;
 
 /// Fewer than this are drawn as they come.
 const MANY: usize = 512;

@@ -4,8 +4,8 @@ use glam::{Affine2, Mat2, Vec2, Vec4};
 
 use super::{Painter, Quad, tinted, zoom};
 use crate::draw::Blend;
+use crate::draw::DrawStyle;
 use crate::scene::visual::{GlyphImage, Label, Raster};
-use crate::view::painter::DrawStyle;
 
 /// Up to this size in pixels, glyphs are made to the nearest half pixel, and upright ones are fitted to the pixels.
 const SMALL: f32 = 64.0;

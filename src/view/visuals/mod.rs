@@ -28,7 +28,7 @@ impl Visuals {
         }
         let quad = |size| Quad::of(size, anchor, place.matrix2, place.translation);
         match visual {
-            Visual::Sprite(sprite) => painter.sprite(quad(sprite.size), sprite, tint),
+            Visual::Sprite(sprite) => sprite.paint(quad(sprite.size), tint, painter),
             Visual::Shape(shape) => shape::draw(shape, anchor, &place, tint, &mut self.outline, painter),
             Visual::Panel(panel) => slices::panel(panel, quad(panel.size), tint, painter),
             Visual::Progress(progress) => slices::progress(progress, quad(progress.sprite.size), tint, painter),

@@ -4,9 +4,9 @@ use glam::{Affine2, Vec4, Vec4Swizzles};
 
 use super::{Painter, Quad};
 use crate::base::geometry::sin_cos_each;
+use crate::draw::simd::{is_shrunk, summed, twice};
+use crate::draw::{DrawStyle, instance};
 use crate::scene::visual::{Emitter, Space};
-use crate::view::painter::{DrawStyle, instance};
-use crate::view::simd::{is_shrunk, summed, twice};
 
 const BATCH: usize = 32;
 

@@ -4,15 +4,15 @@ use glam::{DVec2, Vec2, Vec4};
 
 use super::{Painter, Quad};
 use crate::base::geometry::sin_cos;
+use crate::draw::SeamlessQuad;
 use crate::scene::visual::{Panel, Progress, Wipe};
-use crate::view::painter::SeamlessQuad;
 
 pub(super) fn panel(panel: &Panel, quad: Quad, tint: Vec4, painter: &mut Painter) {
     let (sprite, [left, right, top, bottom]) = (&panel.sprite, panel.borders.map(|border| f64::from(border.max(0.0))));
     if !painter.sees(quad) {
         return;
     }
-    let (pixels, style) = painter.look(sprite, tint);
+    let (pixels, style) = (sprite.pixels(painter.builtin), sprite.style(tint));
     let tile = SeamlessQuad::of(quad).flipped([sprite.flip_x, sprite.flip_y]);
     // The four lines that cut an area each way, as shares of it. `middle` is the least that lies between the borders.
     let cuts = |size: DVec2, middle: f64| {
@@ -34,11 +34,11 @@ pub(super) fn panel(panel: &Panel, quad: Quad, tint: Vec4, painter: &mut Painter
 pub(super) fn progress(progress: &Progress, quad: Quad, tint: Vec4, painter: &mut Painter) {
     let (sprite, value) = (&progress.sprite, progress.value);
     if value >= 1.0 {
-        return painter.sprite(quad, sprite, tint);
+        return sprite.paint(quad, tint, painter);
     } else if !(value > 0.0 && painter.sees(quad)) {
         return;
     }
-    let (pixels, style) = painter.look(sprite, tint);
+    let (pixels, style) = (sprite.pixels(painter.builtin), sprite.style(tint));
     let (quad, share) = (quad.flipped([sprite.flip_x, sprite.flip_y]), f64::from(value));
     let part = match progress.wipe {
         Wipe::Right => [DVec2::ZERO, DVec2::new(share, 1.0)],

@@ -5,8 +5,8 @@ use glam::{Affine2, DVec2, IVec2, Vec4};
 use super::Painter;
 use crate::base::geometry::{Orientation, sin_cos};
 use crate::draw::{Blend, MOST_QUADS};
+use crate::draw::{DrawStyle, SeamlessQuad};
 use crate::scene::visual::{Tile, TileLayer};
-use crate::view::painter::{DrawStyle, SeamlessQuad};
 
 pub(super) fn draw(
     layer: &TileLayer,

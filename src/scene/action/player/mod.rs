@@ -9,14 +9,31 @@ mod control;
 mod fast;
 mod leaf;
 mod runner;
+mod running;
+mod state;
 mod time_map;
 mod timeline;
+
+use std::fmt;
 
 use super::OpaqueCallback;
 use crate::scene::tree::NodeId;
 pub(crate) use control::Pace;
-pub use runner::ActionId;
 pub(crate) use runner::Runner;
+
+/// The handle of a running action. It stays safe to use after the action has ended, and never comes to mean another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ActionId {
+    slot: u32,
+    generation: u32,
+    scene: u32,
+}
+
+impl fmt::Debug for ActionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ActionId({}v{})", self.slot, self.generation)
+    }
+}
 
 /// Something that an action needs a higher layer to do before it can go on.
 pub(crate) struct Request {

@@ -1,33 +1,19 @@
 //! All the running actions of a scene, stepped in the order that they were started.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::num::NonZeroU32;
 
-use super::Request;
 use super::access::{InitialValues, PrecisePose, PropertyAccess};
 use super::fast::baked::{BakedAction, BakedStatus};
 use super::fast::parallel::ParallelRanges;
 use super::fast::prefetch::Prefetch;
 use super::fast::segment::{ActiveSegment, Extra};
-use super::timeline::{Cursor, Halt, PlayMode, Progress, State, Timeline, Way};
+use super::running::{RunningAction, reach};
+use super::state::{Cursor, Progress, State, Way};
+use super::timeline::{Halt, PlayMode, Timeline};
+use super::{ActionId, Request};
 use crate::base::error::Warnings;
-use crate::scene::action::Action;
 use crate::scene::tree::{NONE, NodeId, NodesMut, ROOT, Tree};
-
-/// The handle of a running action. It stays safe to use after the action has ended, and never comes to mean another.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ActionId {
-    pub(super) slot: u32,
-    pub(super) generation: u32,
-    pub(super) scene: u32,
-}
-
-impl fmt::Debug for ActionId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "ActionId({}v{})", self.slot, self.generation)
-    }
-}
 
 /// The budget, in visits to a part of an action. Every action gets a little in each frame, which covers ordinary
 /// use. More comes out of a pool, and an action that is already behind gets only a trickle from it.
@@ -36,36 +22,6 @@ const FREE_BUDGET_A_SLOT: i64 = 16;
 pub(super) const MOST_BUDGET: i64 = 16_000_000;
 const TRICKLE: i64 = 250_000;
 const POOL: i64 = 32_000_000;
-
-pub(crate) struct RunningAction {
-    pub action: Action,
-    pub node: NodeId,
-    /// Odd while the slot is in use.
-    pub generation: u32,
-    /// Index into the runner's `segments`.
-    pub segment: u32,
-    pub states: Vec<State>,
-    pub initial: InitialValues,
-    /// The time on the action's clock at which it began. One that a callback starts carries on its parent's clock.
-    pub start: f64,
-    /// The time that the leaves were last walked to, and the boundary after it.
-    pub now: f64,
-    pub next_boundary: f64,
-    pub has_due: bool,
-    pub polls: bool,
-    pub behind: bool,
-    pub finishing: bool,
-    pub paused: bool,
-    pub speed: f32,
-    /// While set, callbacks up to this time are passed over.
-    pub seeking: Option<f64>,
-    pub asking: Option<u32>,
-    /// While a segment steps the action, the slot of its leaf that moves.
-    pub mover: Option<u32>,
-    /// The other actions of the same node, in a ring in the order of starting.
-    pub previous: u32,
-    pub next: u32,
-}
 
 /// The action under the cursor, while it is stopped for a request.
 #[derive(Clone, Copy)]
@@ -110,15 +66,6 @@ pub(crate) struct Runner {
     cursor: usize,
     /// Actions from here on were started during this frame, and already have their share of it.
     started_before_frame: usize,
-}
-
-/// A boundary counts as reached this much early. `dt` is an `f32`, so `n` steps of `1 / n` can sum to just under 1.
-pub(super) fn slack(time: f64) -> f64 {
-    (time * (1.0 / 4_194_304.0)).min(1e-4)
-}
-
-pub(super) fn reach(time: f64) -> f64 {
-    time + slack(time)
 }
 
 /// Moves clocks on, and steps the actions, until one comes to a boundary. Returns how many were before that one.

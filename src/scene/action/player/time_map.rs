@@ -3,42 +3,11 @@
 //! A boundary on the inner clock is turned into an outer time by inverting the curve. Mapping that time back would
 //! miss the boundary by a rounding error, so the pair is remembered, and the inner time is set rather than computed.
 
-use super::timeline::{Cursor, Fired, Progress, Timeline, Way};
+use super::state::{ChildClock, Cursor, Progress, Way};
+use super::timeline::{Fired, Timeline};
 use crate::scene::action::ActionKind;
 use crate::scene::action::curve::first_where;
-use crate::scene::action::spec::{EaseShape, Eased};
-
-#[derive(Clone, Copy)]
-pub(crate) struct ChildClock {
-    /// The child's time, from 0 at its start.
-    pub inner: f64,
-    /// The next boundary, on both clocks.
-    next_outer: f64,
-    next_inner: f64,
-    /// Which piece between the curve's turns the time is in: 0 before the start, 1 for the first, and so on.
-    piece: u32,
-    /// The way that the inner clock runs until the next boundary.
-    heading: Way,
-    /// Whether the next boundary is the child's, which a custom curve must not be allowed to skip.
-    bounded: bool,
-}
-
-impl Default for ChildClock {
-    fn default() -> Self {
-        Self { inner: 0.0, next_outer: 0.0, next_inner: 0.0, piece: 0, heading: Way::Forward, bounded: false }
-    }
-}
-
-impl ChildClock {
-    /// Whether the time is within the ease, rather than before or after it.
-    pub fn is_inside(&self, eased: &Eased) -> bool {
-        (1..=eased.pieces()).contains(&self.piece)
-    }
-
-    pub fn is_in_first_piece(&self) -> bool {
-        self.piece == 1
-    }
-}
+use crate::scene::action::spec::Eased;
 
 /// The end of a piece that the time is heading for.
 struct Knot {
@@ -48,10 +17,6 @@ struct Knot {
 }
 
 impl Eased {
-    fn pieces(&self) -> u32 {
-        self.turns.len() as u32 + 1
-    }
-
     fn knot(&self, piece: u32, way: Way, begin: f64, duration: f64) -> Knot {
         let share = |knot: u32| if knot == 0 { 0.0 } else { self.turns.get(knot as usize - 1).copied().unwrap_or(1.0) };
         let (near, far) =
@@ -63,18 +28,6 @@ impl Eased {
 
     fn inner(&self, elapsed: f64, duration: f64) -> f64 {
         if duration > 0.0 { self.shape.value(elapsed / duration) * self.child.duration } else { 0.0 }
-    }
-}
-
-impl<'a> Cursor<'a> {
-    /// The child of a `Speed` or an ease.
-    pub fn clocked_child(self) -> Self {
-        let mut child = self.child(&self.action.children()[0], 0);
-        if let ActionKind::Ease(eased) = &self.action.kind {
-            child.kept |= !eased.turns.is_empty();
-            child.undoing |= matches!(eased.shape, EaseShape::PingPong);
-        }
-        child
     }
 }
 

@@ -10,30 +10,13 @@
 
 use super::access::{InitialValue, InitialValues, NodeProperty, PropertyAccess};
 use super::leaf::LeafState;
-use super::time_map::ChildClock;
+use super::state::{ChildClock, Cursor, Progress, Series, State, Way};
 use super::{ActionId, Request, RequestKind};
 use crate::scene::action::{Action, ActionKind, Leaf};
 use crate::scene::tree::NodeId;
 
 /// What a callback costs against the budget, in visits to a part of an action.
 const REQUEST_COST: i64 = 160;
-
-/// The way that a clock is running. Only under a curve does one run backwards.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Way {
-    Forward,
-    Backward,
-}
-
-impl Way {
-    pub fn reached(self, time: f64, goal: f64) -> bool {
-        if self == Self::Forward { time >= goal } else { time <= goal }
-    }
-
-    pub fn sooner(self, a: f64, b: f64) -> f64 {
-        if self.reached(a, b) { b } else { a }
-    }
-}
 
 /// Why a `fire_due` stopped early.
 pub(crate) enum Halt {
@@ -43,80 +26,6 @@ pub(crate) enum Halt {
 
 /// Whether the action has got to its end, or to its start when going backward.
 pub(crate) type Fired = Result<bool, Halt>;
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct State {
-    pub begin: f64,
-    /// A branch of a `Spawn` that has ended and writes no more.
-    pub resting: bool,
-    /// A callback that has been made, or a wait that is over.
-    pub fired: bool,
-    /// The frame in which a wait last asked, or a loop of no duration last came round.
-    polled: Option<std::num::NonZeroU32>,
-    pub progress: Progress,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Progress {
-    #[default]
-    Empty,
-    Leaf(LeafState),
-    Series(Series),
-    ChildClock(ChildClock),
-}
-
-/// Progress through a `Sequence`, `Repeat` or `RepeatForever`.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Series {
-    step: u32,
-    /// The furthest step that has been started.
-    started: u32,
-    /// Where the step's slots are, counted from the one after the series' own.
-    offset: u32,
-}
-
-/// One part of an action, with what it inherits from those around it.
-#[derive(Clone, Copy)]
-pub(crate) struct Cursor<'a> {
-    pub action: &'a Action,
-    pub slot: usize,
-    pub node: NodeId,
-    /// Under a curve that can run backwards, so that what has been played keeps its state.
-    pub kept: bool,
-    /// Under a `PingPong`, so that going back over an instant undoes it.
-    pub undoing: bool,
-}
-
-impl<'a> Cursor<'a> {
-    pub fn root(action: &'a Action, node: NodeId) -> Self {
-        Self { action, slot: 0, node, kept: false, undoing: false }
-    }
-
-    pub fn child(self, action: &'a Action, offset: u32) -> Self {
-        Self { action, slot: self.slot + 1 + offset as usize, ..self }
-    }
-
-    fn branches(self, children: &'a [Action]) -> impl Iterator<Item = Self> {
-        children.iter().scan(0, move |offset, child| {
-            let place = self.child(child, *offset);
-            *offset += if self.kept { child.kept_slots } else { child.slots };
-            Some(place)
-        })
-    }
-
-    fn step(self, series: Series) -> Self {
-        let children = self.action.children();
-        self.child(children.get(series.step as usize).unwrap_or(&children[0]), series.offset)
-    }
-
-    fn is_last(self, series: Series) -> bool {
-        match &self.action.kind {
-            ActionKind::Sequence(children) => series.step as usize + 1 == children.len(),
-            ActionKind::Repeat(_, times) => series.step + 1 == *times,
-            _ => false,
-        }
-    }
-}
 
 /// What to do about callbacks and waits.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,7 @@
 //! and one by one those misses cost more than all the gliding. Read side by side, they overlap.
 
 use super::baked::BakedAction;
-use crate::scene::action::player::runner::RunningAction;
+use crate::scene::action::player::running::RunningAction;
 
 const BATCH: usize = 16;
 

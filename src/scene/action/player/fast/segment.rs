@@ -8,8 +8,9 @@ use std::rc::Rc;
 use glam::{DVec2, DVec3};
 
 use crate::scene::action::player::access::{NodeProperty, PrecisePose, write_field};
-use crate::scene::action::player::runner::slack;
-use crate::scene::action::player::timeline::{Cursor, Progress, Timeline};
+use crate::scene::action::player::running::slack;
+use crate::scene::action::player::state::{Cursor, Progress};
+use crate::scene::action::player::timeline::Timeline;
 use crate::scene::action::spec::{EaseShape, Eased};
 use crate::scene::action::{ActionKind, Leaf};
 use crate::scene::tree::{Node, NodesMut};

@@ -3,19 +3,19 @@
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 #[inline(always)]
-pub(super) fn twice(pair: Vec2) -> Vec4 {
+pub(crate) fn twice(pair: Vec2) -> Vec4 {
     Vec4::new(pair.x, pair.y, pair.x, pair.y)
 }
 
 /// The two halves added together, twice.
 #[inline(always)]
-pub(super) fn summed(pairs: Vec4) -> Vec4 {
+pub(crate) fn summed(pairs: Vec4) -> Vec4 {
     pairs + pairs.zwxy()
 }
 
 /// Whether a top and a left edge are both shorter than a picture's [limits](crate::draw::AtlasEntry::shrunk).
 #[inline(always)]
-pub(super) fn is_shrunk(limits: Vec4, edges: Vec4) -> bool {
+pub(crate) fn is_shrunk(limits: Vec4, edges: Vec4) -> bool {
     let squares = edges * edges;
     (squares + squares.yxwz()).cmplt(limits).all()
 }

@@ -5,10 +5,9 @@
 
 use glam::{Vec2, Vec4};
 
-use super::painter::{DrawStyle, Painter};
+use super::{Blend, DrawStyle, Instance, Painter};
 use crate::base::geometry::Rect;
 use crate::base::geometry::contour::{sides, winding};
-use crate::draw::{Blend, Instance};
 
 /// Buffers, kept between frames.
 #[derive(Default)]

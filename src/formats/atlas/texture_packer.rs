@@ -1,0 +1,20 @@
+//! What TexturePacker writes in the same way in each of its formats.
+
+use glam::Vec2;
+
+use super::{Parsed, Turn};
+use crate::formats::document::At;
+
+pub(super) fn turn(rotated: bool) -> Turn {
+    if rotated { Turn::Clockwise } else { Turn::None }
+}
+
+/// The mesh of a frame that TexturePacker has packed as a polygon.
+pub(super) fn triangles(frame: At) -> Parsed<Vec<[Vec2; 3]>> {
+    let Some(indices) = frame.maybe::<Vec<f32>>("triangles")? else { return Ok(Vec::new()) };
+    let numbers: Vec<f32> = frame.need("verticesUV")?;
+    let corner =
+        |index: f32| numbers.as_chunks().0.get(index as usize).filter(|_| index >= 0.0).map(|&at| Vec2::from(at));
+    let triangles = indices.as_chunks().0.iter().map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?]));
+    triangles.collect::<Option<_>>().ok_or_else(|| frame.fault("a triangle names a vertex that is not there"))
+}

@@ -1,0 +1,45 @@
+//! What the runner keeps about one action.
+
+use super::access::InitialValues;
+use super::state::State;
+use crate::scene::action::Action;
+use crate::scene::tree::NodeId;
+
+pub(crate) struct RunningAction {
+    pub action: Action,
+    pub node: NodeId,
+    /// Odd while the slot is in use.
+    pub generation: u32,
+    /// Index into the runner's `segments`.
+    pub segment: u32,
+    pub states: Vec<State>,
+    pub initial: InitialValues,
+    /// The time on the action's clock at which it began. One that a callback starts carries on its parent's clock.
+    pub start: f64,
+    /// The time that the leaves were last walked to, and the boundary after it.
+    pub now: f64,
+    pub next_boundary: f64,
+    pub has_due: bool,
+    pub polls: bool,
+    pub behind: bool,
+    pub finishing: bool,
+    pub paused: bool,
+    pub speed: f32,
+    /// While set, callbacks up to this time are passed over.
+    pub seeking: Option<f64>,
+    pub asking: Option<u32>,
+    /// While a segment steps the action, the slot of its leaf that moves.
+    pub mover: Option<u32>,
+    /// The other actions of the same node, in a ring in the order of starting.
+    pub previous: u32,
+    pub next: u32,
+}
+
+/// A boundary counts as reached this much early. `dt` is an `f32`, so `n` steps of `1 / n` can sum to just under 1.
+pub(super) fn slack(time: f64) -> f64 {
+    (time * (1.0 / 4_194_304.0)).min(1e-4)
+}
+
+pub(super) fn reach(time: f64) -> f64 {
+    time + slack(time)
+}
