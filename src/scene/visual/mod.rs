@@ -1,7 +1,6 @@
 //! The parts that give a node something to show.
 
 mod animation;
-mod emitter;
 mod object;
 mod panel;
 mod particles;
@@ -15,10 +14,10 @@ mod tiles;
 use std::any::TypeId;
 
 pub use animation::{Animation, AnimationFrame};
-pub use emitter::{Emitter, Orbit, Space, Spread};
 use glam::Vec2;
 pub use object::{MapObject, ObjectShape};
 pub use panel::Panel;
+pub use particles::{Emitter, Orbit, Space, Spread};
 pub use progress::{Progress, Wipe};
 pub(crate) use shape::Figure;
 pub use shape::Shape;

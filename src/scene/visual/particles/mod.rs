@@ -1,11 +1,14 @@
 //! The settings of a source of particles.
 
+mod state;
+mod step;
+
 use std::ops::{Add, Mul, Range, Sub};
 
 use glam::{Vec2, Vec4};
 
+use self::state::ParticleState;
 use super::Filter;
-use super::particles::ParticleState;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
 use crate::draw::Blend;
