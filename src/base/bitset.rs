@@ -18,6 +18,12 @@ impl Bits {
         self.words[index as usize / 64] >> (index % 64) & 1 != 0
     }
 
+    /// Like [`has`](Self::has), for an index that there may be no room for.
+    #[inline]
+    pub fn contains(&self, index: u32) -> bool {
+        self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+    }
+
     #[inline(always)]
     pub fn insert(&mut self, index: u32) {
         self.words[index as usize / 64] |= 1 << (index % 64);
@@ -48,6 +54,11 @@ impl Pool {
         self.slots.insert(index);
         let at = index as usize / 64;
         (self.first, self.count) = (if self.count == 0 { at } else { self.first.min(at) }, self.count + 1);
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn has(&self, index: u32) -> bool {
+        self.slots.contains(index)
     }
 
     pub fn take(&mut self) -> Option<u32> {

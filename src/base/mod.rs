@@ -8,6 +8,7 @@ pub(crate) mod atomic_file;
 pub(crate) mod bitset;
 pub(crate) mod color;
 pub(crate) mod error;
+pub(crate) mod fast_paths;
 pub(crate) mod geometry;
 pub(crate) mod parallel;
 pub(crate) mod properties;

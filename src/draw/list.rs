@@ -58,7 +58,7 @@ pub(crate) struct Run {
 }
 
 /// Where drawing is allowed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Clipping {
     pub region: Region,
     /// The clips that are not upright. For each, two rows that take (x, y, 1) to what is from 0 to 1 inside it.

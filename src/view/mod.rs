@@ -12,6 +12,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use crate::base::color::Color;
 use crate::base::error::{Error, Warnings};
+use crate::base::fast_paths::FastPath;
 use crate::draw::BuiltinImages;
 use crate::draw::Pages;
 pub(crate) use crate::draw::Tessellator;
@@ -256,6 +257,9 @@ impl Visitor for Pass<'_, '_> {
     }
 
     fn draw_leaf_run(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
+        if !self.tree.fast_paths.allows(FastPath::SpriteRuns) {
+            return 0;
+        }
         if parent.clip != self.painter.clip() {
             self.painter.use_clip(parent.clip);
         }

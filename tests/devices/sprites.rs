@@ -1,5 +1,6 @@
 //! What sprites look like. Every expected value is worked out from the geometry.
 
+use multiplane::internals::{self, FastPath};
 use multiplane::prelude::*;
 
 use crate::pictures::*;
@@ -184,29 +185,31 @@ fn the_overlay_shows_colliders_paths_and_the_pair_that_paused() -> GameResult {
     Ok(())
 }
 
-/// A game that has drawn before sends most of a long list ahead. A new one cannot, and its sprites have children, so
-/// they are not even batched together.
+/// A game that has drawn before sends most of a long list ahead. The other has every fast path off.
 fn a_long_list_is_drawn_alike_whichever_way_it_reaches_the_gpu() -> GameResult {
-    let fill = |game: &mut multiplane::Headless, count: u64, child: Option<Node>| {
+    let fill = |game: &mut multiplane::Headless, count: u64, is_fast: bool| {
         let (scene, mut random) = (&mut game.context().scene, multiplane::Random::new(count));
         scene.clear();
+        FastPath::ALL.iter().for_each(|&path| internals::allow_fast_path(scene, path, is_fast));
         for at in 0..count {
             let sprite = Sprite::solid((2.0, 2.0)).blend(if at % 700 == 0 { Blend::Multiply } else { Blend::Normal });
             let place = random.point(Rect::new((0.0, 0.0), (100.0, 100.0))).round();
-            let sprite = sprite.at(place).color(Color::hex(random.bits() as u32 >> 8)).children(child);
+            let sprite = sprite.at(place).color(Color::hex(random.bits() as u32 >> 8));
             scene.add(sprite.opacity(if at % 5 == 0 { 0.5 } else { 1.0 }).z(random.int(0..1 + count as i32 % 2 * 50)));
         }
     };
     let mut veteran = stage();
     for count in [5000, 5001, 4500, 30_000, 10, 6000] {
         let mut newcomer = stage();
-        fill(&mut veteran, count, None);
-        fill(&mut newcomer, count, Some(Node::new()));
+        fill(&mut veteran, count, true);
+        fill(&mut newcomer, count, false);
         let expected = newcomer.screenshot()?;
         assert!(veteran.screenshot()? == expected && veteran.screenshot()? == expected, "{count}");
         assert_eq!(veteran.draw_stats()?, newcomer.draw_stats()?);
+        let sink_uses = internals::fast_path_uses(&veteran.context().scene, FastPath::UploadSink);
+        assert!(sink_uses > 0 || count != 5001, "the sink was not used");
         if count == 4500 {
-            multiplane::internals::lose_device(&mut veteran);
+            internals::lose_device(&mut veteran);
             assert!(veteran.screenshot()? == expected);
         }
     }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use multiplane::internals::{self, FastPath};
 use multiplane::prelude::*;
 use multiplane::{Headless, Random};
 
@@ -127,8 +128,10 @@ impl Maker {
 
 #[track_caller]
 fn assert_alike(a: Node, b: Node, seed: u64, action: &Action) {
-    let numbers =
-        |n: Node| [n.position, n.scale, n.skew, n.anchor, vec2(n.rotation, n.opacity), vec2(n.color.r, n.color.g)];
+    let numbers = |n: Node| {
+        let Color { r, g, b, a, .. } = n.color;
+        [n.position, n.scale, n.skew, n.anchor, vec2(n.rotation, n.opacity), vec2(r, g), vec2(b, a)]
+    };
     let near = |(a, b): (Vec2, Vec2)| (a - b).abs().cmple(0.001 + 0.0001 * b.abs()).all();
     assert!(
         numbers(a).into_iter().zip(numbers(b)).all(near) && a.visible == b.visible,
@@ -206,12 +209,13 @@ fn the_fast_path_for_plain_motion_agrees_with_the_general_one() {
         let mut maker = Maker::new(seed, Sort::Plain);
         let action = maker.tree(3, 1, false);
         let time = 3.0 * maker.moment(&action);
-        let [a, b] =
-            [Action::from(action.clone().forever()), action.clone().then(Show).forever().into()].map(|looped| {
-                let (mut game, node, _) = playing(looped);
-                maker.slice(&mut game, time);
-                game.scene()[node]
-            });
+        let [a, b] = [true, false].map(|is_fast| {
+            let mut game = game();
+            FastPath::ALL.iter().for_each(|&path| internals::allow_fast_path(game.scene(), path, is_fast));
+            let node = game.scene().add(Sprite::solid(Vec2::ONE).running(action.clone().forever()));
+            maker.slice(&mut game, time);
+            game.scene()[node]
+        });
         assert_alike(a, b, seed, &action);
     }
 }

@@ -105,6 +105,7 @@ fn touching_pairs_and_their_events_match_all_pairs() {
                 let pair = (a.min(b), a.max(b));
                 assert!(if began { told.insert(pair) } else { told.remove(&pair) }, "seed {seed}: told twice");
             }
+            assert_eq!(multiplane::internals::validate(game.scene()), Ok(()), "seed {seed}, frame {frame}");
             let scene = &*game.scene();
             let all: Vec<_> =
                 scene.each::<Collider>().map(|(id, _, collider)| (id, collider, Solid::of(scene, id))).collect();

@@ -140,6 +140,11 @@ fn the_scene_and_its_picture_agree_with_a_simple_model() {
         let root =
             Twin { id: game.scene().root(), parent: None, rank: (0, 0), node: Node::new(), side: None, alive: true };
         let mut model = Model(vec![root]);
-        (0..1000).for_each(|time| call(&mut model, &mut game, &mut random, time));
+        for time in 0..1000 {
+            call(&mut model, &mut game, &mut random, time);
+            if time % 10 == 0 {
+                assert_eq!(multiplane::internals::validate_tree(game.scene()), Ok(()), "seed {seed}, call {time}");
+            }
+        }
     }
 }

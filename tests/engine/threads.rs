@@ -1,5 +1,6 @@
 //! Scenes that are large enough to be shared among threads.
 
+use multiplane::internals::{self, FastPath};
 use multiplane::prelude::*;
 use multiplane::{Headless, Random};
 
@@ -9,27 +10,36 @@ fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync + Send) -> T 
     rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
-/// Groups of nodes with actions, of which only every `keep`th is really added.
-fn throng(keep: usize) -> Vec<multiplane::glam::Affine2> {
-    let (mut game, mut random, mut nodes) = (game(), Random::new(1), Vec::new());
+/// The poses of a scene with enough baked actions for threads, and how often its parallel paths were taken.
+fn swarm(is_parallel: bool) -> (Vec<multiplane::glam::Affine2>, [u64; 2]) {
+    const PATHS: [FastPath; 2] = [FastPath::ParallelActions, FastPath::ParallelTransforms];
+    let (mut game, mut random) = (game(), Random::new(1));
+    PATHS.into_iter().for_each(|path| internals::allow_fast_path(game.scene(), path, is_parallel));
     let groups: Vec<_> = (0..4).map(|_| game.scene().add(Node::new().running(RotateBy::new(1.0, 50.0)))).collect();
+    let mut nodes = Vec::new();
     for at in 0..310_000 {
-        let swing = RotateBy::new(random.range(0.05..0.5), 90.0).and(MoveBy::new(0.1, random.direction()));
-        let action: Action = if at % 3 == 0 {
-            swing.ease(Curve::SineOut).into()
-        } else {
-            MoveBy::new(random.range(0.05..0.5), Vec2::X).forever().into()
+        let seconds = random.range(0.05..0.5);
+        let travel = MoveBy::new(seconds, random.direction());
+        let action: Action = match at % 3 {
+            0 => travel.and(RotateBy::new(seconds, 90.0)).ease(Curve::SineOut).into(),
+            _ => travel.forever().into(),
         };
-        nodes.extend((at % keep == 0).then(|| game.scene().add_child(groups[at % 4], Node::new().running(action))));
+        nodes.push(game.scene().add_child(groups[at % 4], Node::new().running(action)));
     }
     game.steps(6, 0.07);
-    nodes.into_iter().map(|node| game.scene().world_transform(node)).collect()
+    internals::validate(game.scene()).unwrap();
+    let poses = nodes.into_iter().map(|node| game.scene().world_transform(node)).collect();
+    (poses, PATHS.map(|path| internals::fast_path_uses(game.scene(), path)))
 }
 
 #[test]
-fn actions_and_transforms_are_the_same_on_any_threads_and_in_a_small_scene() {
-    let (one, many) = (on_threads(1, || throng(1)), on_threads(5, || throng(1)));
-    assert!(one == many && one.into_iter().step_by(97).eq(throng(97)));
+fn actions_and_transforms_are_the_same_on_any_threads_and_on_none() {
+    let (serial, uses) = swarm(false);
+    assert_eq!(uses, [0, 0]);
+    for threads in [1, 5] {
+        let (poses, uses) = on_threads(threads, || swarm(true));
+        assert!(poses == serial && uses.iter().all(|&uses| uses >= 6), "on {threads} threads: {uses:?}");
+    }
 }
 
 fn crowd() -> (Headless, Vec<NodeId>) {
@@ -44,13 +54,15 @@ fn crowd() -> (Headless, Vec<NodeId>) {
 
 #[test]
 fn contacts_are_the_same_on_any_threads_and_are_the_true_ones() {
-    let events = || {
-        format!("{:?}", {
-            let (mut game, _) = crowd();
-            [(); 3].map(|()| game.events(0.1))
-        })
+    let events = |is_parallel: bool| {
+        let (mut game, _) = crowd();
+        internals::allow_fast_path(game.scene(), FastPath::ParallelContacts, is_parallel);
+        let events = format!("{:?}", [(); 3].map(|()| game.events(0.1)));
+        assert_eq!(internals::fast_path_uses(game.scene(), FastPath::ParallelContacts) > 0, is_parallel);
+        events
     };
-    assert!(on_threads(1, events) == on_threads(3, events));
+    let serial = events(false);
+    assert!([1, 3].into_iter().all(|threads| on_threads(threads, || events(true)) == serial));
 
     let (mut game, nodes) = crowd();
     let net: i32 = (0..3).flat_map(|_| game.events(0.1)).map(|(began, _)| if began { 1 } else { -1 }).sum();

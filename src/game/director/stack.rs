@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::{Director, as_teleports};
 use crate::base::error::{Error, GameResult};
+use crate::base::fast_paths::FastPath;
 use crate::game::debug::overlay;
 use crate::game::{Context, RunningScreen, Screen, ScreenChange, Transition, TransitionKind};
 use crate::gpu::Renderer;
@@ -181,6 +182,10 @@ impl Director {
         if renderer.is_some_and(|renderer| !renderer.prepare(&mut self.batcher.list)) {
             self.batcher.cache_key = None;
         }
+        let fast_paths = &self.cx.scene.tree.fast_paths;
+        if !fast_paths.take(FastPath::UploadSink, self.batcher.list.sink.is_some()) {
+            self.batcher.list.sink = None;
+        }
         let result = self.fill_list(target);
         self.batcher.list.sink = None;
         result
@@ -192,7 +197,9 @@ impl Director {
         let is_alone = self.stack.transition.is_none() && !self.stack.top.is_overlay && !self.cx.debugger.enabled;
         let cache_key =
             (is_alone && !self.cx.scene.tree.interpolates()).then(|| FrameCacheKey::of(&self.cx.scene, &viewport));
-        if !self.batcher.begin(target, cache_key) {
+        let fast_paths = &self.cx.scene.tree.fast_paths;
+        if !self.batcher.begin(target, cache_key.filter(|_| fast_paths.allows(FastPath::ReusedDrawList))) {
+            fast_paths.count(FastPath::ReusedDrawList, true);
             return Ok(());
         }
         self.draw_anew(viewport).inspect_err(|_| self.batcher.cache_key = None)

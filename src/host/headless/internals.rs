@@ -1,9 +1,11 @@
-//! Single stages of a frame, for benchmarks to time, and the parsers, for tests. **Unstable**: this may change in any release.
+//! Single stages of a frame, for benchmarks to time; and the parsers, validators and fast paths, for tests.
+//! **Unstable**: this may change in any release.
 
 use glam::Vec2;
 
 use super::{Headless, renderer};
 use crate::base::error::Error;
+pub use crate::base::fast_paths::FastPath;
 pub use crate::base::geometry::Orientation;
 pub use crate::formats::*;
 use crate::gpu::Recorded;
@@ -76,4 +78,52 @@ pub fn lose_window_device(cx: &mut crate::game::Context) {
 /// Moves the particles, the tiles and the scrolling planes on.
 pub fn step_visuals(scene: &mut Scene, dt: f32) {
     scene.step_visuals(dt);
+}
+
+/// Lets a scene take a fast path, or makes it take the general one. Actions that are running keep the one they have.
+pub fn allow_fast_path(scene: &mut Scene, path: FastPath, allowed: bool) {
+    scene.tree.fast_paths.allow(path, allowed);
+}
+
+/// A count that rises whenever a scene takes a fast path.
+pub fn fast_path_uses(scene: &Scene, path: FastPath) -> u64 {
+    scene.tree.fast_paths.uses(path)
+}
+
+/// Checks the tree's arrays against each other, as they are.
+pub fn validate_tree(scene: &Scene) -> Result<(), String> {
+    scene.tree.validate()
+}
+
+/// Checks the tree, and the collision index against it. Like a query, this brings both up to date.
+pub fn validate(scene: &mut Scene) -> Result<(), String> {
+    scene.tree.validate()?;
+    scene.collisions.validate(&mut scene.tree)?;
+    scene.tree.validate()
+}
+
+/// All that the GPU is told about one instance.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawnInstance {
+    /// As [`quads`] gives it.
+    pub quad: [Vec2; 3],
+    /// Its area, colour, page and flags, as bits.
+    pub look: [u32; 4],
+    /// A description of its run, which has the blend and the clip.
+    pub run: std::rc::Rc<str>,
+}
+
+/// The instances of the last draw list, in the order of drawing.
+pub fn instances(game: &Headless) -> Vec<DrawnInstance> {
+    let list = &game.director.batcher.list;
+    let quads: Vec<_> = quads(game).collect();
+    let mut all = Vec::new();
+    for (run, range) in list.calls() {
+        let run: std::rc::Rc<str> = format!("{:?} in {:?}", run.blend, list.clips[run.clip as usize]).into();
+        all.extend(range.map(|at| {
+            let [.., area_start, area_end, color, page]: [u32; 10] = bytemuck::cast(list.instances[at as usize]);
+            DrawnInstance { quad: quads[at as usize], look: [area_start, area_end, color, page], run: run.clone() }
+        }));
+    }
+    all
 }

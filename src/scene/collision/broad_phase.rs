@@ -11,6 +11,7 @@ use glam::{DVec2, Vec2, Vec4};
 use super::Group;
 use super::collider::GroupFilter;
 use super::pairs::{BoundsEntry, Columns, Finds, Pairs};
+use crate::base::bitset::Bits;
 use crate::base::geometry::Rect;
 use crate::base::parallel;
 
@@ -69,10 +70,10 @@ impl HashGrid {
         (from..self.starts[end.min(cells) as usize], (end > cells).then(|| 0..self.starts[(end - cells) as usize]))
     }
 
-    fn pair_within(&mut self, pairs: &mut Pairs) {
+    fn pair_within(&mut self, pairs: &mut Pairs, may_share: bool) {
         self.columns.fill(&self.sorted);
         let (count, mut pieces) = (self.starts[self.mask as usize + 1] as usize, std::mem::take(&mut self.pieces));
-        pieces.resize_with(if count < parallel::WORTH_SHARING { 1 } else { PIECES }, Default::default);
+        pieces.resize_with(if may_share && count >= parallel::WORTH_SHARING { PIECES } else { 1 }, Default::default);
         let (length, room) = (count.div_ceil(pieces.len()), pairs.room());
         parallel::each(pieces.iter_mut().enumerate(), |(at, (finds, own))| {
             own.reset(room);
@@ -165,10 +166,10 @@ impl SizeLayer {
         test(&self.entries);
     }
 
-    fn pair_within(&mut self, pairs: &mut Pairs) {
+    fn pair_within(&mut self, pairs: &mut Pairs, may_share: bool) {
         self.build_grid();
         if self.gridded {
-            return self.grid.pair_within(pairs);
+            return self.grid.pair_within(pairs, may_share);
         }
         for (at, a) in self.entries.iter().enumerate() {
             self.entries[at + 1..].iter().filter(|b| a.overlaps(b)).for_each(|b| pairs.push(a, b));
@@ -182,7 +183,8 @@ impl SizeLayer {
         (mine * (4.0 * cells).min(theirs) + if other.gridded { 0.0 } else { 8.0 * theirs }, mine * (theirs + 4.0))
     }
 
-    fn pair_with(&mut self, other: &mut Self, pairs: &mut Pairs) {
+    /// Adds the overlaps between two layers, but for those that `is_wanted` refuses by their slots.
+    fn pair_with(&mut self, other: &mut Self, pairs: &mut Pairs, is_wanted: impl Fn([u32; 2]) -> bool) {
         if !self.bounds.intersects(other.bounds) {
             return;
         }
@@ -193,12 +195,26 @@ impl SizeLayer {
             to.build_grid();
         }
         for probe in &from.entries {
-            to.visit(probe.bounds(), |entry| pairs.push(probe, entry));
+            to.visit(probe.bounds(), |entry| {
+                if is_wanted([probe.slot(), entry.slot()]) {
+                    pairs.push(probe, entry);
+                }
+            });
             if pairs.is_full() {
                 return;
             }
         }
     }
+}
+
+/// Two layers whose groups meet. Jobs sort by their size.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PairingJob {
+    size: u64,
+    at: u16,
+    to: u16,
+    /// Whether `to` is a layer of the other index.
+    across: bool,
 }
 
 /// A set of rectangles, filled afresh whenever it changes.
@@ -209,7 +225,7 @@ pub(super) struct BroadPhase {
     /// The first `used` are in use. The rest keep their buffers.
     layers: Vec<SizeLayer>,
     used: usize,
-    jobs: Vec<(u64, u16, u16, bool)>,
+    jobs: Vec<PairingJob>,
     len: usize,
 }
 
@@ -258,8 +274,9 @@ impl BroadPhase {
         }
     }
 
-    /// Finds the overlaps within this index, and between it and another.
-    pub fn pair(&mut self, other: &mut Self, pairs: &mut Pairs) {
+    /// Finds the overlaps within this index, and between it and another. Where a slot of `own` is in the other too, that
+    /// entry is out of date, and is passed over: what the game is told must not depend on when an index was rebuilt.
+    pub fn pair(&mut self, own: &Bits, other: &mut Self, pairs: &mut Pairs, may_share: bool) {
         let mine = &mut self.layers[..self.used];
         self.jobs.clear();
         for (at, a) in mine.iter().enumerate() {
@@ -268,22 +285,23 @@ impl BroadPhase {
                 within.chain(other.layers[..other.used].iter().enumerate().map(|(to, b)| (to, b, true)))
             {
                 if a.filter.zip(b.filter).is_some_and(|(a, b)| a.meets(b)) {
-                    self.jobs.push((a.entries.len() as u64 * b.entries.len() as u64, at as u16, to as u16, across));
+                    let size = a.entries.len() as u64 * b.entries.len() as u64;
+                    self.jobs.push(PairingJob { size, at: at as u16, to: to as u16, across });
                 }
             }
         }
         // Small jobs go first, so that a heap which fills the list cannot hide the player's one contact.
         self.jobs.sort_unstable();
-        for &(_, at, to, across) in &self.jobs {
+        for &PairingJob { at, to, across, .. } in &self.jobs {
             let (at, to) = (usize::from(at), usize::from(to));
             if pairs.is_full() {
                 break;
             } else if across {
-                mine[at].pair_with(&mut other.layers[to], pairs);
+                mine[at].pair_with(&mut other.layers[to], pairs, |[a, b]| !(own.has(a) && own.has(b)));
             } else if let Ok([a, b]) = mine.get_disjoint_mut([at, to]) {
-                a.pair_with(b, pairs);
+                a.pair_with(b, pairs, |_| true);
             } else {
-                mine[at].pair_within(pairs);
+                mine[at].pair_within(pairs, may_share);
             }
         }
     }

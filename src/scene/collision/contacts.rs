@@ -11,6 +11,7 @@ use super::proxies::{Motion, Proxies};
 use super::sweep::{Sweep, SweepEvent};
 use super::{Convex, Group};
 use crate::base::error::Warnings;
+use crate::base::fast_paths::FastPath;
 use crate::base::parallel;
 use crate::scene::tree::{NodeId, Tree};
 
@@ -124,17 +125,18 @@ impl Collisions {
         let (proxies, paths) = (&mut self.proxies, &mut self.paths);
         proxies.refresh(tree, false);
         paths.trace(proxies, tree, warnings);
-        proxies.rest();
+        proxies.rest(tree);
         proxies.fill_awake(|proxy| paths.bounds(proxy));
         let limit = MOST_PAIRS + 8 * (proxies.awake.len() + proxies.asleep.len());
         self.candidates.reset(limit);
-        proxies.awake.pair(&mut proxies.asleep, &mut self.candidates);
+        let may_share = tree.fast_paths.allows(FastPath::ParallelContacts);
+        proxies.awake.pair(&proxies.is_awake, &mut proxies.asleep, &mut self.candidates, may_share);
         if self.candidates.is_full() {
             warnings.once("contact budget", || {
                 format!("more than {limit} pairs of colliders overlap; the rest are ignored")
             });
         }
-        if !self.compare(dt) {
+        if !self.compare(dt, tree) {
             warnings
                 .once("sweep budget", || "colliders turn too fast to follow; their paths are taken as straight".into());
         }
@@ -153,10 +155,10 @@ impl Collisions {
     }
 
     /// Works out which pairs touch now, and the events. Returns whether the sweeps kept within their budget.
-    fn compare(&mut self, dt: f32) -> bool {
+    fn compare(&mut self, dt: f32, tree: &Tree) -> bool {
         let (proxies, paths, candidates) = (&self.proxies, &self.paths, self.candidates.sorted());
-        self.results
-            .resize_with(if candidates.len() < parallel::WORTH_SHARING { 1 } else { PIECES }, PairResults::default);
+        let is_shared = tree.fast_paths.take(FastPath::ParallelContacts, candidates.len() >= parallel::WORTH_SHARING);
+        self.results.resize_with(if is_shared { PIECES } else { 1 }, PairResults::default);
         let (count, before) = (self.results.len(), &self.touching);
         // Where a piece starts among the candidates, and among the pairs that touched before.
         let start = |piece: usize| match candidates.get(piece * candidates.len() / count).filter(|_| piece < count) {

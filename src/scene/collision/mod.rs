@@ -12,6 +12,8 @@ mod paths;
 mod proxies;
 mod query;
 mod sweep;
+#[cfg(feature = "internals")]
+mod validate;
 
 pub use collider::{Collider, Group, Hitbox};
 pub use contacts::Contact;

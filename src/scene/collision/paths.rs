@@ -11,6 +11,7 @@ use super::convex::stretch;
 use super::proxies::{Motion, Proxies, Proxy};
 use super::{Collider, Convex};
 use crate::base::error::Warnings;
+use crate::base::fast_paths::FastPath;
 use crate::base::geometry::Rect;
 use crate::scene::tree::{NONE, NodeId, Parallax, Pose, Store, Teleport, Tree, ones, shear};
 
@@ -112,6 +113,8 @@ impl Paths {
         self.order.extend(teleports.filter_map(|(place, jump)| Some((tree.index(jump.node)?, place))));
         self.order.sort_unstable();
 
+        let takes_shifts = tree.fast_paths.allows(FastPath::ShiftedColliders);
+        let mut took_shifts = false;
         let colliders = tree.parts.store::<Collider>();
         for at in 0..proxies.moved.words.len() {
             for index in ones(at, proxies.moved.words[at]) {
@@ -120,7 +123,8 @@ impl Paths {
                     continue;
                 }
                 let collider = colliders.and_then(|colliders| colliders.get(index)).filter(|collider| collider.swept);
-                if collider.is_some() && self.trace_shift(index, proxies, tree) {
+                if takes_shifts && collider.is_some() && self.trace_shift(index, proxies, tree) {
+                    took_shifts = true;
                     continue;
                 }
                 self.update_lineage(index, proxies, tree);
@@ -132,6 +136,7 @@ impl Paths {
         for (untraced, moved) in proxies.untraced.words.iter_mut().zip(&mut proxies.moved.words) {
             *untraced &= !std::mem::take(moved);
         }
+        tree.fast_paths.count(FastPath::ShiftedColliders, took_shifts);
         tree.change_log.teleports.clear();
     }
 
@@ -139,7 +144,8 @@ impl Paths {
         self.traces.get(index).filter(|trace| trace.frame == self.frame)
     }
 
-    /// Deals with the commonest motion, if that is what a collider's was: only its own position changed, with no jump.
+    /// Traces the commonest motion, in which only a collider's own position changed, with no teleport. Returns false, having
+    /// done nothing, for any other.
     #[inline(always)]
     fn trace_shift(&mut self, index: u32, proxies: &mut Proxies, tree: &Tree) -> bool {
         let (Some(trace), Some(proxy)) = (self.traces.get_mut(index), proxies.all.get_mut(index)) else { return false };

@@ -10,6 +10,7 @@ use super::collider::GroupFilter;
 use super::convex::stretch;
 use super::pairs::BoundsEntry;
 use super::{Collider, Convex, Hitbox};
+use crate::base::fast_paths::FastPath;
 use crate::base::geometry::Rect;
 use crate::scene::tree::{Bits, NodeId, ROOT, Store, Tree, ones};
 
@@ -29,7 +30,7 @@ pub(super) struct WorldShape {
 
 impl WorldShape {
     #[inline(always)]
-    fn new(hitbox: Hitbox, world: &Affine2) -> Self {
+    pub fn new(hitbox: Hitbox, world: &Affine2) -> Self {
         let [a, b, c, d] = world.matrix2.to_cols_array();
         match hitbox {
             Hitbox::Circle(radius) => {
@@ -45,6 +46,12 @@ impl WorldShape {
                 Self { center: center.as_vec2(), axes: axes.map(|axis| axis.as_vec2()), radius: radius as f32 }
             }
         }
+    }
+
+    /// Whether it is finite, with room to spare for sums.
+    #[inline(always)]
+    pub fn is_in_range(&self) -> bool {
+        (self.center.abs() + self.axes[0].abs() + self.axes[1].abs() + self.radius).cmplt(Vec2::splat(1e36)).all()
     }
 
     pub fn convex(&self) -> Convex {
@@ -103,7 +110,7 @@ pub(super) struct Proxy {
     pub motion: Motion,
     pub changed: u32,
     /// Whether it has changed since the awake index was filled, and is on the list of those.
-    unindexed: bool,
+    pub unindexed: bool,
 }
 
 const _: () = assert!(size_of::<Option<Proxy>>() == 64);
@@ -190,9 +197,12 @@ impl Proxies {
         let changed = &tree.change_log.changed;
 
         self.scene = tree.id(ROOT).scene;
+        let takes_circles = !for_query && tree.fast_paths.allows(FastPath::MovedCircles);
         self.has_nan.retain(|&index| !changed.has(index));
         for (at, &word) in changed.words.iter().enumerate().filter(|(_, word)| **word != 0) {
-            let (moved, mut unswept) = if for_query { (0, 0) } else { self.move_circles(at, word, colliders, tree) };
+            let (moved, mut unswept) =
+                if takes_circles { self.move_circles(at, word, colliders, tree) } else { (0, 0) };
+            tree.fast_paths.count(FastPath::MovedCircles, moved != 0);
             for index in ones(at, word & !moved) {
                 if tree.node(index).looks_nan() && tree.change_log.watched.has(index) {
                     self.has_nan.push(index);
@@ -263,11 +273,7 @@ impl Proxies {
         let (generation, shape) =
             (tree.id(index).generation, WorldShape::new(collider.hitbox, tree.cached_world(index)));
         let filter = GroupFilter { group: collider.group, hits: collider.hits };
-        // The sum is finite only if every term is.
-        if !(shape.center.abs() + shape.axes[0].abs() + shape.axes[1].abs() + shape.radius)
-            .cmplt(Vec2::splat(1e36))
-            .all()
-        {
+        if !shape.is_in_range() {
             return self.remove(index);
         }
         let proxy = match self.all.get_mut(index) {
@@ -299,8 +305,9 @@ impl Proxies {
         if !collider.swept {
             proxy.rest = Vec2::NAN;
         }
-        if for_query {
-            self.unindexed.extend((!std::mem::replace(&mut proxy.unindexed, true)).then_some(index));
+        if for_query && !proxy.unindexed {
+            proxy.unindexed = true;
+            self.unindexed.push(index);
         }
         if !self.is_awake.has(index) {
             self.is_awake.insert(index);
@@ -328,14 +335,17 @@ impl Proxies {
         }
         self.awake.finish(&self.filters.classes);
         for index in self.unindexed.drain(..) {
-            self.all.get_mut(index).into_iter().for_each(|proxy| proxy.unindexed = false);
+            if let Some(proxy) = self.all.get_mut(index) {
+                proxy.unindexed = false;
+            }
         }
         (self.sleep_debt, self.unindexed_debt) = (self.sleep_debt + idle + self.woken / 16, 0);
     }
 
     /// Moves the proxies that have been still for a while to the sleeping index, if that has come to be worth it.
-    pub fn rest(&mut self) {
-        if self.sleep_debt <= 2 * (self.asleep.len() + self.awake.len()) + 256 {
+    pub fn rest(&mut self, tree: &Tree) {
+        let is_worth_it = self.sleep_debt > 2 * (self.asleep.len() + self.awake.len()) + 256;
+        if !tree.fast_paths.take(FastPath::SleepingColliders, is_worth_it) {
             return;
         }
         for (index, proxy) in self.all.iter() {

@@ -61,6 +61,22 @@ impl Children {
         self.children.iter().copied().filter(|&child| child != NONE)
     }
 
+    #[cfg(feature = "internals")]
+    pub(super) fn validate(&self, ranks: &[SiblingOrder]) -> Result<(), String> {
+        use super::ensure;
+
+        ensure!(self.living().count() + self.holes as usize == self.children.len(), "the holes are miscounted");
+        let sorted = (0..).zip(&self.children[..self.sorted as usize]).filter(|(_, child)| **child != NONE);
+        let mut last_z = i32::MIN;
+        for (place, &child) in sorted {
+            let z = ranks[child as usize].z;
+            ensure!((last_z..=self.last_z).contains(&z), "{child} is out of order");
+            ensure!((z < 0) == (place < self.behind), "{child} is on the wrong side of its parent");
+            last_z = z;
+        }
+        Ok(())
+    }
+
     /// Empties the family, keeping its buffer.
     pub(super) fn clear(&mut self) {
         self.children.clear();

@@ -10,6 +10,8 @@ mod order;
 mod parallax;
 mod parts;
 mod transforms;
+#[cfg(feature = "internals")]
+mod validate;
 
 use std::any::TypeId;
 use std::num::NonZeroU32;
@@ -20,6 +22,7 @@ use glam::{Affine2, DVec2};
 use crate::base::bitset::Pool;
 pub(crate) use crate::base::bitset::{Bits, ones};
 use crate::base::error::Error;
+use crate::base::fast_paths::FastPaths;
 pub(crate) use change_log::{Pose, Teleport};
 pub(crate) use children::Children;
 use children::SiblingOrder;
@@ -30,6 +33,8 @@ pub(crate) use parallax::Period;
 pub use parallax::{Parallax, Plane};
 pub use parts::Part;
 pub(crate) use parts::{Parts, Store};
+#[cfg(feature = "internals")]
+pub(crate) use validate::ensure;
 
 /// No slot, or no family.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -93,6 +98,7 @@ pub(crate) struct Tree {
     pub has_plane_or_clip: Bits,
     pub change_log: change_log::ChangeLog,
     interpolation: interpolation::Interpolation,
+    pub fast_paths: FastPaths,
     scratch: transforms::Scratch,
 }
 

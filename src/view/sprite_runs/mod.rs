@@ -7,6 +7,7 @@ use std::rc::Rc;
 use glam::{Affine2, Vec4, Vec4Swizzles};
 
 use super::{Inherited, ViewTransform};
+use crate::base::fast_paths::{FastPath, FastPaths};
 use crate::base::geometry::Rect;
 use crate::draw::simd::{is_shrunk, summed, twice};
 use crate::draw::{Blend, Instance};
@@ -36,6 +37,7 @@ pub(super) struct CullCache {
 /// A run's constants. Each pair is there twice, to be used on two at once.
 pub(super) struct SpriteRun<'a> {
     nodes: Arrays<'a>,
+    fast_paths: &'a FastPaths,
     sprites: &'a Store<Sprite>,
     /// Sets of nodes that take more than this loop can do.
     needs_general_path: [&'a [u64]; 2],
@@ -65,7 +67,11 @@ impl<'a> SpriteRun<'a> {
             .grow(2.0)
             .transformed(&to_world);
         let seen = seen.grow(seen.min.abs().max(seen.max.abs()).max_element() * 1e-6);
-        let window = if seen.is_finite() { Vec4::from((seen.max, -seen.min)) } else { Vec4::INFINITY };
+        let window = if seen.is_finite() && tree.fast_paths.allows(FastPath::CullCache) {
+            Vec4::from((seen.max, -seen.min))
+        } else {
+            Vec4::INFINITY
+        };
         let (columns, eye, center) = (
             [twice(view_transform.matrix.x_axis), twice(view_transform.matrix.y_axis)],
             twice(state.eye),
@@ -73,6 +79,7 @@ impl<'a> SpriteRun<'a> {
         );
         Self {
             nodes: tree.arrays(),
+            fast_paths: &tree.fast_paths,
             sprites,
             needs_general_path: [&tree.branches.words, &tree.has_plane_or_clip.words],
             diagonal: (!view_transform.snaps
@@ -106,9 +113,12 @@ impl<'a> SpriteRun<'a> {
                 }
                 (count, done) = (count + self.select(group, cache, &mut wanted[count..]), done + group.len());
             }
+            self.fast_paths
+                .count(FastPath::CullCache, cache.is_used && count < done - start && self.window.is_finite());
             let is_run = is_run(&wanted[..count]);
             let plain = self.count_eligible(&wanted[..count], is_run);
             let used = self.draw_wanted(&wanted[..plain], is_run, cache, painter);
+            self.fast_paths.count(FastPath::SpriteRuns, used > 0);
             if let Some(&index) = wanted[..count].get(used) {
                 return start + siblings[start..].iter().take_while(|&&other| other != index).count();
             }

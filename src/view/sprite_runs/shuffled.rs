@@ -4,6 +4,7 @@
 //! picked up in order of drawing.
 
 use super::{BATCH, CullCache, SpriteRun};
+use crate::base::fast_paths::FastPath;
 use crate::draw::Painter;
 use crate::draw::{Blend, Instance};
 use crate::scene::tree::{NONE, ones};
@@ -38,7 +39,7 @@ impl SpriteRun<'_> {
             index == NONE || self.sprites.word(at).is_some_and(|sprites| plain(sprites) >> (index % 64) & 1 != 0)
         };
         let siblings = &siblings[..siblings.iter().take_while(|index| is_eligible(index)).count()];
-        if siblings.len() < MANY {
+        if !self.fast_paths.take(FastPath::ShuffledSprites, siblings.len() >= MANY) {
             return 0;
         }
         let mut shuffle = std::mem::take(&mut cache.shuffle);

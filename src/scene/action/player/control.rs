@@ -9,6 +9,7 @@ use super::runner::{MOST_BUDGET, PlayStatus};
 use super::running::{RunningAction, reach};
 use super::{ActionId, Request, RequestKind, Runner};
 use crate::base::error::Error;
+use crate::base::fast_paths::FastPath;
 use crate::scene::action::Action;
 use crate::scene::tree::{NONE, ROOT, Tree};
 
@@ -81,7 +82,8 @@ impl Runner {
         self.make_room(tree);
         let (mut segment, baked) =
             (ActiveSegment::new(slot, index, time, rate), &mut self.baked_actions[slot as usize]);
-        if baked.load(&self.runs[slot as usize].action) {
+        if tree.fast_paths.allows(FastPath::BakedActions) && baked.load(&self.runs[slot as usize].action) {
+            tree.fast_paths.count(FastPath::BakedActions, true);
             baked.start(
                 start,
                 &mut segment,

@@ -13,6 +13,7 @@ use super::state::{Cursor, Progress, State, Way};
 use super::timeline::{Halt, PlayMode, Timeline};
 use super::{ActionId, Request};
 use crate::base::error::Warnings;
+use crate::base::fast_paths::FastPath;
 use crate::scene::tree::{NONE, NodeId, NodesMut, ROOT, Tree};
 
 /// The budget, in visits to a part of an action. Every action gets a little in each frame, which covers ordinary
@@ -116,8 +117,11 @@ impl Runner {
         }
         self.parallel.survey(&self.segments);
         self.frame = self.frame.wrapping_add(1);
-        (self.dt, self.pool, self.stepping) = (dt.into(), POOL, true);
-        (self.cursor, self.started_before_frame) = (0, self.segments.len());
+        self.dt = dt.into();
+        self.pool = POOL;
+        self.stepping = true;
+        self.cursor = 0;
+        self.started_before_frame = self.segments.len();
         self.prefetch.begin_frame(self.started_before_frame);
     }
 
@@ -138,7 +142,8 @@ impl Runner {
             } else if self.stepping && self.step_until_boundary(tree) {
                 self.walk_cursor(tree, warnings);
             } else {
-                (self.stepping, tree.change_log.clock) = (false, None);
+                self.stepping = false;
+                tree.change_log.clock = None;
                 return None;
             }
         }
@@ -154,54 +159,58 @@ impl Runner {
     /// Steps actions until the cursor is on one that has to be walked. Returns whether there is one.
     fn step_until_boundary(&mut self, tree: &mut Tree) -> bool {
         while self.cursor < self.started_before_frame {
-            let mut end = self.started_before_frame;
-            if let Some(turn) = self.parallel.turns.pop() {
-                self.cursor = turn as usize;
-                if self.parallel.turns.is_empty() {
-                    continue;
-                }
-                end = self.cursor + 1;
-            } else if let Some(range) = self.parallel.next(self.cursor) {
-                end = range.start;
-                if end == self.cursor {
-                    self.parallel.step(range, &mut self.segments, self.dt, tree.nodes_mut(), &mut self.precise);
-                    self.prefetch
-                        .replace(self.parallel.turns[1..].iter().rev().map(|&place| self.segments[place as usize].run));
-                    continue;
-                }
-            }
+            let Some(end) = self.end_of_serial_work(tree) else { continue };
             let segments = &mut self.segments[self.cursor..end];
-            self.cursor += step_segments(
-                segments,
-                self.dt,
-                &mut tree.nodes_mut(),
-                &mut self.precise,
-                &self.extras,
-                &mut self.prefetch,
-            );
-            let Some(segment) = self.segments[..end].get_mut(self.cursor) else { continue };
-            self.prefetch.at_boundary(&self.baked_actions, &self.runs);
-            let (mut access, mut budget) =
-                (PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests }, FREE_BUDGET);
-            let mut advance = |segment: &mut ActiveSegment| {
-                self.baked_actions[segment.run as usize].advance(
-                    reach(segment.time),
-                    segment,
-                    &mut access,
-                    &mut self.extras,
-                    &mut budget,
-                )
-            };
-            if !segment.is_baked || advance(segment) != BakedStatus::Playing {
-                return true;
+            let nodes = &mut tree.nodes_mut();
+            self.cursor += step_segments(segments, self.dt, nodes, &mut self.precise, &self.extras, &mut self.prefetch);
+            if self.cursor < end {
+                self.prefetch.at_boundary(&self.baked_actions, &self.runs);
+                if !self.cross_baked_boundaries(tree) {
+                    return true;
+                }
+                self.cursor += 1;
             }
-            self.cursor += 1;
         }
         self.parallel.turns.clear();
         while self.segments.get(self.cursor).is_some_and(|segment| segment.rate == 0.0) {
             self.cursor += 1;
         }
         self.cursor < self.segments.len()
+    }
+
+    /// Where the actions end that this thread is to step next, from the cursor. At a range that threads can share, it
+    /// steps that range, or moves the cursor past it, and returns `None`.
+    #[inline(always)]
+    fn end_of_serial_work(&mut self, tree: &mut Tree) -> Option<usize> {
+        if let Some(turn) = self.parallel.turns.pop() {
+            self.cursor = turn as usize;
+            // The last of the turns is where the range ends.
+            return (!self.parallel.turns.is_empty()).then_some(self.cursor + 1);
+        }
+        match self.parallel.next(self.cursor).filter(|_| tree.fast_paths.allows(FastPath::ParallelActions)) {
+            Some(range) if range.start == self.cursor => {
+                tree.fast_paths.count(FastPath::ParallelActions, true);
+                self.parallel.step(range, &mut self.segments, self.dt, tree.nodes_mut(), &mut self.precise);
+                let left = self.parallel.turns[1..].iter().rev();
+                self.prefetch.replace(left.map(|&place| self.segments[place as usize].run));
+                None
+            }
+            Some(range) => Some(range.start),
+            None => Some(self.started_before_frame),
+        }
+    }
+
+    /// Takes the action under the cursor up to its clock, if it is baked. Returns whether that was all it needed.
+    #[inline(always)]
+    fn cross_baked_boundaries(&mut self, tree: &mut Tree) -> bool {
+        let segment = &mut self.segments[self.cursor];
+        if !segment.is_baked {
+            return false;
+        }
+        let mut access = PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
+        let mut budget = FREE_BUDGET;
+        let baked = &mut self.baked_actions[segment.run as usize];
+        baked.advance(reach(segment.time), segment, &mut access, &mut self.extras, &mut budget) == BakedStatus::Playing
     }
 
     fn walk_cursor(&mut self, tree: &mut Tree, warnings: &mut Warnings) {
@@ -297,7 +306,8 @@ impl Runner {
             leaf.progress = segment.progress;
         }
         segment.until = f64::NEG_INFINITY;
-        let (goal, requests) = (if run.finishing { f64::MAX } else { reach(segment.time) }, self.requests.len());
+        let goal = if run.finishing { f64::MAX } else { reach(segment.time) };
+        let requests = self.requests.len();
         let frame = (self.stepping && !run.finishing).then_some(self.dt * f64::from(segment.rate));
         let mut access = PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
         let mut timeline =
@@ -307,11 +317,7 @@ impl Runner {
         let mut ended = false;
         let outcome = loop {
             run.seeking = run.seeking.filter(|&until| run.now <= until);
-            timeline.mode = match (run.seeking, run.finishing) {
-                (Some(_), _) => PlayMode::Seeking,
-                (None, true) => PlayMode::Finishing,
-                (None, false) => PlayMode::Playing,
-            };
+            timeline.mode = PlayMode::of(run.seeking.is_some(), run.finishing);
             if let (Some(frame), None) = (frame, run.seeking) {
                 let passed = 1.0 - (segment.time - run.now) / frame;
                 timeline.access.tree.change_log.clock = Some(if passed > 0.0 { passed.min(1.0) as f32 } else { 0.0 });
@@ -333,7 +339,8 @@ impl Runner {
                 }
                 run.next_boundary = timeline.next_boundary(root, run.now, Way::Forward).unwrap_or(f64::INFINITY);
             } else if run.next_boundary <= goal {
-                (run.now, run.has_due) = (run.next_boundary, true);
+                run.now = run.next_boundary;
+                run.has_due = true;
                 timeline.advance(root, run.now, Way::Forward);
             } else if run.finishing {
                 ended = true;
@@ -344,15 +351,19 @@ impl Runner {
             } else {
                 run.seeking = None;
                 if !(run.polls || timeline.polls)
+                    && timeline.access.tree.fast_paths.allows(FastPath::ActionSegments)
                     && let Some(plan) = timeline.plan(root, segment, run.next_boundary)
                 {
+                    timeline.access.tree.fast_paths.count(FastPath::ActionSegments, true);
                     run.mover = plan.mover;
                     *segment = plan.into_segment(&mut self.extras);
                 }
                 break PlayStatus::Done;
             }
         };
-        (self.budget, run.asking, run.polls) = (timeline.budget, timeline.asking, run.polls || timeline.polls);
+        self.budget = timeline.budget;
+        run.asking = timeline.asking;
+        run.polls |= timeline.polls;
         if ended {
             self.end(slot);
         }

@@ -19,14 +19,20 @@ pub(crate) struct RunningAction {
     /// The time that the leaves were last walked to, and the boundary after it.
     pub now: f64,
     pub next_boundary: f64,
+    /// Whether what is due at `now` has yet to be fired.
     pub has_due: bool,
+    /// Whether a wait, or a loop of no duration, is to be looked at again in the next frame, whatever the time.
     pub polls: bool,
+    /// Whether it ran out of budget, so that `now` is short of its clock.
     pub behind: bool,
+    /// Whether it was told to finish, and has stopped on the way for a request.
     pub finishing: bool,
+    /// Its own pause and speed, apart from those of its node.
     pub paused: bool,
     pub speed: f32,
     /// While set, callbacks up to this time are passed over.
     pub seeking: Option<f64>,
+    /// The slot of the wait whose question is out with the game.
     pub asking: Option<u32>,
     /// While a segment steps the action, the slot of its leaf that moves.
     pub mover: Option<u32>,
@@ -40,6 +46,7 @@ pub(super) fn slack(time: f64) -> f64 {
     (time * (1.0 / 4_194_304.0)).min(1e-4)
 }
 
+/// The latest boundary that counts as reached at a time.
 pub(super) fn reach(time: f64) -> f64 {
     time + slack(time)
 }

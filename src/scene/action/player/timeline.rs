@@ -37,6 +37,16 @@ pub(crate) enum PlayMode {
     Finishing,
 }
 
+impl PlayMode {
+    pub fn of(is_seeking: bool, is_finishing: bool) -> Self {
+        match (is_seeking, is_finishing) {
+            (true, _) => Self::Seeking,
+            (false, true) => Self::Finishing,
+            (false, false) => Self::Playing,
+        }
+    }
+}
+
 pub(crate) struct Timeline<'a, 'b> {
     pub states: &'a mut [State],
     pub access: &'a mut PropertyAccess<'b>,
@@ -272,7 +282,8 @@ impl Timeline<'_, '_> {
             if !self.fire_due(step, time, way)? {
                 return Ok(false);
             }
-            if if way == Way::Forward { at.is_last(series) } else { series.step == 0 } {
+            let is_at_end = if way == Way::Forward { at.is_last(series) } else { series.step == 0 };
+            if is_at_end {
                 return Ok(true);
             }
             if self.budget < 0 {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::{Affine2, Mat2, Mat4, Vec4, Vec4Swizzles};
 
+use crate::base::fast_paths::{FastPath, FastPaths};
 use crate::base::geometry::sin_cos_each;
 use crate::base::parallel;
 use crate::scene::tree::{Link, NONE, Slot, Tree, ones};
@@ -25,6 +26,7 @@ struct LeafInputs<'a> {
     moved: Option<&'a [u64]>,
     /// Set if a node was left dirty because it needs its parallax parts.
     left_some: AtomicBool,
+    fast_paths: &'a FastPaths,
 }
 
 impl LeafInputs<'_> {
@@ -46,7 +48,8 @@ struct SlotRange<'a> {
 }
 
 impl Tree {
-    /// Every branch must be current. Returns whether any node is still dirty.
+    /// Computes the dirty nodes that have no children, once every branch is current. After a sweep, the children of the
+    /// branches in `covered` count as dirty too. Returns whether it left any dirty, for want of their parallax parts.
     pub(super) fn update_leaves(&mut self, swept: bool) -> bool {
         let shared = LeafInputs {
             slots: &self.slots,
@@ -56,11 +59,13 @@ impl Tree {
             watched: &self.change_log.watched.words,
             moved: swept.then_some(&self.scratch.covered.words),
             left_some: AtomicBool::new(false),
+            fast_paths: &self.fast_paths,
         };
         // Counting every sixteenth word is enough to tell much work from little.
         let dirty = 16 * self.dirty.words.iter().step_by(16).map(|word| word.count_ones() as usize).sum::<usize>();
-        let words =
-            if if swept { self.len } else { dirty } < parallel::WORTH_MOVING { self.dirty.words.len() } else { PIECE };
+        let work = if swept { self.len } else { dirty };
+        let is_shared = self.fast_paths.take(FastPath::ParallelTransforms, work >= parallel::WORTH_MOVING);
+        let words = if is_shared { PIECE } else { self.dirty.words.len() };
         let bits = self
             .dirty
             .words
@@ -93,23 +98,29 @@ impl SlotRange<'_> {
         {
             (*changed, *culled) = (*changed | word & watched, *culled & !word);
         }
-        let (mut batch, mut count) = ([0; 128], 0);
+        let takes_siblings = shared.fast_paths.allows(FastPath::SiblingTransforms);
+        let mut took_siblings = false;
+        let mut batch = [0; 128];
+        let mut count = 0;
         for at in 0..self.dirty.len() {
             let word = std::mem::take(&mut self.dirty[at]);
-            if word == u64::MAX && self.compute_siblings(at, shared) {
+            if word == u64::MAX && takes_siblings && self.compute_siblings(at, shared) {
+                took_siblings = true;
                 continue;
             }
             // The first bit is taken without a branch, which would be mispredicted all through a sparse set.
             batch[count] = 64 * at as u32 + word.trailing_zeros();
             count += usize::from(word != 0);
             for index in ones(at, word & word.wrapping_sub(1)) {
-                (batch[count], count) = (index, count + 1);
+                batch[count] = index;
+                count += 1;
             }
             if count >= 64 {
                 self.compute(&batch[..std::mem::take(&mut count)], shared);
             }
         }
         self.compute(&batch[..count], shared);
+        shared.fast_paths.count(FastPath::SiblingTransforms, took_siblings);
     }
 
     /// Carries the clean nodes of one word along with their moved parents.
@@ -137,7 +148,8 @@ impl SlotRange<'_> {
         self.culled[at] &= !carried;
     }
 
-    /// Computes the 64 nodes of one word, four at a time, if they have one parent and are neither skewed nor shifted.
+    /// Computes the 64 nodes of one word, four at a time. Returns false, and leaves them to be computed again, unless
+    /// they have one parent and are neither skewed nor shifted.
     #[inline(never)]
     fn compute_siblings(&mut self, at: usize, shared: &LeafInputs) -> bool {
         let from = 64 * (self.first + at);

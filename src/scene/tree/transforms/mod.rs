@@ -7,6 +7,7 @@ use glam::{Affine2, DAffine2, DVec2};
 
 pub(super) use self::locals::Locals;
 use super::{Bits, Link, NONE, Tree, ones};
+use crate::base::fast_paths::FastPath;
 use crate::base::geometry::sin_cos_each;
 
 /// Nodes are computed this many at a time, which keeps the working set in the first-level cache.
@@ -107,58 +108,70 @@ impl Tree {
         self.scratch.work = work;
     }
 
-    /// Computes the branches that lie in dirty subtrees, parents first, and leaves their childless children dirty; or
-    /// returns true, and leaves it to them to look for their parents in `covered`.
+    /// Computes every branch that lies in a dirty subtree, parents first.
+    ///
+    /// Returns whether it swept the whole tree for them. If so, the branches that moved are in `covered`. If not, their
+    /// childless children have been marked dirty.
     fn update_branches(&mut self, work: &mut Vec<u32>) -> bool {
-        if self.dirty.words.iter().zip(&self.branches.words).fold(0, |any, (dirty, branches)| any | dirty & branches)
-            == 0
-        {
-            return false;
-        }
-        let mut searched = false;
-        for at in 0..self.dirty.words.len() {
-            for index in ones(at, self.dirty.words[at] & self.branches.words[at]) {
-                if !std::mem::replace(&mut searched, true) {
-                    for bits in [&mut self.scratch.seen, &mut self.scratch.covered] {
-                        bits.words.clear();
-                        bits.words.resize(self.dirty.words.len(), 0);
-                    }
-                }
-                if !self.has_dirty_ancestor(index) {
-                    work.push(index);
-                }
-            }
-        }
-        let (mut next, mut reached, mut swept) = (0, 0, false);
-        while let Some(&index) = work.get(next) {
-            let family = &self.families[self.links[index as usize].family as usize];
-            // Once a good part of the tree has turned out to be involved, going through all of it in order is quicker.
-            let (before, enough) = (reached, self.len / 16 + 1024);
-            (next, reached) = (next + 1, reached + family.children.len());
-            if (before..reached).contains(&enough) && self.sweep_branches() {
-                swept = true;
-                break;
-            }
-            for child in self.families[self.links[index as usize].family as usize].living() {
-                if self.branches.has(child) { work.push(child) } else { self.dirty.insert(child) }
-            }
-        }
+        self.find_topmost_dirty_branches(work);
+        let swept = self.add_branches_below(work);
         if swept {
             self.carry_branches();
-            work.clear();
-        }
-        for &index in &*work {
-            self.dirty.remove(index);
-            if self.change_log.watched.has(index) {
-                self.change_log.changed.insert(index);
+        } else {
+            for &index in &*work {
+                self.dirty.remove(index);
+                if self.change_log.watched.has(index) {
+                    self.change_log.changed.insert(index);
+                }
             }
+            work.chunks(BATCH).for_each(|batch| self.compute(batch));
         }
-        work.chunks(BATCH).for_each(|batch| self.compute(batch));
+        self.fast_paths.count(FastPath::CarriedTransforms, swept);
         work.clear();
         swept
     }
 
-    /// Puts every branch of a dirty subtree in `covered`; unless some branch comes before its parent.
+    fn find_topmost_dirty_branches(&mut self, found: &mut Vec<u32>) {
+        // Without a branch in it, this loop is vectorised.
+        let words = self.dirty.words.iter().zip(&self.branches.words);
+        if words.fold(0, |any, (dirty, branches)| any | dirty & branches) == 0 {
+            return;
+        }
+        for bits in [&mut self.scratch.seen, &mut self.scratch.covered] {
+            bits.words.clear();
+            bits.words.resize(self.dirty.words.len(), 0);
+        }
+        for at in 0..self.dirty.words.len() {
+            for index in ones(at, self.dirty.words[at] & self.branches.words[at]) {
+                if !self.has_dirty_ancestor(index) {
+                    found.push(index);
+                }
+            }
+        }
+    }
+
+    /// Adds the branches under those in `work`, breadth first, and marks their childless children dirty. Returns true if
+    /// so much of the tree turned out to be involved that it gave up, and swept.
+    fn add_branches_below(&mut self, work: &mut Vec<u32>) -> bool {
+        let enough = self.len / 16 + 1024;
+        let mut may_sweep = self.fast_paths.allows(FastPath::CarriedTransforms);
+        let mut reached = 0;
+        let mut next = 0;
+        while let Some(&index) = work.get(next) {
+            let family = self.links[index as usize].family as usize;
+            next += 1;
+            reached += self.families[family].children.len();
+            if reached > enough && std::mem::take(&mut may_sweep) && self.sweep_branches() {
+                return true;
+            }
+            for child in self.families[family].living() {
+                if self.branches.has(child) { work.push(child) } else { self.dirty.insert(child) }
+            }
+        }
+        false
+    }
+
+    /// Puts every branch of a dirty subtree in `covered`. Returns false if some branch's slot is before its parent's.
     fn sweep_branches(&mut self) -> bool {
         let covered = &mut self.scratch.covered;
         covered
@@ -236,7 +249,9 @@ impl Tree {
     fn place(&mut self, index: u32, link: Link, local: Affine2) {
         let world = *self.world.get(link.parent as usize).unwrap_or(&Affine2::IDENTITY) * local;
         self.world[index as usize] = world;
-        self.family_worlds.get_mut(link.family as usize).into_iter().for_each(|copy| *copy = world);
+        if let Some(copy) = self.family_worlds.get_mut(link.family as usize) {
+            *copy = world;
+        }
     }
 
     #[cold]

@@ -4,13 +4,11 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use glam::Vec2;
 use image::RgbaImage;
 
 use super::bitmap::Bitmap;
 use super::outline::Outlines;
-use super::{Setting, TextLayout};
-use crate::draw::Pixels;
+use super::{GlyphImage, Raster, Setting, TextLayout};
 use crate::formats::{Parsed, bmfont};
 
 /// Past this many bytes of pictures, a font forgets those that were not drawn in this frame or the last.
@@ -39,35 +37,6 @@ struct GlyphCache {
     images: HashMap<Raster, (Option<GlyphImage>, u64)>,
     bytes: usize,
     swept: u64,
-}
-
-/// How a glyph is to be turned into pixels. The lengths are in quarters of a pixel.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Raster {
-    pub glyph: (u32, u32),
-    pub size: u16,
-    /// How far right of a whole pixel the pen is.
-    pub phase: u8,
-    /// If not 0, the picture is of an outline this wide.
-    pub outline: u16,
-}
-
-#[derive(Clone)]
-pub(crate) struct GlyphImage {
-    pub pixels: Rc<Pixels>,
-    /// From the pen to the top-left corner, in pixels.
-    pub offset: Vec2,
-    /// An emoji, which the colour of the text leaves alone.
-    pub colored: bool,
-}
-
-impl GlyphImage {
-    /// `rgba` is premultiplied. A clear border lets its edges fade like the rest.
-    pub(super) fn new(rgba: RgbaImage, offset: Vec2, colored: bool) -> Self {
-        let mut framed = RgbaImage::new(rgba.width() + 2, rgba.height() + 2);
-        image::imageops::replace(&mut framed, &rgba, 1, 1);
-        Self { pixels: Rc::new(Pixels::new(framed, 1.0)), offset: offset - 1.0, colored }
-    }
 }
 
 impl Font {

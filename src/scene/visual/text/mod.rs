@@ -2,13 +2,14 @@
 
 mod bitmap;
 mod font;
+mod glyph;
 mod outline;
 
 use std::cell::{Ref, RefCell};
 
 pub use font::Font;
-pub(crate) use font::{GlyphImage, Raster};
 use glam::Vec2;
+pub(crate) use glyph::{GlyphImage, Raster};
 
 use super::Filter;
 use crate::base::color::Color;
