@@ -34,6 +34,11 @@ impl Bits {
         self.words[index as usize / 64] &= !(1 << (index % 64));
     }
 
+    pub fn add_all(&mut self, other: &Self) {
+        self.words.resize(self.words.len().max(other.words.len()), 0);
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+    }
+
     pub fn set(&mut self, index: u32, on: bool) {
         if on { self.insert(index) } else { self.remove(index) }
     }

@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use image::imageops::{FilterType, replace, resize};
 
+use super::{MAX_PATCH, PAGE_SIDE};
 use crate::base::error::Error;
 
 /// The longest side of an image, in pixels.
@@ -35,6 +36,10 @@ pub(crate) struct Pixels {
     pub(super) entry: Cell<u32>,
     half: OnceCell<Rc<Pixels>>,
     untrimmed: OnceCell<Rc<Pixels>>,
+    bordered: OnceCell<Rc<Pixels>>,
+    /// Whether it is some other's [`bordered`](Self::bordered).
+    keeps_border: bool,
+    checksum: OnceCell<u32>,
     /// What the file holds now, if it has been loaded again.
     successor: RefCell<Option<Rc<Pixels>>>,
 }
@@ -43,12 +48,16 @@ impl Image {
     /// An image from red, green, blue and straight alpha bytes, top row first, at one pixel to a point.
     ///
     /// # Errors
-    /// If a side is 0 or above 32,768, or there are not `4 * width * height` bytes.
+    /// If a side is 0 or above 32,768, there are more than 268,435,456 pixels, or there are not `4 * width * height`
+    /// bytes.
     pub fn from_rgba(width: u32, height: u32, bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
         let bytes = bytes.into();
         let refuse = |cause: String| Error::bad_value(format!("image of {width}x{height}"), cause);
         if ![width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)) {
             return Err(refuse(format!("each side must be from 1 to {MAX_IMAGE_SIDE}")));
+        }
+        if u64::from(width) * u64::from(height) > MAX_PIXELS {
+            return Err(refuse(format!("it must have at most {MAX_PIXELS} pixels")));
         }
         let (found, expected) = (bytes.len() as u64, 4 * u64::from(width) * u64::from(height));
         let rgba = image::RgbaImage::from_raw(width, height, bytes).filter(|_| found == expected);
@@ -74,6 +83,11 @@ impl Image {
         self.pixels.successor.replace(Some(other.pixels));
     }
 
+    /// Of its pixels, for the scene's hash.
+    pub(crate) fn checksum(&self) -> u32 {
+        *self.pixels.checksum.get_or_init(|| crc32fast::hash(&self.pixels.rgba))
+    }
+
     pub(crate) fn is_shared(&self) -> bool {
         Rc::strong_count(&self.pixels) > 1
     }
@@ -90,9 +104,19 @@ pub(crate) fn premultiply(rgba: &mut RgbaImage) {
 
 impl Pixels {
     pub fn new(rgba: RgbaImage, density: f32) -> Self {
-        let (full, entry) = (UVec2::from(rgba.dimensions()).as_vec2(), Cell::new(u32::MAX));
-        let (half, untrimmed, successor) = Default::default();
-        Self { rgba, full, offset: Vec2::ZERO, density, entry, half, untrimmed, successor }
+        Self {
+            full: UVec2::from(rgba.dimensions()).as_vec2(),
+            rgba,
+            offset: Vec2::ZERO,
+            density,
+            entry: Cell::new(u32::MAX),
+            half: OnceCell::new(),
+            untrimmed: OnceCell::new(),
+            bordered: OnceCell::new(),
+            keeps_border: false,
+            checksum: OnceCell::new(),
+            successor: RefCell::new(None),
+        }
     }
 
     /// A picture of which only a part is kept. Each side that was cut gets a clear pixel back, for filtering to fade
@@ -116,6 +140,26 @@ impl Pixels {
 
     pub(super) fn is_trimmed(&self) -> bool {
         self.full != self.size().as_vec2() || self.offset != Vec2::ZERO
+    }
+
+    /// Whether it is packed with no border, since with one, fewer of its size would fit on a page. That is so for large
+    /// art whose sides are powers of two: a border would leave room for one of 1024x1024 in place of four.
+    pub(super) fn is_borderless(&self) -> bool {
+        let size = self.size();
+        let loses_room = |side: u32| side >= PAGE_SIDE / 4 && PAGE_SIDE / side > PAGE_SIDE / (side + 2);
+        let is_large = size.min_element() >= 64 && size.max_element() <= PAGE_SIDE;
+        is_large && (loses_room(size.x) || loses_room(size.y)) && !self.keeps_border
+    }
+
+    /// The same picture with a border in the atlas, so that any part of it can be drawn.
+    pub fn bordered(self: &Rc<Self>) -> &Rc<Self> {
+        if !self.is_borderless() {
+            return self;
+        }
+        self.bordered.get_or_init(|| {
+            let copy = Self::new(self.rgba.clone(), self.density);
+            Rc::new(Self { full: self.full, offset: self.offset, keeps_border: true, ..copy })
+        })
     }
 
     pub fn successor(&self) -> Option<Rc<Self>> {
@@ -146,7 +190,7 @@ impl Pixels {
 
     /// The same picture with nothing trimmed, and small enough for one page, so that any triangle of it can be drawn.
     pub fn untrimmed(self: &Rc<Self>) -> &Rc<Self> {
-        if self.full.max_element() > super::MAX_PATCH as f32 {
+        if self.full.max_element() > MAX_PATCH as f32 {
             self.half().untrimmed()
         } else if self.is_trimmed() {
             self.untrimmed.get_or_init(|| {

@@ -1,164 +1,212 @@
-//! The draw list: one frame as plain data, with no trace of the scene or of the GPU.
+//! The draw list: one frame as a list of passes.
 //!
-//! Positions are physical pixels of the target, from its top-left corner, y down.
+//! A pass clears a target and draws runs of instances on it. It is listed when it closes, so a pass whose picture
+//! another reads comes first, and the screen's comes last. Positions are physical pixels of the screen, from its
+//! top-left corner with y down, whatever the target: a pass says which of them its target covers.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2};
+use std::ops::Range;
 
-use crate::base::geometry::Rect;
+use glam::{IVec2, UVec2, Vec2, Vec4};
 
-/// How a picture combines with what is behind it. Blending is in gamma space, as in art tools.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Blend {
-    /// Covers it.
-    #[default]
-    Normal,
-    /// Adds light to it, for glows and fire. Shares a draw call with `Normal`.
-    Additive,
-    /// Darkens it, for shadows.
-    Multiply,
-    /// Lightens it, more gently than `Additive`.
-    Screen,
-}
+use super::{Blend, Clipping, DrawStyle, Instance, InstanceStream, MOST_QUADS, Region};
 
-/// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
-pub(crate) const MOST_QUADS: usize = 6_000_000;
-
-/// One textured parallelogram, or half of one.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Instance {
-    /// The edges that run along the picture's top and down its left side.
-    pub edges: [f32; 4],
-    /// The picture's top-left corner.
-    pub corner: Vec2,
-    /// Left, top, right and bottom in 32nds of the page's pixels.
-    pub area: [u16; 4],
-    /// Premultiplied. Additive blending is an alpha of zero.
-    pub color: [u8; 4],
-    /// The page in the low half, and flags in the high half.
-    pub page: u32,
-}
-
-impl Instance {
-    pub const NEAREST: u32 = 1 << 16;
-    /// Only the half at the top-left corner is drawn.
-    pub const TRIANGLE: u32 = 2 << 16;
-}
-
-/// A run of instances that is one draw call. It lasts until the next one starts.
+/// Names an offscreen target within one frame. The renderer finds a texture for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TargetId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Screen,
+    Offscreen(TargetId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pass {
+    pub target: Target,
+    /// The pixels that the target stands for. Its top-left pixel is the region's.
+    pub region: Region,
+    /// Premultiplied, as everything on a target is.
+    pub clear: Vec4,
+    /// Places in the list's `runs`.
+    pub runs: Range<usize>,
+}
+
+/// Instances that are one draw call.
+#[derive(Clone, Debug)]
 pub(crate) struct Run {
-    pub start: u32,
+    pub instances: Range<u32>,
     /// Never `Additive`.
     pub blend: Blend,
-    /// An index into the list's `clips`.
+    /// A place in the list's `clips`.
     pub clip: u32,
+    /// What those of its instances show that are not of the atlas.
+    pub reads: Option<TargetId>,
 }
 
-/// Where drawing is allowed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Clipping {
-    pub region: Region,
-    /// The clips that are not upright. For each, two rows that take (x, y, 1) to what is from 0 to 1 inside it.
-    pub rotated_clips: [[[f32; 4]; 2]; 4],
-    pub rotated_count: usize,
-}
-
-impl Clipping {
-    pub fn to(region: Region) -> Self {
-        Self { region, rotated_clips: Default::default(), rotated_count: 0 }
+impl Run {
+    fn goes_on_with(&self, next: &Self) -> bool {
+        let reads_agree = self.reads.is_none() || next.reads.is_none() || self.reads == next.reads;
+        self.instances.end == next.instances.start && self.blend == next.blend && self.clip == next.clip && reads_agree
     }
 }
 
-/// A rectangle of whole pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Region {
-    pub corner: UVec2,
-    pub size: UVec2,
-}
-
-impl Region {
-    /// The pixels whose middles are also in a rectangle.
-    pub fn within(self, area: Rect) -> Self {
-        let [corner, end] =
-            [area.min, area.max].map(|at| at.round().as_uvec2().clamp(self.corner, self.corner + self.size));
-        Self { corner, size: end.saturating_sub(corner) }
-    }
-
-    pub fn center(self) -> Vec2 {
-        self.corner.as_vec2() + self.size.as_vec2() / 2.0
-    }
-}
-
-/// Writes instances straight to where they are uploaded from, at some place among them, unless it has no room. In a large
-/// frame that saves a tenth of the time.
-pub(crate) type UploadSink = Box<dyn FnMut(u32, &[Instance]) -> bool>;
-
-#[derive(Default)]
 pub(crate) struct DrawList {
-    /// Counts the frames.
+    /// Counts the lists that have been made.
     pub frame: u64,
-    pub target: UVec2,
-    /// What the whole target is cleared to.
-    pub clear: [f32; 3],
+    /// Of the screen.
+    pub size: UVec2,
+    pub instances: InstanceStream,
     pub clips: Vec<Clipping>,
-    /// The clip of what is being added.
-    pub clip: u32,
-    /// The instances from this one on are drawn apart, all but the last, which then lays them over the rest as one
-    /// picture.
-    pub layer: Option<u32>,
-    /// How many of the first instances have gone through the sink, and so are not here.
-    pub sent: u32,
-    pub sink: Option<UploadSink>,
-    /// The rest, back to front.
-    pub instances: Vec<Instance>,
+    /// The passes that have closed, and their runs.
+    pub passes: Vec<Pass>,
     pub runs: Vec<Run>,
+    /// The passes that are open, the innermost last. The `runs` of each start at a place in `open_runs`.
+    open_passes: Vec<Pass>,
+    open_runs: Vec<Run>,
+    /// The run that is being added to. Its end is that of the stream.
+    current: Run,
+    targets: u32,
 }
 
 impl DrawList {
-    /// How many instances there are.
-    pub fn len(&self) -> u32 {
-        self.sent + self.instances.len() as u32
+    pub fn new() -> Self {
+        Self {
+            frame: 0,
+            size: UVec2::ZERO,
+            instances: InstanceStream::default(),
+            clips: Vec::new(),
+            passes: Vec::new(),
+            runs: Vec::new(),
+            open_passes: Vec::new(),
+            open_runs: Vec::new(),
+            current: Run { instances: 0..0, blend: Blend::Normal, clip: 0, reads: None },
+            targets: 0,
+        }
     }
 
-    /// Adds instances to the last run.
-    pub fn extend(&mut self, instances: &[Instance]) {
-        let mut send = |instances: &[Instance]| {
-            let sent = instances.is_empty() || self.sink.as_mut().is_some_and(|sink| sink(self.sent, instances));
-            self.sent += if sent { instances.len() as u32 } else { 0 };
-            sent
-        };
-        if send(&self.instances) {
-            self.instances.clear();
-            if send(instances) {
-                return;
+    /// Empties the list, and opens the screen's pass.
+    pub fn begin(&mut self, size: UVec2) {
+        self.frame += 1;
+        self.size = size;
+        self.instances.clear();
+        self.clips.clear();
+        self.passes.clear();
+        self.runs.clear();
+        self.open_passes.clear();
+        self.open_runs.clear();
+        self.current = Run { instances: 0..0, blend: Blend::Normal, clip: 0, reads: None };
+        self.targets = 0;
+        self.open_pass(Target::Screen, Region::of_size(size), Vec4::W);
+    }
+
+    /// Closes the screen's pass, and drops the instances that are past the budget.
+    pub fn finish(&mut self) {
+        self.close_pass();
+        debug_assert!(self.open_passes.is_empty());
+        if self.instances.len() as usize > MOST_QUADS {
+            self.instances.kept.truncate(MOST_QUADS - self.instances.sent as usize);
+            for Run { instances, .. } in &mut self.runs {
+                *instances = instances.start.min(MOST_QUADS as u32)..instances.end.min(MOST_QUADS as u32);
             }
         }
-        self.instances.extend_from_slice(instances);
+    }
+
+    pub fn new_target(&mut self) -> TargetId {
+        self.targets += 1;
+        TargetId(self.targets - 1)
+    }
+
+    /// What is added from now on goes on another target, until [`close_pass`](Self::close_pass).
+    pub fn open_pass(&mut self, target: Target, region: Region, clear: Vec4) {
+        self.end_run();
+        let first = self.open_runs.len();
+        self.open_passes.push(Pass { target, region, clear, runs: first..first });
+    }
+
+    pub fn close_pass(&mut self) {
+        self.end_run();
+        let Some(mut pass) = self.open_passes.pop() else { return };
+        let first = self.runs.len();
+        self.runs.extend(self.open_runs.drain(pass.runs.start..));
+        pass.runs = first..self.runs.len();
+        self.passes.push(pass);
+    }
+
+    /// The innermost open pass, if nothing has been drawn in it.
+    pub fn blank_pass(&mut self) -> Option<&mut Pass> {
+        self.end_run();
+        self.open_passes.last_mut().filter(|pass| pass.runs.start == self.open_runs.len())
+    }
+
+    /// Adds a clip, and makes it that of what is added from now on.
+    pub fn add_clip(&mut self, clip: Clipping) {
+        self.clips.push(clip);
+        self.set_clip(self.clips.len() as u32 - 1);
+    }
+
+    pub fn clip(&self) -> u32 {
+        self.current.clip
+    }
+
+    pub fn set_clip(&mut self, clip: u32) {
+        self.end_run();
+        self.current.clip = clip;
+    }
+
+    #[inline(always)]
+    pub fn set_blend(&mut self, blend: Blend) {
+        if self.current.blend != blend {
+            self.end_run();
+            self.current.blend = blend;
+        }
     }
 
     #[inline(always)]
     pub fn push(&mut self, instance: Instance, blend: Blend) {
-        if self.runs.last().is_none_or(|run| run.blend != blend) {
-            self.start_run(blend);
-        }
-        self.instances.push(instance);
+        self.set_blend(blend);
+        self.instances.kept.push(instance);
     }
 
+    /// Lays a part of a target's picture, from some pixel of that target, over a region. This starts no new run, unless
+    /// the run already reads another target.
+    pub fn push_from_target(&mut self, target: TargetId, source: IVec2, region: Region, opacity: f32) {
+        self.set_blend(Blend::Normal);
+        if self.current.reads.is_some_and(|other| other != target) {
+            self.end_run();
+        }
+        self.current.reads = Some(target);
+        let Vec2 { x: width, y: height } = region.size.as_vec2();
+        let [first, last] = [source, source + region.size.as_ivec2()].map(|pixel| pixel.as_u16vec2());
+        self.instances.kept.push(Instance {
+            edges: [width, 0.0, 0.0, height],
+            corner: region.corner.as_vec2(),
+            area: [first.x, first.y, last.x, last.y],
+            color: DrawStyle::new(Vec4::ONE.with_w(opacity), Blend::Normal).color,
+            page: Instance::FROM_TARGET,
+        });
+    }
+
+    /// Hands the current run to the open pass, and starts another like it.
     #[inline(never)]
-    pub fn start_run(&mut self, blend: Blend) {
-        let start = self.len();
-        self.runs.pop_if(|run| run.start == start);
-        if self.runs.last().is_none_or(|run| (run.blend, run.clip) != (blend, self.clip)) {
-            self.runs.push(Run { start, blend, clip: self.clip });
+    fn end_run(&mut self) {
+        let end = self.instances.len();
+        let next = Run { instances: end..end, reads: None, ..self.current };
+        let mut run = std::mem::replace(&mut self.current, next);
+        run.instances.end = end;
+        let first = self.open_passes.last().map_or(0, |pass| pass.runs.start);
+        match self.open_runs[first..].last_mut() {
+            _ if run.instances.is_empty() => {}
+            Some(last) if last.goes_on_with(&run) => {
+                last.instances.end = end;
+                last.reads = last.reads.or(run.reads);
+            }
+            _ => self.open_runs.push(run),
         }
     }
 
-    /// Each run with the range of its instances.
-    pub fn calls(&self) -> impl Iterator<Item = (Run, std::ops::Range<u32>)> {
-        let ends = self.runs.iter().skip(1).map(|run| run.start).chain([self.len()]);
-        self.runs.iter().zip(ends).map(|(&run, end)| (run, run.start..end)).filter(|(_, range)| !range.is_empty())
+    /// How many runs there are so far.
+    pub fn draw_calls(&mut self) -> usize {
+        self.end_run();
+        self.runs.iter().chain(&self.open_runs).filter(|run| !run.instances.is_empty()).count()
     }
 }

@@ -1,7 +1,11 @@
 //! A frame as plain data, with no trace of the scene or of the GPU: images, their atlas pages, and the draw list.
 
 mod builtin;
+mod clip;
+mod frame;
+mod groups;
 mod image;
+mod instance;
 mod list;
 mod pages;
 mod painter;
@@ -12,14 +16,18 @@ mod style;
 mod tessellate;
 
 pub(crate) use builtin::BuiltinImages;
+pub(crate) use clip::{Clipping, Region};
+pub(crate) use frame::FrameBuilder;
+use groups::GroupSheets;
 pub use image::{Filter, Image};
 pub(crate) use image::{MAX_IMAGE_SIDE, MAX_PIXELS, Pixels, premultiply};
-pub use list::Blend;
-pub(crate) use list::{Clipping, DrawList, Instance, MOST_QUADS, Region};
+pub(crate) use instance::{Instance, InstanceStream, MOST_QUADS};
+pub(crate) use list::{DrawList, Pass, Run, Target, TargetId};
 pub(crate) use pages::{AtlasEntry, Pages};
 pub(crate) use painter::{Painter, instance};
 pub(crate) use quad::{Quad, SeamlessQuad};
 pub use stats::DrawStats;
+pub use style::Blend;
 pub(crate) use style::DrawStyle;
 pub(crate) use tessellate::Tessellator;
 

@@ -6,30 +6,41 @@ use glam::{Affine2, DVec2, Vec2, Vec4};
 
 use super::simd::is_shrunk;
 use super::{
-    AtlasEntry, Blend, BuiltinImages, Clipping, DrawList, DrawStats, DrawStyle, Filter, Instance, MOST_QUADS,
-    PAGE_SIDE, Pages, Pixels, Quad, Region, SeamlessQuad,
+    AtlasEntry, Blend, BuiltinImages, Clipping, DrawList, DrawStats, DrawStyle, Filter, GroupSheets, Instance,
+    MOST_QUADS, PAGE_SIDE, Pages, Pixels, Quad, Region, SeamlessQuad,
 };
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::base::type_map::TypeMap;
 
+/// Draws within one region of the open pass.
 pub(crate) struct Painter<'a> {
     list: &'a mut DrawList,
     pages: &'a mut Pages,
     pub builtin: &'a BuiltinImages,
+    groups: &'a mut GroupSheets,
+    scratch: &'a mut TypeMap,
+    error: &'a mut Option<Error>,
     /// Flags for every picture.
     pub forced: u32,
     /// The middle of the clip, and half its size.
     center: Vec2,
     half: Vec2,
-    error: Option<Error>,
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(list: &'a mut DrawList, pages: &'a mut Pages, builtin: &'a BuiltinImages, region: Region) -> Self {
-        let mut painter = Self { list, pages, builtin, center: Vec2::ZERO, half: Vec2::ZERO, forced: 0, error: None };
-        painter.list.clips.push(Clipping::to(region));
-        painter.use_clip(painter.list.clips.len() as u32 - 1);
-        painter
+    pub(super) fn new(
+        list: &'a mut DrawList,
+        pages: &'a mut Pages,
+        builtin: &'a BuiltinImages,
+        groups: &'a mut GroupSheets,
+        scratch: &'a mut TypeMap,
+        error: &'a mut Option<Error>,
+        region: Region,
+    ) -> Self {
+        list.add_clip(Clipping::to(region));
+        let half = region.size.as_vec2() / 2.0;
+        Self { list, pages, builtin, groups, scratch, error, forced: 0, center: region.center(), half }
     }
 
     /// Draws every picture with nearest filtering, or each with its own.
@@ -37,34 +48,38 @@ impl<'a> Painter<'a> {
         self.forced = if on { Instance::NEAREST } else { 0 };
     }
 
-    #[inline(always)]
-    pub fn clip(&self) -> u32 {
-        self.list.clip
+    /// Narrows the clip to an area of some space. Returns the clip to [restore](Self::restore_clip) afterwards; or `None`,
+    /// having changed nothing, if nothing would be left.
+    pub fn narrow_clip(&mut self, area: Rect, to_pixels: &Affine2) -> Option<u32> {
+        let outer = self.list.clip();
+        let clip = self.list.clips[outer as usize].narrowed(area, to_pixels)?;
+        self.list.add_clip(clip);
+        self.restore_clip(self.list.clip());
+        Some(outer)
     }
 
-    #[cold]
-    pub fn use_clip(&mut self, clip: u32) {
+    pub fn restore_clip(&mut self, clip: u32) {
         let region = self.list.clips[clip as usize].region;
-        (self.list.clip, self.center, self.half) = (clip, region.center(), region.size.as_vec2() / 2.0);
-        self.list.start_run(Blend::Normal);
+        self.list.set_clip(clip);
+        self.center = region.center();
+        self.half = region.size.as_vec2() / 2.0;
     }
 
-    /// A clip to an area of some space, within another clip; unless that leaves nothing.
-    pub fn narrowed(&mut self, outer: u32, area: Rect, place: &Affine2) -> Option<u32> {
-        let mut clip = self.list.clips[outer as usize];
-        let (bounds, x_axis, y_axis) = (area.transformed(place), place.x_axis, place.y_axis);
-        let to_shares = (*place * Affine2::from_scale_angle_translation(area.size(), 0.0, area.min)).inverse();
-        clip.region = clip.region.within(bounds);
-        if x_axis.element_product() != 0.0 || y_axis.element_product() != 0.0 {
-            let rows =
-                [0, 1].map(|row| to_shares.matrix2.row(row).extend(to_shares.translation[row]).extend(0.0).to_array());
-            clip.rotated_count = (clip.rotated_count + 1).min(clip.rotated_clips.len());
-            clip.rotated_clips[clip.rotated_count - 1] = rows;
-        }
-        (clip.region.size.min_element() > 0 && to_shares.is_finite()).then(|| {
-            self.list.clips.push(clip);
-            self.list.clips.len() as u32 - 1
-        })
+    /// Lends a buffer of some type, which is kept from frame to frame.
+    pub fn with_scratch<T: Default + 'static>(&mut self, work: impl FnOnce(&mut T, &mut Self)) {
+        let mut buffer = self.scratch.take();
+        work(&mut buffer, self);
+        self.scratch.put(buffer);
+    }
+
+    /// Fades what `draw` draws as one picture. That must be single pictures, blended normally, within the present clip.
+    pub fn as_one_picture(&mut self, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        self.list.set_blend(Blend::Normal);
+        let sent = self.list.instances.sent;
+        let first = self.list.instances.kept.len();
+        draw(self);
+        debug_assert_eq!(sent, self.list.instances.sent);
+        self.groups.fade(self.list, first, opacity);
     }
 
     /// The pixels that can be drawn on.
@@ -72,7 +87,7 @@ impl<'a> Painter<'a> {
         Rect { min: self.center - self.half, max: self.center + self.half }
     }
 
-    pub fn stats(&self) -> DrawStats {
+    pub fn stats(&mut self) -> DrawStats {
         DrawStats::of(self.list, self.pages)
     }
 
@@ -82,7 +97,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.list.len() as usize > MOST_QUADS
+        self.list.instances.len() as usize + self.groups.instances() > MOST_QUADS
     }
 
     /// False for NaN.
@@ -120,8 +135,8 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     pub fn add(&mut self, blend: Blend, instances: &[Instance]) {
         if !instances.is_empty() {
-            self.list.start_run(blend);
-            self.list.extend(instances);
+            self.list.set_blend(blend);
+            self.list.instances.extend(instances);
         }
     }
 
@@ -140,12 +155,13 @@ impl<'a> Painter<'a> {
     /// that part which lies at the first corner.
     pub fn piece(&mut self, quad: Quad, pixels: &Rc<Pixels>, [from, to]: [Vec2; 2], halved: bool, style: DrawStyle) {
         let successor = pixels.successor();
-        let pixels = reduced(successor.as_ref().unwrap_or(pixels), style, quad.across, quad.down).untrimmed();
+        let pixels =
+            reduced(successor.as_ref().unwrap_or(pixels), style, quad.across, quad.down).untrimmed().bordered();
         match self.pages.place(pixels).map(|placement| placement.patches[0].0) {
             Ok(patch) => {
                 let whole = AtlasEntry {
                     area: patch.fine_area(from * pixels.full, to * pixels.full),
-                    page: patch.page,
+                    page: patch.page_bits(),
                     ..AtlasEntry::default()
                 };
                 let instance = instance(quad.part(from, to - from), &whole, style, self.forced);
@@ -154,16 +170,16 @@ impl<'a> Painter<'a> {
                     style,
                 );
             }
-            Err(error) => self.error = Some(error),
+            Err(error) => *self.error = Some(error),
         }
     }
 
     /// An instance to draw triangles with, whose area runs from full coverage at the top to none at the bottom.
     pub fn ramp(&mut self) -> Option<Instance> {
         let placed = self.pages.place(&self.builtin.ramp).map(|placement| placement.patches[0].0);
-        let patch = placed.map_err(|error| self.error = Some(error)).ok()?;
+        let patch = placed.map_err(|error| *self.error = Some(error)).ok()?;
         let area = patch.fine_area(Vec2::splat(0.5), Vec2::new(0.5, 1.5));
-        let page = u32::from(patch.page) | Instance::TRIANGLE;
+        let page = patch.page_bits() | Instance::TRIANGLE;
         Some(Instance { edges: [0.0; 4], corner: Vec2::ZERO, area, color: [0; 4], page })
     }
 
@@ -189,9 +205,11 @@ impl<'a> Painter<'a> {
             (tile.edges[0] / span.x).as_vec2(),
             (tile.edges[1] / span.y).as_vec2(),
         );
+        // Filtering cannot be kept inside a part without showing the cut.
+        let pixels = if [from, to] == [DVec2::ZERO, DVec2::ONE] { pixels } else { pixels.bordered() };
         let count = match self.pages.place(pixels) {
             Ok(placement) => placement.patches.len(),
-            Err(error) => return self.error = Some(error),
+            Err(error) => return *self.error = Some(error),
         };
         let size = pixels.full.as_dvec2();
         let share = (f64::from(PAGE_SIDE) / (size * span)).min(DVec2::ONE);
@@ -203,7 +221,7 @@ impl<'a> Painter<'a> {
         for at in 0..count {
             let Ok(patch) = self.pages.place(pixels).map(|placement| placement.patches[at].0) else { return };
             let origin = pixels.offset.as_dvec2() + patch.source.as_dvec2();
-            let (first, last) = (origin.max(from * size), (origin + patch.size().as_dvec2()).min(to * size));
+            let (first, last) = (origin.max(from * size), (origin + patch.size.as_dvec2()).min(to * size));
             let shares = [first, last].map(|pixel| (pixel / size - from) / span);
             let [(left, right), (top, bottom)] =
                 [0, 1].map(|axis| (snap(axis, shares[0][axis]), snap(axis, shares[1][axis])));
@@ -215,19 +233,16 @@ impl<'a> Painter<'a> {
             if first.cmplt(last).all() && self.sees(quad) {
                 let area = patch.fine_area((first - origin).as_vec2(), (last - origin).as_vec2());
                 self.push(
-                    instance(quad, &AtlasEntry { area, page: patch.page, ..AtlasEntry::default() }, style, self.forced),
+                    instance(
+                        quad,
+                        &AtlasEntry { area, page: patch.page_bits(), ..AtlasEntry::default() },
+                        style,
+                        self.forced,
+                    ),
                     style,
                 );
             }
         }
-    }
-
-    pub fn finish(self) -> Result<(), Error> {
-        if self.is_full() {
-            self.list.instances.truncate(MOST_QUADS - self.list.sent as usize);
-            self.list.runs.retain(|run| (run.start as usize) < MOST_QUADS);
-        }
-        self.error.map_or(Ok(()), Err)
     }
 }
 
@@ -242,7 +257,7 @@ pub(crate) fn instance(mut quad: Quad, whole: &AtlasEntry, style: DrawStyle, for
         corner: quad.corner,
         area: whole.area,
         color: style.color,
-        page: u32::from(whole.page) | style.flags() | forced,
+        page: whole.page | style.flags() | forced,
     }
 }
 

@@ -8,14 +8,15 @@ use super::{DrawList, Pages};
 pub struct DrawStats {
     /// Rectangles sent to the GPU, after culling. Each copy on an endless plane counts.
     pub quads: usize,
-    /// Draw calls. Only a [`Clip`](crate::Clip), or a change to or from `Multiply` or `Screen` blending, starts a new one.
+    /// Draw calls. Only a [`Clip`](crate::Clip), or a change to or from `Multiply` or `Screen` blending, starts a new
+    /// one. The labels that are fading with an outline or a shadow take one more between them.
     pub draw_calls: usize,
     /// Atlas pages in use on the GPU, of 16 MiB each.
     pub pages: usize,
 }
 
 impl DrawStats {
-    pub(crate) fn of(list: &DrawList, pages: &Pages) -> Self {
-        Self { quads: list.len() as usize, draw_calls: list.calls().count(), pages: pages.count() as usize }
+    pub(crate) fn of(list: &mut DrawList, pages: &Pages) -> Self {
+        Self { quads: list.instances.len() as usize, draw_calls: list.draw_calls(), pages: pages.count() as usize }
     }
 }

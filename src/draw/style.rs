@@ -2,7 +2,22 @@
 
 use glam::Vec4;
 
-use super::{Blend, Filter, Instance};
+use super::{Filter, Instance};
+
+/// How a picture combines with what is behind it. Blending is in gamma space, as in art tools.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Covers it.
+    #[default]
+    Normal,
+    /// Adds light to it, for glows and fire. Shares a draw call with `Normal`.
+    Additive,
+    /// Darkens it, for shadows.
+    Multiply,
+    /// Lightens it, more gently than `Additive`.
+    Screen,
+}
 
 /// All about how a picture is drawn but where.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ pub(crate) struct Recorded(wgpu::CommandBuffer);
 
 impl Renderer {
     fn offscreen_target(&mut self, list: &DrawList) -> Result<wgpu::Texture, Error> {
-        let (size, most) = (list.target, self.gpu.max_side());
+        let (size, most) = (list.size, self.gpu.max_side());
         if size.max_element() > most {
             return Err(Error::graphics(format!(
                 "cannot draw {}x{} pixels: this GPU allows {most} a side",
@@ -39,20 +39,20 @@ impl Renderer {
 
     /// Draws a frame, and returns its RGBA rows from the top.
     pub fn capture(&mut self, list: &DrawList, pages: &mut Pages) -> Result<Vec<u8>, Error> {
-        if 4 * u64::from(list.target.x).next_multiple_of(64) * u64::from(list.target.y)
+        if 4 * u64::from(list.size.x).next_multiple_of(64) * u64::from(list.size.y)
             > self.gpu.device.limits().max_buffer_size
         {
             return Err(Error::graphics(format!(
                 "a picture of {}x{} pixels is too large to read back",
-                list.target.x, list.target.y
+                list.size.x, list.size.y
             )));
         }
         let (frame, target) = (self.record_offscreen(list, pages)?, self.offscreen_target(list)?);
         self.submit(Some(frame.0))?;
-        let row = 4 * list.target.x;
+        let row = 4 * list.size.x;
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer =
-            self.gpu.buffer("capture", u64::from(padded) * u64::from(list.target.y), wgpu::BufferUsages::MAP_READ);
+            self.gpu.buffer("capture", u64::from(padded) * u64::from(list.size.y), wgpu::BufferUsages::MAP_READ);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(padded), rows_per_image: None };
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
@@ -65,7 +65,7 @@ impl Renderer {
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
         self.gpu.wait()?;
         let mapped = buffer.get_mapped_range(..).map_err(Error::graphics)?;
-        let mut rgba = Vec::with_capacity(row as usize * list.target.y as usize);
+        let mut rgba = Vec::with_capacity(row as usize * list.size.y as usize);
         mapped.chunks(padded as usize).for_each(|line| rgba.extend_from_slice(&line[..row as usize]));
         Ok(rgba)
     }

@@ -1,48 +1,62 @@
-//! The sprite shader, with a pipeline for each blend mode and target format that is used.
+//! The sprite shaders, with a pipeline for each blend mode and target format that is used.
 
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, ShaderStages};
+use wgpu::{BindingResource, BlendComponent, BlendFactor, BlendOperation, ShaderStages, TextureViewDimension};
 
-use crate::draw::Blend;
+use crate::draw::{Blend, Instance};
 
-/// The target's format, the blend mode, and the name of the fragment shader.
-pub(super) type Key = (wgpu::TextureFormat, Blend, &'static str);
+/// The bytes that are bound of one pass's uniforms, or one clip's.
+const UNIFORM_SIZE: u64 = 128;
 
-/// The bytes from one clip's rows to the next. Every GPU allows this alignment.
-pub(super) const CLIP_STRIDE: u64 = 256;
+/// The ways of `sprite.wgsl`, from the cheapest.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shader {
+    Plain,
+    Rich,
+    RichClipped,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct PipelineKey {
+    pub format: wgpu::TextureFormat,
+    pub blend: Blend,
+    pub shader: Shader,
+}
 
 pub(super) struct Pipelines {
-    rotated_clips: wgpu::BindGroupLayout,
+    device: wgpu::Device,
     shader: wgpu::ShaderModule,
-    bindings: wgpu::BindGroupLayout,
+    /// Of the shader's three groups.
+    atlas: wgpu::BindGroupLayout,
+    uniforms: wgpu::BindGroupLayout,
+    source: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    built: Vec<(Key, wgpu::RenderPipeline)>,
+    built: Vec<(PipelineKey, wgpu::RenderPipeline)>,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let entry = |binding, visibility, ty| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-        let uniform = |has_dynamic_offset| wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset,
-            min_binding_size: None,
+        let layout = |visibility, types: &[wgpu::BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
-        let layout =
-            |entries| device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-        let rotated_clips = [entry(0, ShaderStages::FRAGMENT, uniform(true))];
-        let pages = wgpu::BindingType::Texture {
+        let texture = |view_dimension| wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2Array,
+            view_dimension,
             multisampled: false,
         };
-        let entries = [
-            entry(0, ShaderStages::VERTEX, uniform(false)),
-            entry(1, ShaderStages::FRAGMENT, pages),
-            entry(2, ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
-        ];
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let uniform = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
         Self {
+            device: device.clone(),
             shader: device.create_shader_module(wgpu::include_wgsl!("sprite.wgsl")),
-            bindings: layout(&entries),
-            rotated_clips: layout(&rotated_clips),
+            atlas: layout(ShaderStages::FRAGMENT, &[texture(TextureViewDimension::D2Array), sampler]),
+            uniforms: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform, uniform]),
+            source: layout(ShaderStages::FRAGMENT, &[texture(TextureViewDimension::D2)]),
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -52,67 +66,66 @@ impl Pipelines {
         }
     }
 
-    pub fn bind(&self, device: &wgpu::Device, to_clip: &wgpu::Buffer, pages: &wgpu::Texture) -> wgpu::BindGroup {
-        let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    fn bind<const N: usize>(&self, layout: &wgpu::BindGroupLayout, resources: [BindingResource; N]) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub fn bind_atlas(&self, pages: &wgpu::Texture) -> wgpu::BindGroup {
+        let dimension = Some(TextureViewDimension::D2Array);
         let pages = pages.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
-        let entries = [
-            wgpu::BindGroupEntry { binding: 0, resource: to_clip.as_entire_binding() },
-            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&pages) },
-            wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::Sampler(&self.sampler) },
-        ];
-        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.bindings, entries: &entries })
+        self.bind(&self.atlas, [BindingResource::TextureView(&pages), BindingResource::Sampler(&self.sampler)])
     }
 
-    pub fn bind_rotated_clips(&self, device: &wgpu::Device, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
-        let resource =
-            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(128) });
-        device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.rotated_clips,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
-        })
+    /// The group takes two offsets into the buffer: the pass's, and the clip's.
+    pub fn bind_uniforms(&self, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
+        let size = wgpu::BufferSize::new(UNIFORM_SIZE);
+        let slot = BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
+        self.bind(&self.uniforms, [slot.clone(), slot])
     }
 
-    pub fn get(&mut self, device: &wgpu::Device, key: Key) -> &wgpu::RenderPipeline {
+    pub fn bind_source(&self, target: &wgpu::TextureView) -> wgpu::BindGroup {
+        self.bind(&self.source, [BindingResource::TextureView(target)])
+    }
+
+    pub fn get(&mut self, key: PipelineKey) -> &wgpu::RenderPipeline {
         let at = self.built.iter().position(|(other, _)| *other == key).unwrap_or_else(|| {
-            self.built.push((key, self.build(device, key)));
+            self.built.push((key, self.build(key)));
             self.built.len() - 1
         });
         &self.built[at].1
     }
 
-    fn build(&self, device: &wgpu::Device, (format, blend, shader): Key) -> wgpu::RenderPipeline {
-        // The source is premultiplied, and the target stays opaque.
-        let (src_factor, dst_factor) = match blend {
-            Blend::Normal | Blend::Additive => (BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
-            Blend::Multiply => (BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),
-            Blend::Screen => (BlendFactor::One, BlendFactor::OneMinusSrc),
+    fn build(&self, key: PipelineKey) -> wgpu::RenderPipeline {
+        let (vertex, fragment, group_count) = match key.shader {
+            Shader::Plain => ("plain_vertex", "plain", 2),
+            Shader::Rich => ("rich_vertex", "rich", 3),
+            Shader::RichClipped => ("rich_vertex", "rich_clipped", 3),
         };
-        let color = BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
-        let alpha = BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::One, ..color };
-        let groups = [Some(&self.bindings), Some(&self.rotated_clips)];
-        let layout = wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups[..1 + usize::from(shader == "slanted")],
-            ..Default::default()
-        };
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let groups = [Some(&self.atlas), Some(&self.uniforms), Some(&self.source)];
+        let layout =
+            wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups[..group_count], ..Default::default() };
+        let attributes =
+            wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Uint16x4, 3 => Unorm8x4, 4 => Uint16x2];
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("sprites"),
-            layout: Some(&device.create_pipeline_layout(&layout)),
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
                 module: &self.shader,
-                entry_point: Some("vertex"),
+                entry_point: Some(vertex),
                 compilation_options: Default::default(),
                 buffers: &[Some(wgpu::VertexBufferLayout {
-                    array_stride: super::STRIDE,
+                    array_stride: size_of::<Instance>() as u64,
                     step_mode: wgpu::VertexStepMode::Instance,
-                    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Uint16x4, 3 => Unorm8x4, 4 => Uint16x2],
+                    attributes: &attributes,
                 })],
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.shader,
-                entry_point: Some(shader),
+                entry_point: Some(fragment),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState { color, alpha }), ..format.into() })],
+                targets: &[Some(wgpu::ColorTargetState { blend: Some(blend_state(key.blend)), ..key.format.into() })],
             }),
             primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
             depth_stencil: None,
@@ -120,5 +133,20 @@ impl Pipelines {
             multiview_mask: None,
             cache: None,
         })
+    }
+}
+
+/// The source and the target are both premultiplied. A target that is opaque stays so.
+fn blend_state(blend: Blend) -> wgpu::BlendState {
+    let add = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+    let over = add(BlendFactor::One, BlendFactor::OneMinusSrcAlpha);
+    match blend {
+        Blend::Normal | Blend::Additive => wgpu::BlendState { color: over, alpha: over },
+        // It darkens what is there, and covers nothing more.
+        Blend::Multiply => wgpu::BlendState {
+            color: add(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),
+            alpha: add(BlendFactor::Zero, BlendFactor::One),
+        },
+        Blend::Screen => wgpu::BlendState { color: add(BlendFactor::One, BlendFactor::OneMinusSrc), alpha: over },
     }
 }

@@ -55,13 +55,13 @@ impl Renderer {
         pages: &mut Pages,
         before: impl FnOnce(),
     ) -> Result<bool, Error> {
-        if surface.size.replace(list.target) != Some(list.target) {
+        if surface.size.replace(list.size) != Some(list.size) {
             let configuration = wgpu::SurfaceConfiguration {
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
                 format: surface.format,
                 color_space: Default::default(),
-                width: list.target.x,
-                height: list.target.y,
+                width: list.size.x,
+                height: list.size.y,
                 present_mode: wgpu::PresentMode::Fifo,
                 desired_maximum_frame_latency: 2,
                 alpha_mode: wgpu::CompositeAlphaMode::Auto,

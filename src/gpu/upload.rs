@@ -43,26 +43,31 @@ impl Instances {
         Self { buffer, belt: StagingBelt::new(gpu.device.clone(), bytes), mapped: None, staged: 0, uploaded: 0 }
     }
 
-    /// Gives a long list an sink with room for as many again. Returns whether those that it has sent are still to be had.
+    /// If the last list was long, maps staging memory for as many instances, and lends the list a sink that writes to it.
+    ///
+    /// Returns whether the last list could be drawn again. It cannot if it sent instances to memory that has gone.
     pub fn map_staging(&mut self, list: &mut DrawList) -> bool {
-        let is_whole = list.sent == 0 || self.mapped.is_some() || self.uploaded == list.frame;
-        let room = u64::from(list.len().min(MOST_QUADS as u32)) * STRIDE;
+        let is_complete = list.instances.sent == 0 || self.mapped.is_some() || self.uploaded == list.frame;
+        let room = u64::from(list.instances.len().min(MOST_QUADS as u32)) * STRIDE;
         // In a browser, mapped memory is a copy anyway.
         if self.mapped.is_none()
-            && list.len() >= WORTH_MAPPING
+            && list.instances.len() >= WORTH_MAPPING
             && room <= self.buffer.size()
             && !cfg!(target_arch = "wasm32")
         {
             self.mapped = self.allocate(room);
         }
         if let Some(mut view) = self.mapped.as_ref().and_then(|staging| staging.open().ok()) {
-            list.sink = Some(Box::new(move |at, instances| {
+            list.instances.sink = Some(Box::new(move |at, instances| {
                 let (from, bytes) = (at as usize * STRIDE as usize, cast_slice::<_, u8>(instances));
                 let fits = from + bytes.len() <= view.len();
-                fits.then(|| view.slice(from..from + bytes.len()).copy_from_slice(bytes)).is_some()
+                if fits {
+                    view.slice(from..from + bytes.len()).copy_from_slice(bytes);
+                }
+                fits
             }));
         }
-        is_whole
+        is_complete
     }
 
     /// The belt's own `write_buffer` panics if the device is lost or out of memory.
@@ -73,8 +78,10 @@ impl Instances {
 
     pub fn stage(&mut self, gpu: &Gpu, list: &DrawList, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
         if self.uploaded != list.frame {
-            let (mapped, [sent, all]) =
-                (self.mapped.take(), [list.sent, list.len()].map(|count| u64::from(count) * STRIDE));
+            let (mapped, [sent, all]) = (
+                self.mapped.take(),
+                [list.instances.sent, list.instances.len()].map(|count| u64::from(count) * STRIDE),
+            );
             if all > self.buffer.size() {
                 self.belt.finish();
                 *self = Self::with_room(gpu, all.next_power_of_two().min(gpu.device.limits().max_buffer_size));
@@ -83,7 +90,7 @@ impl Instances {
                 encoder.copy_buffer_to_buffer(&staging.buffer, staging.range.start, &self.buffer, 0, sent);
             }
             if let Some(staging) = self.allocate(all - sent) {
-                staging.open()?.copy_from_slice(cast_slice(&list.instances));
+                staging.open()?.copy_from_slice(cast_slice(&list.instances.kept));
                 encoder.copy_buffer_to_buffer(&staging.buffer, staging.range.start, &self.buffer, sent, all - sent);
             }
             self.belt.finish();

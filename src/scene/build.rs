@@ -43,7 +43,7 @@ impl NodeBuilder {
             scene.give_name(index, name);
         }
         if let Some(sprite) = self.sprite.take() {
-            scene.tree.parts.store_mut().insert(index, sprite);
+            scene.tree.insert_part(index, sprite);
         }
         self.parts.drain(..).for_each(|attach| attach(scene, index));
         self.actions.drain(..).for_each(|action| _ = scene.run(scene.tree.id(index), action));
@@ -153,9 +153,9 @@ pub trait Build: Into<NodeBuilder> {
         let mut part = Some(part);
         change(self, |builder| match (&mut part as &mut dyn Any).downcast_mut::<Option<Sprite>>() {
             Some(sprite) if builder.parts.is_empty() => builder.sprite = sprite.take(),
-            _ => builder
-                .parts
-                .extend(part.map(|part| -> Attach { Box::new(|scene, index| _ = scene.attach(index, part)) })),
+            _ => builder.parts.extend(
+                part.map(|part| -> Attach { Box::new(|scene, index| _ = scene.tree.insert_part(index, part)) }),
+            ),
         })
     }
 

@@ -40,50 +40,83 @@ pub struct Camera {
     size: Vec2,
     /// How many points of the screen the window shows.
     pub(crate) visible: Vec2,
-    /// The way back to where the last fixed step found it, and how much of that is to be shown.
-    pub(crate) interpolation: (Vec2, f32),
+    /// The way back to where the last fixed step found it, and the share of that which is still shown.
+    pub(crate) way_back: Vec2,
+    pub(crate) lag: f32,
     following: bool,
-    /// The strength, the seconds that it lasts and has lasted, and how far it has the view now.
-    shake: (f32, f32, f32, Vec2),
+    shake: CameraShake,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct CameraShake {
+    /// In points of the screen, at its start.
+    strength: f32,
+    seconds: f32,
+    age: f32,
+    /// How far it has moved the view, in the world.
+    offset: Vec2,
+}
+
+impl CameraShake {
+    fn strength_now(&self) -> f32 {
+        if self.age < self.seconds { self.strength * (1.0 - self.age / self.seconds) } else { 0.0 }
+    }
+
+    fn step(&mut self, dt: f32, zoom: f32) {
+        self.age += dt;
+        // A new direction thirty times a second, whatever the frame rate.
+        let beats = self.age * 30.0;
+        let toward = |beat: u64| Random::new(beat).direction();
+        let way = toward(beats as u64).lerp(toward((beats as u64).wrapping_add(1)), beats.fract());
+        self.offset = if self.strength_now() > 0.0 { way * self.strength_now() / zoom } else { Vec2::ZERO };
+    }
+}
+
+/// Where a whole scene is on the screen, as a transition moves it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct ScreenPlacement {
+    /// In shares of the screen's size, with y up.
+    pub shift: Vec2,
+    /// About the middle. At 0 the scene is not drawn.
+    pub zoom: f32,
+}
+
+impl ScreenPlacement {
+    pub const WHOLE: Self = Self { shift: Vec2::ZERO, zoom: 1.0 };
+    pub const HIDDEN: Self = Self { shift: Vec2::ZERO, zoom: 0.0 };
 }
 
 impl Camera {
     pub(crate) fn new(size: Vec2) -> Self {
-        let (offset, dead_zone, interpolation, shake) = Default::default();
-        let (position, follow, bounds) = (size / 2.0, None, None);
         Self {
-            position,
+            position: size / 2.0,
             zoom: 1.0,
             rotation: 0.0,
-            follow,
-            offset,
-            dead_zone,
+            follow: None,
+            offset: Vec2::ZERO,
+            dead_zone: Vec2::ZERO,
             smoothing: 0.0,
-            bounds,
+            bounds: None,
             size,
             visible: size,
-            interpolation,
+            way_back: Vec2::ZERO,
+            lag: 0.0,
             following: false,
-            shake,
+            shake: CameraShake::default(),
         }
     }
 
     /// Shakes the view by up to so many points of the screen, dying away over some seconds. It leaves `position` alone,
     /// and does not cut a stronger shake short.
     pub fn shake(&mut self, strength: f32, seconds: f32) {
-        if strength >= self.strength() && strength.is_finite() && seconds > 0.0 {
-            self.shake = (strength, seconds, 0.0, self.shake.3);
+        if strength >= self.shake.strength_now() && strength.is_finite() && seconds > 0.0 {
+            self.shake = CameraShake { strength, seconds, age: 0.0, offset: self.shake.offset };
         }
-    }
-
-    fn strength(&self) -> f32 {
-        let (strength, seconds, age, _) = self.shake;
-        if age < seconds { strength * (1.0 - age / seconds) } else { 0.0 }
     }
 
     /// The point of the world that is drawn at the middle of the screen.
     pub(crate) fn eye(&self) -> Vec2 {
-        self.position + self.interpolation.0 * self.interpolation.1 + self.shake.3
+        self.position + self.way_back * self.lag + self.shake.offset
     }
 
     /// From distances in the world to distances on the screen.
@@ -119,26 +152,21 @@ impl Camera {
             }
             (target, _) => self.position = target.unwrap_or(self.position),
         }
+        self.keep_in_bounds();
+        self.shake.step(dt, self.zoom);
+    }
+
+    pub(crate) fn keep_in_bounds(&mut self) {
         if let Some(bounds) = self.bounds {
             let room = ((bounds.size() - self.view().size()) / 2.0).max(Vec2::ZERO);
             self.position = self.position.max(bounds.center() - room).min(bounds.center() + room);
         }
-        self.shake.2 += dt;
-        // A new direction thirty times a second, whatever the frame rate.
-        let (time, toward) = (self.shake.2 * 30.0, |beat: u64| Random::new(beat).direction());
-        let way = toward(time as u64).lerp(toward((time as u64).wrapping_add(1)), time.fract());
-        self.shake.3 = if self.strength() > 0.0 { way * self.strength() / self.zoom } else { Vec2::ZERO };
     }
 }
 
 impl Scene {
     pub(crate) fn step_camera(&mut self, dt: f32) {
-        let target = self.camera.follow.and_then(|id| self.tree.index(id)).map(|index| {
-            self.tree.apply_interpolation();
-            let position = self.tree.world(index).translation;
-            self.tree.undo_interpolation();
-            position
-        });
-        self.camera.step(target, dt);
+        let followed = self.camera.follow.and_then(|id| self.tree.index(id));
+        self.camera.step(followed.map(|index| self.tree.shown_world(index).translation), dt);
     }
 }

@@ -3,10 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::Scene;
-use crate::base::random::mix;
-use crate::scene::collision::Collider;
-use crate::scene::tree::{HUD, Node, Parallax, Plane, ROOT};
-use crate::scene::visual::Visual;
+use crate::base::state_hash::StateHash;
+use crate::scene::tree::{HUD, Node, ROOT};
 
 /// Deeper levels give their depth as a number, so that the text grows only in step with the nodes.
 const DEEPEST_INDENT: usize = 32;
@@ -25,33 +23,41 @@ impl Scene {
         text
     }
 
-    /// A hash of every node's fields, place and text, of how far its actions have got, and of the camera. Two runs that
-    /// agree on it are in the same state. It may differ from one version of the engine to another.
+    /// A hash of the camera, and of every node: its fields, its place, the engine's parts on it, and how far its actions
+    /// have got. Of a game's own parts it takes in only which node has which. Two runs that differ in any of that have
+    /// different hashes. It may differ from one build of a game to another.
     pub fn state_hash(&self) -> u64 {
-        let (mut hash, mut stack) = (0, vec![HUD, ROOT]);
-        let mut add = |numbers: &[f32]| {
-            numbers.iter().for_each(|number| hash = mix(hash ^ u64::from(number.to_bits())).wrapping_add(1))
-        };
-        add(&[self.camera.position.x, self.camera.position.y, self.camera.zoom, self.camera.rotation]);
+        let mut hash = StateHash::default();
+        hash.debug(&(&self.camera, self.background));
+        let mut stack = vec![HUD, ROOT];
         while let Some(index) = stack.pop() {
-            let (id, node, first) = (self.tree.id(index), self.tree.node(index), stack.len());
+            let first = stack.len();
             stack.extend(self.tree.children(index));
-            let visual = Visual::of(&self.tree.parts, index);
-            let size = visual.and_then(|visual| visual.bounds(node.anchor)).unwrap_or_default().size();
-            [node.position, node.scale, node.skew, node.anchor, size].iter().for_each(|pair| add(&pair.to_array()));
-            add(&node.color.to_vec4().to_array());
-            add(&[node.rotation, node.opacity, node.visible.into(), self.z(id) as f32, (stack.len() - first) as f32]);
-            self.actions(id).for_each(|action| add(self.elapsed(action).as_slice()));
-            match visual {
-                Some(Visual::Emitter(emitter)) => {
-                    emitter.state.particles.iter().for_each(|particle| add(&particle.offset.to_array()))
-                }
-                #[cfg(feature = "text")]
-                Some(Visual::Label(label)) => label.text.bytes().for_each(|byte| add(&[byte.into()])),
-                _ => {}
-            }
+            hash.bits((stack.len() - first) as u64);
+            self.hash_node(index, &mut hash);
         }
-        hash
+        hash.finish()
+    }
+
+    fn hash_node(&self, index: u32, hash: &mut StateHash) {
+        let node = self.tree.node(index);
+        for pair in [node.position, node.scale, node.skew, node.anchor] {
+            hash.numbers(&pair.to_array());
+        }
+        hash.numbers(&node.color.to_vec4().to_array());
+        hash.numbers(&[node.rotation, node.opacity, node.visible.into()]);
+        hash.bits(self.tree.z(index) as u64);
+        for action in self.actions(self.tree.id(index)) {
+            hash.numbers(&[self.elapsed(action).unwrap_or(0.0), self.speed(action), self.is_paused(action).into()]);
+        }
+        // A sum does not depend on the order in which the stores were made.
+        let parts = self.tree.parts.of(index).fold(0, |sum: u64, store| {
+            let mut part = StateHash::default();
+            part.bytes(store.type_name().as_bytes());
+            store.hash(index, &mut part);
+            sum.wrapping_add(part.finish())
+        });
+        hash.bits(parts);
     }
 
     fn describe(&self, index: u32, depth: usize, text: &mut String) -> fmt::Result {
@@ -80,22 +86,14 @@ impl Scene {
         if self.z(id) != 0 {
             write!(text, " z={}", self.z(id))?;
         }
-        if let Some(visual) = Visual::of(&self.tree.parts, index) {
-            let size = visual.bounds(node.anchor).unwrap_or_default().size();
-            write!(text, " {}({}x{})", visual.name(), size.x, size.y)?;
+        let stores = || self.tree.parts.of(index);
+        if let Some(store) = stores().find(|store| store.visual(index).is_some()) {
+            let name = store.type_name().rsplit("::").next().unwrap_or_default();
+            let size = self.local_bounds(index).unwrap_or_default().size();
+            write!(text, " {name}({}x{})", size.x, size.y)?;
         }
-        if let Some(container) = self.part::<Parallax>(id) {
-            write!(text, " Parallax(scroll {})", container.scroll())?;
-        }
-        if let Some(plane) = self.part::<Plane>(id) {
-            write!(text, " Plane(ratio {})", plane.ratio)?;
-        }
-        if let Some(Collider { hitbox, group, hits, enabled, .. }) = self.part(id) {
-            write!(
-                text,
-                " Collider({hitbox:?}, {group:?}, hits {hits:?}{})",
-                if *enabled { "" } else { ", disabled" }
-            )?;
+        for description in stores().filter_map(|store| store.describe(index)) {
+            write!(text, " {description}")?;
         }
         writeln!(text, "{}", if self.is_paused(id) { " paused" } else { "" })?;
         for running in self.actions(id) {

@@ -24,14 +24,16 @@ use glam::Vec2;
 pub use actions::Timed;
 pub use build::{Build, NodeBuilder};
 pub use camera::Camera;
+pub(crate) use camera::ScreenPlacement;
 pub use mover::Mover;
 
 use crate::base::color::Color;
 use crate::base::error::{Error, Warnings};
 use crate::base::geometry::Rect;
+use crate::base::type_map::TypeMap;
 use crate::scene::action::Runner;
 use crate::scene::collision::Collisions;
-use crate::scene::tree::{HUD, NONE, Node, NodeId, ROOT, Tree};
+use crate::scene::tree::{HUD, Hooks, NONE, Node, NodeId, Part, ROOT, Tree};
 
 /// A tree of nodes, and all that they are doing.
 ///
@@ -58,15 +60,26 @@ pub struct Scene {
     pub(crate) warnings: Warnings,
     /// The first command of this frame that could not be carried out. The frame returns it.
     pub(crate) fault: Option<Error>,
+    /// Where a transition has the scene on the screen.
+    pub(crate) in_transition: ScreenPlacement,
+    /// What later layers keep about the scene, such as the focus and the caches of drawing.
+    pub(crate) state: TypeMap,
     names_given: u64,
     /// The buffer of `retain`.
     doomed: Vec<NodeId>,
 }
 
+#[derive(Debug)]
 struct Name {
     text: Rc<str>,
     /// Decides among nodes of the same name.
     serial: u64,
+}
+
+impl Part for Name {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::opaque().hash(|name, hash| hash.bytes(name.text.as_bytes()))
+    }
 }
 
 impl Scene {
@@ -82,6 +95,8 @@ impl Scene {
             collisions: Collisions::default(),
             warnings: Warnings::default(),
             fault: None,
+            in_transition: ScreenPlacement::WHOLE,
+            state: TypeMap::default(),
             names_given: 0,
             doomed: Vec::new(),
         }
@@ -205,7 +220,8 @@ impl Scene {
         (parent != NONE).then(|| self.tree.id(parent))
     }
 
-    /// The node's children, from back to front.
+    /// The node's children, by `z` and then by arrival. That is from back to front, unless it has a
+    /// [`YSort`](crate::YSort).
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         self.tree.index(id).into_iter().flat_map(|index| self.tree.children(index)).map(|child| self.tree.id(child))
     }
@@ -273,7 +289,7 @@ impl std::fmt::Debug for Scene {
     }
 }
 
-/// Takes the handle in pieces, as a whole one would be stored in memory on the hot path too.
+/// Takes the handle in pieces, which go in registers: a whole `NodeId` would be stored even when this is not called.
 #[cold]
 #[track_caller]
 fn missing(index: u32, generation: NonZeroU32, scene: u32, ours: u32) -> ! {

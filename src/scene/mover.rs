@@ -5,7 +5,7 @@ use glam::{BVec2, IVec2, Vec2};
 use super::Scene;
 use crate::base::error::Error;
 use crate::base::geometry::{Orientation, Rect};
-use crate::scene::tree::{NodeId, Part};
+use crate::scene::tree::{Hooks, NodeId, Part};
 use crate::scene::visual::TileLayer;
 
 /// An upright box around a node, for [`Scene::move_and_slide`]. Its lengths are those of the tile layer's space.
@@ -26,7 +26,11 @@ pub struct Mover {
     pub on_wall: bool,
 }
 
-impl Part for Mover {}
+impl Part for Mover {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
+}
 
 impl Mover {
     /// A box of some size, with the node at the middle of its bottom edge.

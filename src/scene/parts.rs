@@ -1,11 +1,7 @@
 //! Reaching the parts of nodes.
 
-use std::any::TypeId;
-
 use super::Scene;
-use crate::scene::collision::Collider;
 use crate::scene::tree::{Node, NodeId, Part, Store};
-use crate::scene::visual;
 
 /// # Parts
 ///
@@ -14,16 +10,7 @@ impl Scene {
     /// Gives a node a part, and returns the one of that type that it had. A node shows one thing, so a sprite, label
     /// or other visual also takes the place of any other.
     pub fn insert_part<T: Part>(&mut self, id: NodeId, part: T) -> Option<T> {
-        self.attach(self.tree.index(id)?, part)
-    }
-
-    pub(super) fn attach<T: Part>(&mut self, index: u32, part: T) -> Option<T> {
-        visual::make_way::<T>(&mut self.tree.parts, index);
-        let old = self.tree.insert_part(index, part);
-        if TypeId::of::<T>() == TypeId::of::<Collider>() {
-            self.tree.watch(index);
-        }
-        old
+        self.tree.insert_part(self.tree.index(id)?, part)
     }
 
     /// Takes a part off a node.

@@ -5,7 +5,6 @@ use glam::{Affine2, Vec2};
 use super::Scene;
 use crate::base::geometry::Rect;
 use crate::scene::tree::{NONE, NodeId};
-use crate::scene::visual::Visual;
 
 /// # Spaces
 ///
@@ -59,6 +58,6 @@ impl Scene {
 
     /// What a node's picture covers of its own space.
     pub(crate) fn local_bounds(&self, index: u32) -> Option<Rect> {
-        Visual::of(&self.tree.parts, index)?.bounds(self.tree.node(index).anchor)
+        self.tree.visual(index)?.bounds(self.tree.node(index).anchor)
     }
 }

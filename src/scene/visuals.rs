@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::Scene;
-use crate::scene::tree::{Parallax, ones};
-use crate::scene::visual::{Emitter, Sprite, TileLayer};
+use crate::scene::tree::{Parallax, Step, StepResult, StoreId, ones};
+use crate::scene::visual::{Emitter, Sprite};
 
 impl Scene {
     /// Changes the text of a node's [`Label`](crate::Label), in place. Without one it does nothing.
@@ -24,42 +24,51 @@ impl Scene {
         }
     }
 
+    /// Scrolls the parallax containers, and then steps every part that is [`Stepped`](super::tree::Stepped).
     pub(crate) fn step_visuals(&mut self, dt: f32) {
-        self.each_timed::<Parallax>(dt, |scene, index, time| {
+        let containers = |scene: &Self, at| scene.tree.parts.store::<Parallax>()?.word(at);
+        self.each_unpaused(dt, containers, |scene, index, seconds| {
             if scene.tree.parts.get::<Parallax>(index).is_some_and(|container| container.velocity != Vec2::ZERO)
                 && let Some((_, container)) = scene.tree.node_and_part_mut::<Parallax>(index)
             {
-                container.add_scroll(container.velocity.as_dvec2() * time);
+                container.add_scroll(container.velocity.as_dvec2() * seconds);
             }
         });
-        self.each_timed::<TileLayer>(dt, |scene, index, time| {
-            if let Some(layer) = scene.tree.parts.store_mut::<TileLayer>().get_mut(index) {
-                layer.clock += time;
-                scene.tree.version += u64::from(layer.palette.is_animated);
+        for store in self.tree.parts.ids() {
+            if self.tree.parts.by_id(store).is_stepped() {
+                let members = |scene: &Self, at| scene.tree.parts.by_id(store).word(at);
+                self.each_unpaused(dt, members, |scene, index, seconds| scene.step_part(store, index, seconds));
             }
-        });
-        self.each_timed::<Emitter>(dt, |scene, index, time| {
-            let (id, world) = (scene.tree.id(index), scene.tree.world(index));
-            let Some(emitter) = scene.tree.parts.store_mut::<Emitter>().get_mut(index) else { return };
-            emitter.step(time.min(1e9) as f32, &world, u64::from(id.index) << 32 | u64::from(id.generation.get()));
-            if emitter.remove_when_done && emitter.is_done() {
-                scene.doomed.push(id);
-            }
-            scene.tree.version += 1;
-        });
+        }
         while let Some(id) = self.doomed.pop() {
             self.remove(id);
         }
     }
 
-    /// Calls `step` with each node that has a part of some type and is not paused, and its own share of `dt`.
-    fn each_timed<T: 'static>(&mut self, dt: f32, step: impl Fn(&mut Self, u32, f64)) {
+    fn step_part(&mut self, store: StoreId, index: u32, seconds: f64) {
+        let id = self.tree.id(index);
+        let seed = u64::from(id.index) << 32 | u64::from(id.generation.get());
+        let step = Step { seconds, world: self.tree.world(index), seed };
+        match self.tree.parts.by_id_mut(store).stepped(index).map(|part| part.step(&step)) {
+            None | Some(StepResult::LooksTheSame) => {}
+            Some(StepResult::LooksDifferent) => self.tree.version += 1,
+            Some(StepResult::RemoveNode) => self.doomed.push(id),
+        }
+    }
+
+    /// Calls `step` with each node of a set that is not paused, and its own share of `dt`. `word` gives the set.
+    fn each_unpaused(
+        &mut self,
+        dt: f32,
+        word: impl Fn(&Self, usize) -> Option<u64>,
+        step: impl Fn(&mut Self, u32, f64),
+    ) {
         let mut at = 0;
-        while let Some(word) = self.tree.parts.store::<T>().and_then(|store| store.word(at)) {
+        while let Some(word) = word(self, at) {
             for index in ones(at, word) {
-                let time = f64::from(dt) * f64::from(self.actions.node_rate(index, &self.tree));
-                if time > 0.0 {
-                    step(self, index, time);
+                let seconds = f64::from(dt) * f64::from(self.actions.node_rate(index, &self.tree));
+                if seconds > 0.0 {
+                    step(self, index, seconds);
                 }
             }
             at += 1;

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::geometry::Rect;
 use crate::scene::Scene;
-use crate::scene::tree::{HUD, Part};
+use crate::scene::tree::{Hooks, Part};
 
 /// Lines a node's children up, at the end of each frame. The node's anchor places the box around them, and also lines
 /// them up across it: at 0.5 they are centred.
@@ -20,7 +20,11 @@ pub struct Layout {
     size: Vec2,
 }
 
-impl Part for Layout {}
+impl Part for Layout {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
+}
 
 impl Layout {
     /// From left to right.
@@ -51,7 +55,11 @@ pub struct Pinned {
     pub margin: f32,
 }
 
-impl Part for Pinned {}
+impl Part for Pinned {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
+}
 
 impl Pinned {
     /// Pins a node to a place, inside a margin.
@@ -60,24 +68,25 @@ impl Pinned {
     }
 }
 
-/// The buffer of `lay_out`: layouts, each with its depth.
+/// The buffer of `place_nodes`: layouts, each with its depth.
 #[derive(Default)]
-struct Order(Vec<(usize, u32)>);
+struct LayoutOrder(Vec<(usize, u32)>);
 
-pub(crate) fn lay_out(scene: &mut Scene) {
+pub(super) fn place_nodes(scene: &mut Scene) {
     let visible = scene.screen_bounds();
     let pose = |pin: &Pinned| (pin.place, visible.min + pin.margin + pin.place * (visible.size() - 2.0 * pin.margin));
     if scene.each::<Pinned>().any(|(_, node, pin)| (node.anchor, node.position) != pose(pin)) {
         scene.each_mut::<Pinned>().for_each(|(_, node, pin)| (node.anchor, node.position) = pose(pin));
     }
-    let Order(mut order) = scene.tree.parts.store_mut().remove(HUD).unwrap_or_default();
+    let mut buffer = scene.state.take::<LayoutOrder>();
+    let LayoutOrder(order) = &mut *buffer;
     order.extend(scene.each::<Layout>().map(|(id, ..)| (scene.tree.lineage(id.index).count(), id.index)));
     order.sort_unstable();
     // The deepest go first, so that each knows its size by the time its parent asks.
     while let Some((_, index)) = order.pop() {
         line_up(scene, index);
     }
-    scene.tree.parts.store_mut().insert(HUD, Order(order));
+    scene.state.put(buffer);
 }
 
 /// What a node takes up, around its position.
@@ -93,7 +102,7 @@ fn room(scene: &Scene, index: u32) -> Option<Rect> {
 fn line_up(scene: &mut Scene, index: u32) {
     let Some(&Layout { gap, way, .. }) = scene.tree.parts.get(index) else { return };
     let (along, anchor) = (way.abs(), scene.tree.node(index).anchor);
-    scene.tree.update_transforms();
+    scene.tree.sort_children();
     let sizes =
         scene.tree.offspring(index).filter_map(|child| room(scene, child)).map(|room| room.size() + along * gap);
     let size = (sizes.fold(Vec2::ZERO, |all, size| (all + size * along).max(size)) - along * gap).max(Vec2::ZERO);

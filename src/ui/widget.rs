@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::scene::action::OpaqueCallback;
-use crate::scene::tree::Part;
+use crate::scene::tree::{Hooks, Part};
 
 /// A button, a toggle or a slider, for pointer, fingers, keyboard and gamepad. The input that it handles does not reach
 /// the game.
@@ -40,8 +40,15 @@ pub struct Widget {
     pub(super) kind: WidgetKind,
     pub(super) callback: OpaqueCallback,
     pub(super) shown_size: Vec2,
-    /// The touch that is on it, and whether that is still over it.
-    pub(super) grab: Option<(u64, bool)>,
+    pub(super) grab: Option<Grab>,
+}
+
+/// A touch that began on a widget, and has not ended.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grab {
+    pub touch: u64,
+    /// Whether the widget shows as held down.
+    pub is_down: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +58,11 @@ pub(crate) enum WidgetKind {
     Slider,
 }
 
-impl Part for Widget {}
+impl Part for Widget {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
+}
 
 impl Widget {
     pub(crate) fn new(kind: WidgetKind, text: String, value: f32, callback: OpaqueCallback) -> Self {
@@ -64,7 +75,6 @@ impl Widget {
             kind,
             callback,
             shown_size: Vec2::ZERO,
-
             grab: None,
         }
     }

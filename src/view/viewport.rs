@@ -4,6 +4,7 @@ use glam::{Mat2, UVec2, Vec2};
 
 use crate::base::geometry::Rect;
 use crate::draw::Region;
+use crate::scene::ScreenPlacement;
 
 /// How the design size is fitted to a window of another shape. Its middle is always at the window's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,7 +47,7 @@ impl Viewport {
         };
         let has_bars = matches!(fit, Fit::Letterbox | Fit::Integer);
         let size = if has_bars { (design * scale).round().as_uvec2().clamp(UVec2::ONE, target) } else { target };
-        let region = Region { corner: (target - size) / 2, size };
+        let region = Region { corner: ((target - size) / 2).as_ivec2(), size };
         Self {
             region,
             center: region.center(),
@@ -67,16 +68,20 @@ impl Viewport {
         }
     }
 
-    /// The same picture, moved by shares of its size and scaled, and cut off where this one ends.
-    pub fn moved(&self, shares: Vec2, zoom: f32) -> Self {
+    /// The same picture where a transition has it, to the nearest pixel, and cut off where this one ends.
+    pub fn moved(&self, ScreenPlacement { shift, zoom }: ScreenPlacement) -> Self {
         let size = self.region.size.as_vec2();
-        let center = self.center + (shares * size * Vec2::new(1.0, -1.0)).round();
+        let center = self.center + (shift * size * Vec2::new(1.0, -1.0)).round();
         Self {
             region: self.region.within(Rect::centered(center, size * zoom)),
             center,
             scale: self.scale * zoom,
             ..*self
         }
+    }
+
+    pub fn design(&self) -> Vec2 {
+        self.design
     }
 
     /// How many points show.

@@ -81,6 +81,7 @@ fn honey_raid_is_won_and_the_score_and_options_are_saved() {
 fn honey_raid_pauses_and_is_lost() {
     let mut game = honey_raid::app().headless(honey_raid::start).unwrap();
     keys(&mut game, &[Key::Enter]);
+    game.step_frames(20).unwrap(); // until the button has begun to fade in
     game.click((300.0, 460.0));
     game.step_frames(1).unwrap();
     assert!(game.screen::<Paused>().is_some());

@@ -138,7 +138,7 @@ impl Map {
         let tiles = layers.iter().filter_map(|(layer, shown)| {
             let Shown::Tiles(tiles) = shown else { return None };
             let lineage = std::iter::successors(Some(layer), |layer| Some(&layers[layer.parent?].0));
-            let (bounds, offset) = (tiles.bounds(Vec2::ZERO), lineage.map(|layer| layer.offset).sum::<Vec2>());
+            let (bounds, offset) = (tiles.area(), lineage.map(|layer| layer.offset).sum::<Vec2>());
             Some(Rect::centered(bounds.center() + offset * Vec2::new(1.0, -1.0), bounds.size()))
         });
         tiles.fold(Rect::new(Vec2::ZERO, self.size()), Rect::union)

@@ -4,11 +4,12 @@ use glam::{Affine2, Vec2, Vec4};
 
 use super::session::{DebugSession, MARK_LIFE};
 use crate::base::geometry::contour::rounded_corners;
-use crate::draw::Blend;
+use crate::draw::{Blend, Painter, Tessellator};
 use crate::game::Debugger;
 use crate::scene::Scene;
 use crate::scene::collision::{Collider, Convex, Group};
-use crate::view::{Painter, Tessellator, ViewTransform, Viewport};
+use crate::scene::tree::{NONE, Shown};
+use crate::view::{Inherited, SceneView, Viewport, Visitor, look};
 
 const BOUNDS: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.35);
 const ANCHOR: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.9);
@@ -55,53 +56,83 @@ impl Pen<'_, '_> {
     }
 }
 
+/// Calls a function with every node of a view, hidden or not, and the transform from its space to pixels.
+struct EveryNode<'a, F> {
+    shown: Shown<'a>,
+    view: &'a SceneView,
+    visit: F,
+}
+
+impl<F: FnMut(u32, Affine2)> Visitor for EveryNode<'_, F> {
+    const SEES_ALL: bool = true;
+
+    fn visit(&mut self, index: u32, state: &Inherited) {
+        (self.visit)(index, self.view.project(self.shown.world(index), state.eye));
+    }
+}
+
+impl Pen<'_, '_> {
+    fn bounds_and_anchor(&mut self, scene: &Scene, index: u32, to_pixels: &Affine2) {
+        if let Some(bounds) = scene.local_bounds(index) {
+            self.line(bounds.corners().map(|corner| to_pixels.transform_point2(corner)), true, 1.0, BOUNDS);
+        }
+        if scene.tree.link(index).parent != NONE && self.painter.view().contains(to_pixels.translation) {
+            for arm in [Vec2::X, Vec2::Y].map(|axis| axis * 3.0 * self.width) {
+                self.line([to_pixels.translation - arm, to_pixels.translation + arm], false, 1.0, ANCHOR);
+            }
+        }
+    }
+
+    /// It is drawn where it collides, which on a parallax plane or between fixed steps is not where its picture is.
+    fn collider(&mut self, scene: &Scene, index: u32, world_to_pixels: &Affine2) {
+        let Some(collider) = scene.tree.parts.get::<Collider>(index) else { return };
+        let id = scene.tree.id(index);
+        if let Some(start) = scene.collisions.shape_during(id, 0.0) {
+            self.shape(&start, world_to_pixels, 1.0, PATH.with_w(0.6), 0.0);
+        }
+        let path = (0..=16).filter_map(|step| scene.collisions.shape_during(id, f64::from(step) / 16.0));
+        self.line(path.map(|shape| world_to_pixels.transform_point2(shape.center.as_vec2())), false, 1.5, PATH);
+        let shape = Convex::local(collider.hitbox).transformed(&scene.tree.cached_world(index).as_daffine2());
+        match (collider.enabled, scene.touching(id).next()) {
+            (false, _) => self.shape(&shape, world_to_pixels, 1.0, DISABLED, 0.0),
+            (true, None) => self.shape(&shape, world_to_pixels, 1.5, IDLE, 0.12),
+            (true, Some(_)) => self.shape(&shape, world_to_pixels, 1.5, TOUCHING, 0.25),
+        }
+    }
+}
+
 pub(crate) fn draw(
     debug: &DebugSession,
     debugger: &Debugger,
-    scene: &Scene,
+    scene: &mut Scene,
     viewport: &Viewport,
     painter: &mut Painter,
 ) {
     let stats = painter.stats();
     let mut pen = Pen { painter, outline: Tessellator::default(), width: (viewport.matrix().x_axis.x * 0.75).max(1.0) };
-    let (tree, transforms) = (&scene.tree, ViewTransform::both(scene, viewport));
-    for view_transform in transforms {
-        view_transform.each_placed(tree, |index, to_pixels| {
-            if let Some(bounds) = scene.local_bounds(index).filter(|_| !pen.painter.is_full()) {
-                pen.line(bounds.corners().map(|corner| to_pixels.transform_point2(corner)), true, 1.0, BOUNDS);
-            }
-            if index != view_transform.root
-                && pen.painter.view().contains(to_pixels.translation)
-                && !pen.painter.is_full()
-            {
-                for arm in [Vec2::X, Vec2::Y].map(|axis| axis * 3.0 * pen.width) {
-                    pen.line([to_pixels.translation - arm, to_pixels.translation + arm], false, 1.0, ANCHOR);
+    look(scene, |mut look| {
+        let (scene, shown) = (look.scene, look.walker.shown);
+        for view in &SceneView::of_scene(scene, viewport) {
+            let visit = |index, to_pixels| {
+                if !pen.painter.is_full() {
+                    pen.bounds_and_anchor(scene, index, &to_pixels);
                 }
-            }
-        });
-        // Colliders are drawn where they collide, which on a parallax plane need not be where their pictures are.
-        let to_pixels = view_transform.transform();
-        view_transform.each_placed(tree, |index, _| {
-            let Some(collider) = tree.parts.get::<Collider>(index).filter(|_| !pen.painter.is_full()) else { return };
-            let (id, world) = (tree.id(index), tree.cached_world(index).as_daffine2());
-            let shape = Convex::local(collider.hitbox).transformed(&world);
-            if let Some(start) = scene.collisions.shape_during(id, 0.0) {
-                pen.shape(&start, &to_pixels, 1.0, PATH.with_w(0.6), 0.0);
-            }
-            let path = (0..=16).filter_map(|step| scene.collisions.shape_during(id, f64::from(step) / 16.0));
-            pen.line(path.map(|shape| to_pixels.transform_point2(shape.center.as_vec2())), false, 1.5, PATH);
-            match (collider.enabled, scene.touching(id).next()) {
-                (false, _) => pen.shape(&shape, &to_pixels, 1.0, DISABLED, 0.0),
-                (true, None) => pen.shape(&shape, &to_pixels, 1.5, IDLE, 0.12),
-                (true, Some(_)) => pen.shape(&shape, &to_pixels, 1.5, TOUCHING, 0.25),
-            }
-        });
-    }
-    let to_pixels = transforms[0].transform();
+            };
+            look.walker.walk(view, &mut EveryNode { shown, view, visit });
+            let visit = |index, _| {
+                if !pen.painter.is_full() {
+                    pen.collider(scene, index, &view.world_to_pixels());
+                }
+            };
+            look.walker.walk(view, &mut EveryNode { shown, view, visit });
+        }
+    });
+    let to_pixels = SceneView::of_world(scene, viewport).world_to_pixels();
     debug.culprits.iter().for_each(|shape| pen.shape(shape, &to_pixels, 2.5, CULPRIT, 0.35));
     for (contact, age) in &debug.marks {
-        let (point, color) = (to_pixels.transform_point2(contact.point), CONTACT.with_w(1.0 - age / MARK_LIFE));
+        let point = to_pixels.transform_point2(contact.point);
         let normal = to_pixels.transform_vector2(contact.normal).normalize_or_zero() * 16.0 * pen.width;
+        let color = CONTACT.with_w(1.0 - age / MARK_LIFE);
         pen.line([point, point + normal], false, 1.5, color);
         pen.line([point], false, 6.0, color);
     }
@@ -124,15 +155,16 @@ pub(crate) fn draw(
 /// In the bottom-left corner, on a dark strip.
 #[cfg(feature = "text")]
 fn write(lines: String, zoom: f32, painter: &mut Painter) {
-    use crate::scene::visual::{Label, Visual};
-    use crate::view::{Quad, Visuals};
+    use crate::draw::Quad;
+    use crate::scene::tree::{Placement, Visual};
+    use crate::scene::visual::Label;
 
     let (label, view) = (Label::new(lines).font_size(10.0), painter.view());
     let (corner, size) = (Vec2::new(view.min.x, view.max.y), (label.size() + 8.0) * zoom);
     painter.fill(Quad { corner, across: Vec2::X * size.x, down: Vec2::Y * -size.y }, SHADOW.with_w(0.7));
     let place =
         Affine2::from_scale_angle_translation(Vec2::new(zoom, -zoom), 0.0, corner + Vec2::new(4.0, -4.0) * zoom);
-    Visuals::default().draw(Visual::Label(&label), Vec2::ZERO, [place; 2], Vec4::ONE, painter);
+    label.draw(&Placement { anchor: Vec2::ZERO, to_pixels: place, world_to_pixels: place, tint: Vec4::ONE }, painter);
 }
 
 #[cfg(not(feature = "text"))]

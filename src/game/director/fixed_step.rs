@@ -15,19 +15,19 @@ impl Director {
         while self.stack.top.owed >= length * (1.0 - 1e-5) {
             self.stack.top.owed -= length;
             let eye = self.cx.scene.camera.position;
-            self.cx.scene.camera.interpolation = Default::default();
+            self.cx.scene.camera.lag = 0.0;
             self.cx.scene.tree.begin_fixed_step();
             self.cx.input.begin_fixed_step();
             let updated = self.running.screen.fixed_update(&mut self.cx, step);
             self.keep(updated);
             self.cx.scene.tree.end_fixed_step();
-            self.cx.scene.camera.interpolation.0 =
+            self.cx.scene.camera.way_back =
                 Some(eye - self.cx.scene.camera.position).filter(|way| way.is_finite()).unwrap_or_default();
             self.step_contacts(step);
             self.cx.input.end_fixed_step();
         }
         let lag = (1.0 - self.stack.top.owed / length).clamp(0.0, 1.0) as f32;
         self.cx.scene.tree.set_lag(lag);
-        self.cx.scene.camera.interpolation.1 = lag;
+        self.cx.scene.camera.lag = lag;
     }
 }

@@ -1,7 +1,9 @@
 //! One frame of a game, in order. The hosts supply the time and the input, and take the draw list.
 
 mod fixed_step;
+mod picture;
 mod stack;
+mod transition;
 
 use crate::base::error::{Error, GameError, GameResult};
 use crate::game::debug::DebugSession;
@@ -10,13 +12,52 @@ use crate::input::Event;
 use crate::input::replay::Recorder;
 use crate::scene::action::{Request, RequestKind};
 use crate::scene::tree::ROOT;
-use crate::view::Batcher;
+use crate::{ui, view};
+use picture::Picture;
 use stack::Stack;
+use transition::ActiveTransition;
+
+/// What a frame does, in order. Drawing is not among these: it comes after, or never, and changes nothing.
+#[derive(Clone, Copy, PartialEq)]
+enum FrameStage {
+    Transition,
+    /// They take their input before the game sees it.
+    Widgets,
+    /// `fixed_update`, as often as it is due, with the contacts after each.
+    FixedSteps,
+    Update,
+    Actions,
+    /// Scrolling, particles and animated tiles.
+    Visuals,
+    Contacts,
+    Camera,
+    /// The changes of screen that the frame has asked for.
+    Screens,
+    Layout,
+    /// World transforms, and the extents of endless planes.
+    Transforms,
+}
+
+impl FrameStage {
+    const ALL: [Self; 11] = [
+        Self::Transition,
+        Self::Widgets,
+        Self::FixedSteps,
+        Self::Update,
+        Self::Actions,
+        Self::Visuals,
+        Self::Contacts,
+        Self::Camera,
+        Self::Screens,
+        Self::Layout,
+        Self::Transforms,
+    ];
+}
 
 pub(crate) struct Director {
     pub cx: Context,
     pub running: RunningScreen,
-    pub batcher: Batcher,
+    pub picture: Picture,
     pub recorder: Option<Recorder>,
     /// The length of the last frame.
     pub last_dt: f32,
@@ -34,24 +75,31 @@ impl Director {
         fixed_step: Option<f32>,
         set_up: impl FnOnce(&mut Context) -> GameResult<RunningScreen>,
     ) -> GameResult<Self> {
-        let (running, batcher, (stack, debug)) = (RunningScreen::new(()), Batcher::new(), Default::default());
-        let mut director =
-            Self { cx, running, batcher, recorder: None, last_dt: 0.0, fixed_step, stack, debug, error: None };
+        let mut director = Self {
+            cx,
+            running: RunningScreen::new(()),
+            picture: Picture::new(),
+            recorder: None,
+            last_dt: 0.0,
+            fixed_step,
+            stack: Stack::default(),
+            debug: DebugSession::default(),
+            error: None,
+        };
         director.enter(set_up)?;
-        director.end_frame()?;
+        director.run_stages(FrameStage::Screens, 0.0);
+        director.outcome()?;
         Ok(director)
     }
 
     /// Takes in something that the player did.
     pub fn apply(&mut self, event: Event) {
-        self.recorder.iter_mut().for_each(|recorder| recorder.event(event));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.event(event);
+        }
         if let Event::Resize(pixels) = event {
             self.cx.display.pixels = pixels.max(glam::UVec2::ONE);
             self.lay_out();
-            for scene in self.stack.scenes() {
-                scene.camera.visible = self.cx.scene.camera.visible;
-                crate::ui::lay_out(scene);
-            }
         }
         self.cx.input.apply(event);
     }
@@ -63,10 +111,12 @@ impl Director {
             return Ok(());
         }
         // Before the frame is run, so that one which crashes is on record.
-        self.recorder.iter_mut().try_for_each(|recorder| recorder.frame(dt))?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.frame(dt)?;
+        }
         if self.cx.assets.step(dt) {
             self.cx.scene.resize_sprites();
-            self.stack.scenes().for_each(|scene| scene.resize_sprites());
+            self.stack.held_scenes().for_each(|(_, scene)| scene.resize_sprites());
         }
         self.last_dt = dt;
         self.debug.note_frame_time(dt);
@@ -75,52 +125,97 @@ impl Director {
             self.cx.input.drop_backlog();
             return Ok(());
         };
-        self.stack.step(dt);
-        #[cfg(feature = "text")]
-        self.step_widgets(dt);
-        let scene = &self.cx.scene;
-        let scaled = (dt * scene.actions.node_rate(ROOT, &scene.tree)).min(f32::MAX);
-        self.step_fixed(scaled, scaled == 0.0 && dt > 0.0);
-        let updated = self.running.screen.update(&mut self.cx, scaled);
-        self.keep(updated);
-        self.step_actions(dt);
-        self.cx.scene.step_visuals(dt);
-        self.step_contacts(dt);
-        self.deliver_requests();
-        self.cx.scene.step_camera(scaled);
-        self.cx.input.end_frame();
-        self.end_frame()
-    }
-
-    fn end_frame(&mut self) -> GameResult {
-        self.change_screens();
-        self.lay_out();
-        // Drawing settles the tree too, and whether a frame is drawn must make no difference to the game.
-        self.cx.scene.tree.update_transforms();
+        self.run_stages(FrameStage::Transition, dt);
         self.outcome()
     }
 
-    /// Fits the running screen to the window, and puts its widgets in place.
+    /// Runs the stages from one to the last.
+    fn run_stages(&mut self, first: FrameStage, dt: f32) {
+        // The root's speed and pause apply to the game's own time. They are read once the widgets have had their say.
+        let mut game_dt = 0.0;
+        for stage in FrameStage::ALL.into_iter().skip_while(|&stage| stage != first) {
+            match stage {
+                FrameStage::Transition => self.step_transition(dt),
+                FrameStage::Widgets => self.step_widgets(dt),
+                FrameStage::FixedSteps => {
+                    game_dt = (dt * self.cx.scene.actions.node_rate(ROOT, &self.cx.scene.tree)).min(f32::MAX);
+                    self.step_fixed(game_dt, game_dt == 0.0 && dt > 0.0);
+                }
+                FrameStage::Update => {
+                    let updated = self.running.screen.update(&mut self.cx, game_dt);
+                    self.keep(updated);
+                }
+                FrameStage::Actions => self.step_actions(dt),
+                FrameStage::Visuals => self.cx.scene.step_visuals(dt),
+                FrameStage::Contacts => {
+                    self.step_contacts(dt);
+                    self.deliver_requests();
+                }
+                FrameStage::Camera => {
+                    self.cx.scene.step_camera(game_dt);
+                    self.cx.input.end_frame();
+                }
+                FrameStage::Screens => self.change_screens(),
+                FrameStage::Layout => self.lay_out(),
+                FrameStage::Transforms => {
+                    for scene in self.stack.held_scenes_in_view().chain([&mut self.cx.scene]) {
+                        scene.tree.update_transforms();
+                        view::measure_planes(scene);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Fits every scene to the window, and puts the widgets of those that are drawn in place.
     fn lay_out(&mut self) {
+        self.lay_out_running_screen();
+        let visible = self.cx.scene.camera.visible;
+        for (_, scene) in self.stack.held_scenes().filter(|(_, scene)| scene.camera.visible != visible) {
+            scene.camera.visible = visible;
+            scene.camera.keep_in_bounds();
+        }
+        for scene in self.stack.held_scenes_in_view() {
+            ui::lay_out(
+                scene,
+                #[cfg(feature = "text")]
+                &self.cx.theme,
+            );
+        }
+    }
+
+    fn lay_out_running_screen(&mut self) {
         let cx = &mut self.cx;
         cx.scene.camera.visible = cx.display.viewport(cx.scene.size(), cx.display.pixels).visible();
-        #[cfg(feature = "text")]
-        crate::ui::sync_visuals(&mut cx.scene, &cx.theme, false);
-        crate::ui::lay_out(&mut cx.scene);
-        #[cfg(feature = "text")]
-        if cx.scene.focus().is_none() {
-            crate::ui::sync_visuals(&mut cx.scene, &cx.theme, true);
-        }
+        ui::lay_out(
+            &mut cx.scene,
+            #[cfg(feature = "text")]
+            &cx.theme,
+        );
     }
 
     #[cfg(feature = "text")]
     fn step_widgets(&mut self, dt: f32) {
-        for (node, callback, value) in crate::ui::step(&mut self.cx.scene, &mut self.cx.input, dt) {
-            let result =
-                as_teleports(&mut self.cx, |cx| Callback::call(&*callback, &mut self.running, cx, node, value));
-            self.keep(result.map(drop));
+        let transition = self.stack.transition.as_ref();
+        if transition.is_some_and(ActiveTransition::hides_new_screens) {
+            return;
+        }
+        let is_arriving = transition.is_some_and(ActiveTransition::is_in_first_half);
+        for intent in ui::step(&mut self.cx.scene, &mut self.cx.input, dt, is_arriving) {
+            // Once one widget has closed the menu, a second finger in the same frame is too late.
+            if self.cx.quitting || !self.cx.changes.is_empty() {
+                break;
+            }
+            if let Some((callback, value)) = intent.carry_out(&mut self.cx.scene) {
+                let call = |cx: &mut Context| Callback::call(&*callback, &mut self.running, cx, intent.widget, value);
+                let result = as_teleports(&mut self.cx, call);
+                self.keep(result.map(drop));
+            }
         }
     }
+
+    #[cfg(not(feature = "text"))]
+    fn step_widgets(&mut self, _dt: f32) {}
 
     pub fn step_actions(&mut self, dt: f32) {
         self.cx.scene.actions.begin_frame(dt);
@@ -183,7 +278,7 @@ impl Director {
     }
 }
 
-/// Runs game code whose changes of pose are jumps for colliders, not motion.
+/// Runs game code whose changes of pose are teleports for colliders, not motion.
 fn as_teleports<R>(cx: &mut Context, code: impl FnOnce(&mut Context) -> R) -> R {
     let recording = cx.scene.tree.begin_teleports();
     let result = code(cx);

@@ -38,8 +38,8 @@ pub struct Frame(Recorded);
 pub fn record(game: &mut Headless) -> Result<Frame, Error> {
     let renderer = renderer(&mut game.renderer)?;
     game.director.draw(game.director.cx.display.pixels, Some(renderer))?;
-    let batcher = &mut game.director.batcher;
-    renderer.record_offscreen(&batcher.list, &mut batcher.pages).map(Frame)
+    let frame = &mut game.director.picture.frame;
+    renderer.record_offscreen(&frame.list, &mut frame.pages).map(Frame)
 }
 
 /// Draws a recorded frame, or with `None` only takes its buffers back, and waits until the GPU is idle.
@@ -49,14 +49,14 @@ pub fn complete(game: &mut Headless, frame: Option<Frame>) -> Result<(), Error> 
 
 /// The top-left corner, top edge and left edge of each quad of the last draw list, in pixels with y down.
 pub fn quads(game: &Headless) -> impl Iterator<Item = [Vec2; 3]> {
-    assert_eq!(game.director.batcher.list.sent, 0, "call `keep_quads` first");
-    let instances = game.director.batcher.list.instances.iter();
+    assert_eq!(game.director.picture.frame.list.instances.sent, 0, "call `keep_quads` first");
+    let instances = game.director.picture.frame.list.instances.kept.iter();
     instances.map(|quad| [quad.corner, Vec2::from_slice(&quad.edges), Vec2::from_slice(&quad.edges[2..])])
 }
 
 /// Makes the draw list again, with none of its quads sent ahead to the GPU.
 pub fn keep_quads(game: &mut Headless) -> Result<(), Error> {
-    game.director.batcher.cache_key = None;
+    game.director.picture.cache_key = None;
     game.director.draw(game.director.cx.display.pixels, None)
 }
 
@@ -115,15 +115,26 @@ pub struct DrawnInstance {
 
 /// The instances of the last draw list, in the order of drawing.
 pub fn instances(game: &Headless) -> Vec<DrawnInstance> {
-    let list = &game.director.batcher.list;
+    let list = &game.director.picture.frame.list;
     let quads: Vec<_> = quads(game).collect();
     let mut all = Vec::new();
-    for (run, range) in list.calls() {
+    for run in list.passes.iter().flat_map(|pass| &list.runs[pass.runs.clone()]) {
+        let range = run.instances.clone();
         let run: std::rc::Rc<str> = format!("{:?} in {:?}", run.blend, list.clips[run.clip as usize]).into();
         all.extend(range.map(|at| {
-            let [.., area_start, area_end, color, page]: [u32; 10] = bytemuck::cast(list.instances[at as usize]);
+            let [.., area_start, area_end, color, page]: [u32; 10] = bytemuck::cast(list.instances.kept[at as usize]);
             DrawnInstance { quad: quads[at as usize], look: [area_start, area_end, color, page], run: run.clone() }
         }));
     }
     all
+}
+
+/// How many passes the last draw list has.
+pub fn passes(game: &Headless) -> usize {
+    game.director.picture.frame.list.passes.len()
+}
+
+/// How many bytes of images have been sent to the GPU so far.
+pub fn uploaded_bytes(game: &Headless) -> u64 {
+    game.director.picture.frame.pages.uploaded_bytes
 }

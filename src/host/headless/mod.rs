@@ -170,7 +170,7 @@ impl Headless {
     /// [`Error::Graphics`] if the images do not fit in the atlas.
     pub fn draw_stats(&mut self) -> Result<DrawStats, Error> {
         self.director.draw(self.director.cx.display.pixels, None)?;
-        Ok(self.director.batcher.stats())
+        Ok(self.director.picture.frame.stats())
     }
 
     /// Draws the game as it is.

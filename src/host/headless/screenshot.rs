@@ -22,7 +22,7 @@ pub struct Screenshot {
 impl Screenshot {
     pub(crate) fn take(director: &mut Director, renderer: &mut Renderer, size: UVec2) -> Result<Self, Error> {
         director.draw(size, Some(renderer))?;
-        Ok(Self { size, rgba: renderer.capture(&director.batcher.list, &mut director.batcher.pages)? })
+        Ok(Self { size, rgba: renderer.capture(&director.picture.frame.list, &mut director.picture.frame.pages)? })
     }
 
     /// In pixels.

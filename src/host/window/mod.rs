@@ -199,8 +199,8 @@ impl Host {
                 return Ok(false);
             }
             self.director.draw(renderer.drawable(size), Some(renderer))?;
-            let batcher = &mut self.director.batcher;
-            renderer.present(surface, &batcher.list, &mut batcher.pages, || window.pre_present_notify())
+            let frame = &mut self.director.picture.frame;
+            renderer.present(surface, &frame.list, &mut frame.pages, || window.pre_present_notify())
         };
         let mut presented = draw();
         if renderer.is_lost() {

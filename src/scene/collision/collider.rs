@@ -5,7 +5,7 @@ use std::ops::{BitOr, Not};
 
 use glam::Vec2;
 
-use crate::scene::tree::Part;
+use crate::scene::tree::{Hooks, Part};
 
 /// A kind of collider, such as bullets, or several kinds joined with `|`.
 ///
@@ -107,7 +107,19 @@ pub struct Collider {
     pub swept: bool,
 }
 
-impl Part for Collider {}
+impl Part for Collider {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+            .describe(|Self { hitbox, group, hits, enabled, .. }| {
+                format!("Collider({hitbox:?}, {group:?}, hits {hits:?}{})", if *enabled { "" } else { ", disabled" })
+            })
+            .on_presence_changed(|tree, index, is_present| {
+                if is_present {
+                    tree.watch(index);
+                }
+            })
+    }
+}
 
 impl Collider {
     /// A collider of any shape.

@@ -17,8 +17,6 @@ pub(crate) struct Children {
     pub children: Vec<u32>,
     /// How many of `children` draw behind the parent. Valid when the family is sorted.
     pub behind: u32,
-    /// If the parent has a `YSort`: the children as they were last sorted for drawing, and how many are behind it.
-    pub(super) by_y: Option<Box<(Vec<u32>, u32)>>,
     holes: u32,
     /// Length of the prefix of `children` that is in order, and the `z` that it ends with.
     sorted: u32,
@@ -32,7 +30,8 @@ impl Children {
         let place = self.children.len() as u32;
         self.children.push(child);
         if self.sorted == place && (place == 0 || z >= self.last_z) {
-            (self.sorted, self.last_z) = (place + 1, z);
+            self.sorted = place + 1;
+            self.last_z = z;
             self.behind += u32::from(z < 0);
         }
         SiblingOrder { z, place }
@@ -49,12 +48,6 @@ impl Children {
 
     pub(super) fn needs_sort(&self) -> bool {
         !self.is_sorted() || self.holes as usize * 4 > self.children.len()
-    }
-
-    /// The slots in the order of drawing, with `NONE` for a hole, and how many of them are behind the parent.
-    #[inline(always)]
-    pub fn drawn(&self) -> (&[u32], u32) {
-        self.by_y.as_deref().map_or((&self.children, self.behind), |(children, behind)| (children, *behind))
     }
 
     pub fn living(&self) -> impl Iterator<Item = u32> {
@@ -80,8 +73,9 @@ impl Children {
     /// Empties the family, keeping its buffer.
     pub(super) fn clear(&mut self) {
         self.children.clear();
-        self.by_y = None;
-        (self.behind, self.holes, self.sorted) = (0, 0, 0);
+        self.behind = 0;
+        self.holes = 0;
+        self.sorted = 0;
     }
 
     /// Closes the holes, and merges the late arrivals into the sorted prefix.
@@ -109,6 +103,7 @@ impl Children {
         }
         self.behind = self.children.partition_point(|&child| ranks[child as usize].z < 0) as u32;
         self.last_z = self.children.last().map_or(0, |&child| ranks[child as usize].z);
-        (self.holes, self.sorted) = (0, self.children.len() as u32);
+        self.holes = 0;
+        self.sorted = self.children.len() as u32;
     }
 }

@@ -1,10 +1,11 @@
-//! What the last fixed step did to each node, so that the node can be drawn part of the way through it.
+//! What the last fixed step did to each node, so that the node can be shown part of the way through it.
 
 use glam::Vec2;
 
-use super::{Bits, NodeId, Tree};
+use super::{Bits, NONE, Node, NodeId, Tree};
 use crate::base::geometry::shortest_turn;
 
+/// The fields of a node that are interpolated.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Pose2 {
     position: Vec2,
@@ -12,39 +13,62 @@ struct Pose2 {
     rotation: f32,
 }
 
+impl Pose2 {
+    fn of(node: &Node) -> Self {
+        Self { position: node.position, scale: node.scale, rotation: node.rotation }
+    }
+
+    /// What to add to `end` to get back to this.
+    fn way_back_from(self, end: Self) -> Self {
+        // A mirror is not a shrinking through nothing, nor is going from 359° to 0° a whole turn.
+        let keeps_sign = (self.scale * end.scale).cmpgt(Vec2::ZERO);
+        Self {
+            position: self.position - end.position,
+            scale: Vec2::select(keeps_sign, self.scale - end.scale, Vec2::ZERO),
+            rotation: shortest_turn((self.rotation - end.rotation).into()) as f32,
+        }
+    }
+}
+
+struct Moved {
+    id: NodeId,
+    /// During the step, the node's pose at its start. Afterwards, the way back to that.
+    pose: Pose2,
+}
+
 #[derive(Default)]
 pub(super) struct Interpolation {
+    /// Whether a fixed step is running.
     pub recording: bool,
     /// The share of the last step that is not to be shown yet.
     lag: f32,
+    /// Nodes that need no more noting in this step.
     noted: Bits,
-    /// While recording, how each node stood at the start. Afterwards, the way back to that.
-    steps: Vec<(NodeId, Pose2)>,
-    /// How the nodes really stand, while they are being shown otherwise.
-    real: Vec<(u32, Pose2)>,
+    moved: Vec<Moved>,
+    /// By slot: a place in `moved`. It counts only if what is there has the node's id.
+    places: Vec<u32>,
 }
 
 impl Tree {
-    fn pose2(&self, index: u32) -> Pose2 {
-        let node = self.node(index);
-        Pose2 { position: node.position, scale: node.scale, rotation: node.rotation }
-    }
-
-    fn set_pose2(&mut self, index: u32, pose2: Pose2) {
-        let node = self.node_mut(index);
-        (node.position, node.scale, node.rotation) = (pose2.position, pose2.scale, pose2.rotation);
+    fn place_among_moved(&self, index: u32) -> Option<usize> {
+        let place = *self.interpolation.places.get(index as usize)? as usize;
+        self.interpolation.moved.get(place).filter(|moved| moved.id == self.id(index)).map(|_| place)
     }
 
     #[cold]
     pub(super) fn remember_start(&mut self, index: u32) {
-        self.interpolation.noted.reach(index);
-        if !self.interpolation.noted.has(index) {
-            self.interpolation.noted.insert(index);
-            self.interpolation.steps.push((self.id(index), self.pose2(index)));
+        if self.interpolation.noted.contains(index) {
+            return;
         }
+        self.skip_interpolation(index);
+        let moved = Moved { id: self.id(index), pose: Pose2::of(self.node(index)) };
+        let interpolation = &mut self.interpolation;
+        interpolation.places.resize(self.slots.len(), NONE);
+        interpolation.places[index as usize] = interpolation.moved.len() as u32;
+        interpolation.moved.push(moved);
     }
 
-    /// For a node that is new.
+    /// Notes nothing more of a node in this step, as for one that is new.
     #[inline]
     pub(super) fn skip_interpolation(&mut self, index: u32) {
         if self.interpolation.recording {
@@ -56,75 +80,76 @@ impl Tree {
     /// For a node that has a new parent, so that where it was before this step means nothing.
     pub(super) fn forget_start(&mut self, index: u32) {
         self.skip_interpolation(index);
-        self.interpolation.steps.retain(|(id, _)| id.index != index);
+        if let Some(place) = self.place_among_moved(index) {
+            self.interpolation.moved[place].id.index = NONE;
+        }
     }
 
     /// Makes a node show where it is now, however it got there.
     pub fn cut_interpolation(&mut self, index: u32) {
-        let (id, position) =
-            (self.id(index), if self.interpolation.recording { self.node(index).position } else { Vec2::ZERO });
-        if self.interpolation.noted.words.len() > index as usize / 64 && self.interpolation.noted.has(index) {
-            self.interpolation
-                .steps
-                .iter_mut()
-                .rfind(|step| step.0 == id)
-                .into_iter()
-                .for_each(|step| step.1.position = position);
+        if let Some(place) = self.place_among_moved(index) {
+            let position = if self.interpolation.recording { self.node(index).position } else { Vec2::ZERO };
+            self.interpolation.moved[place].pose.position = position;
         }
     }
 
+    /// Until [`set_lag`](Self::set_lag) is next called, nodes are shown where they are.
     pub fn begin_fixed_step(&mut self) {
+        self.set_lag(0.0);
         self.interpolation.noted.words.fill(0);
-        self.interpolation.steps.clear();
+        self.interpolation.moved.clear();
         self.interpolation.recording = true;
     }
 
     pub fn end_fixed_step(&mut self) {
-        let mut steps = std::mem::take(&mut self.interpolation.steps);
-        steps.retain_mut(|(id, start)| {
-            let Some(end) = self.index(*id).map(|index| self.pose2(index)) else { return false };
-            // A mirror is not a shrinking through nothing, nor is going from 359° to 0° a whole turn.
-            let scale = Vec2::select((start.scale * end.scale).cmpgt(Vec2::ZERO), start.scale - end.scale, Vec2::ZERO);
-            *start = Pose2 {
-                position: start.position - end.position,
-                scale,
-                rotation: shortest_turn((start.rotation - end.rotation).into()) as f32,
-            };
-            *start != Pose2::default() && (start.position + start.scale + start.rotation).is_finite()
+        let mut moved = std::mem::take(&mut self.interpolation.moved);
+        moved.retain_mut(|Moved { id, pose }| {
+            let Some(index) = self.index(*id) else { return false };
+            *pose = pose.way_back_from(Pose2::of(self.node(index)));
+            *pose != Pose2::default() && (pose.position + pose.scale + pose.rotation).is_finite()
         });
-        (self.interpolation.steps, self.interpolation.recording) = (steps, false);
-    }
-
-    pub fn interpolates(&self) -> bool {
-        !self.interpolation.steps.is_empty()
+        for (place, moved) in (0..).zip(&moved) {
+            self.interpolation.places[moved.id.index as usize] = place;
+        }
+        self.interpolation.moved = moved;
+        self.interpolation.recording = false;
     }
 
     pub fn set_lag(&mut self, lag: f32) {
+        if lag != self.interpolation.lag && !self.interpolation.moved.is_empty() {
+            self.version += 1;
+        }
         self.interpolation.lag = lag;
     }
 
-    /// Puts the nodes where they are to be seen. [`undo_interpolation`](Self::undo_interpolation) must follow.
-    pub fn apply_interpolation(&mut self) {
-        for at in 0..self.interpolation.steps.len() {
-            let ((id, back), lag) = (self.interpolation.steps[at], self.interpolation.lag);
-            let Some(index) = self.index(id) else { continue };
-            let real = self.pose2(index);
-            self.interpolation.real.push((index, real));
-            self.set_pose2(
-                index,
-                Pose2 {
-                    position: real.position + back.position * lag,
-                    scale: real.scale + back.scale * lag,
-                    rotation: real.rotation + back.rotation * lag,
-                },
-            );
-        }
+    /// The slots of the nodes that are shown elsewhere than they are.
+    pub(super) fn interpolated(&self) -> impl Iterator<Item = u32> {
+        let moved = if self.interpolation.lag > 0.0 { &self.interpolation.moved[..] } else { &[] };
+        moved.iter().filter_map(|moved| self.index(moved.id))
     }
 
-    pub fn undo_interpolation(&mut self) {
-        while let Some((index, real)) = self.interpolation.real.pop() {
-            self.set_pose2(index, real);
+    /// A node with the pose that it is to be seen in.
+    #[inline]
+    pub(super) fn shown_node(&self, index: u32) -> Node {
+        let mut node = *self.node(index);
+        let lag = self.interpolation.lag;
+        if lag > 0.0
+            && let Some(place) = self.place_among_moved(index)
+        {
+            let back = self.interpolation.moved[place].pose;
+            node.position += back.position * lag;
+            node.scale += back.scale * lag;
+            node.rotation += back.rotation * lag;
         }
-        self.update_transforms();
+        node
+    }
+
+    /// The world transform that one node is seen with, whatever has changed.
+    pub fn shown_world(&self, index: u32) -> glam::Affine2 {
+        if self.interpolated().next().is_some() {
+            self.climbed_world(index, |index| self.shown_node(index))
+        } else {
+            self.world(index)
+        }
     }
 }

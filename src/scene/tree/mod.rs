@@ -4,16 +4,18 @@
 
 mod change_log;
 mod children;
+mod hooks;
 mod interpolation;
+mod modifiers;
 mod node;
-mod order;
 mod parallax;
 mod parts;
+mod shown;
+mod store;
 mod transforms;
 #[cfg(feature = "internals")]
 mod validate;
 
-use std::any::TypeId;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -24,15 +26,19 @@ pub(crate) use crate::base::bitset::{Bits, ones};
 use crate::base::error::Error;
 use crate::base::fast_paths::FastPaths;
 pub(crate) use change_log::{Pose, Teleport};
-pub(crate) use children::Children;
-use children::SiblingOrder;
+use children::{Children, SiblingOrder};
+pub use hooks::Hooks;
+pub(crate) use hooks::{Placement, Step, StepResult, Stepped, Visual};
+pub(crate) use modifiers::Dimmed;
+pub use modifiers::{Clip, YSort};
 pub(crate) use node::shear;
 pub use node::{Node, NodeId};
-pub use order::{Clip, YSort};
 pub(crate) use parallax::Period;
 pub use parallax::{Parallax, Plane};
 pub use parts::Part;
-pub(crate) use parts::{Parts, Store};
+pub(crate) use parts::{Parts, StoreId};
+pub(crate) use shown::{HeightOrders, Shown, ShownPoses};
+pub(crate) use store::Store;
 #[cfg(feature = "internals")]
 pub(crate) use validate::ensure;
 
@@ -56,6 +62,8 @@ pub(crate) struct Link {
     pub parent: u32,
     pub family: u32,
     pub flags: u8,
+    /// The store that has its visual, if it has one.
+    visual: Option<StoreId>,
 }
 
 impl Link {
@@ -65,6 +73,11 @@ impl Link {
     pub const SHIFTED: u8 = 2;
     /// Either of those.
     pub const PARALLAX: u8 = Self::CONTAINER | Self::SHIFTED;
+
+    #[inline(always)]
+    pub fn has_visual(self) -> bool {
+        self.visual.is_some()
+    }
 }
 
 #[derive(Default)]
@@ -88,14 +101,14 @@ pub(crate) struct Tree {
     sums: Store<DVec2>,
     dirty: Bits,
     any_dirty: bool,
-    /// Rises whenever something that may be seen has changed, by the time that the tree is settled.
+    /// Rises whenever something that may be seen has changed, by the time that the transforms are updated.
     pub version: u64,
-    /// Marks that the batcher may put on nodes without children. A mark goes when its node changes.
-    pub culled: Bits,
+    /// Childless nodes that have been recomputed, or have got children, since the cull cache last took these.
+    pub recomputed: Bits,
     /// Nodes that have a family.
     pub branches: Bits,
-    /// Nodes that have a [`Plane`] or a [`Clip`].
-    pub has_plane_or_clip: Bits,
+    /// Nodes that have a part which is a [modifier](Hooks::modifier).
+    modified: Bits,
     pub change_log: change_log::ChangeLog,
     interpolation: interpolation::Interpolation,
     pub fast_paths: FastPaths,
@@ -159,10 +172,13 @@ impl Tree {
         })
     }
 
-    /// A whole handle would be passed through memory, and stored there on the hot path too.
+    /// The slow half of [`get_mut`](Self::get_mut). It takes the handle in pieces, which go in registers: a whole `NodeId`
+    /// is passed by address, so the caller would have to store it even when this is not called.
     #[cold]
     fn remember(&mut self, index: u32, generation: NonZeroU32, scene: u32) {
-        self.index(NodeId { index, generation, scene }).into_iter().for_each(|index| self.touch(index));
+        if let Some(index) = self.index(NodeId { index, generation, scene }) {
+            self.touch(index);
+        }
     }
 
     /// For a loop that writes many nodes. What it writes is motion, even while teleports are being recorded.
@@ -173,8 +189,7 @@ impl Tree {
     }
 
     pub fn arrays(&self) -> Arrays<'_> {
-        // Equal lengths save a check of each index.
-        Arrays(&self.slots, &self.world[..self.slots.len()])
+        Arrays::new(&self.slots, &self.world)
     }
 
     /// Whether nothing has changed since the change log was last read.
@@ -234,7 +249,7 @@ impl Tree {
     }
 
     fn allocate(&mut self, node: Node) -> u32 {
-        let link = Link { parent: NONE, family: NONE, flags: 0 };
+        let link = Link { parent: NONE, family: NONE, flags: 0, visual: None };
         let index = self.free.take().unwrap_or_else(|| {
             let index = self.slots.len() as u32;
             self.slots.push(Slot { node, generation: 0 });
@@ -243,8 +258,8 @@ impl Tree {
             self.world.push(Affine2::IDENTITY);
             self.dirty.reach(index);
             self.branches.reach(index);
-            self.culled.reach(index);
-            self.has_plane_or_clip.reach(index);
+            self.recomputed.reach(index);
+            self.modified.reach(index);
             self.change_log.reach(index);
             index
         });
@@ -265,7 +280,7 @@ impl Tree {
                 self.families.len() as u32 - 1
             });
             self.branches.insert(parent);
-            self.culled.remove(parent);
+            self.recomputed.insert(parent);
             self.family_worlds[self.links[parent as usize].family as usize] = self.world[parent as usize];
         }
         let above = self.link(parent);
@@ -303,6 +318,10 @@ impl Tree {
         while let Some(index) = stack.pop() {
             let link = self.link(index);
             if let Some(family) = self.families.get_mut(link.family as usize) {
+                // The order of removal must not depend on whether the scene was looked at since its last change.
+                if !family.is_sorted() {
+                    family.sort(&mut self.ranks, &mut self.scratch.late);
+                }
                 stack.extend(family.living());
                 family.clear();
                 self.free_families.push(link.family);
@@ -312,8 +331,7 @@ impl Tree {
                 self.sums.remove(index);
             }
             self.dirty.remove(index);
-            self.has_plane_or_clip.remove(index);
-            self.culled.remove(index);
+            self.modified.remove(index);
             self.links[index as usize].parent = NONE;
             self.change_log.forget(index);
             let slot = &mut self.slots[index as usize];
@@ -357,42 +375,52 @@ impl Tree {
         }
     }
 
-    pub fn insert_part<T: 'static>(&mut self, index: u32, part: T) -> Option<T> {
-        self.note_part(index, TypeId::of::<T>(), true);
-        self.parts.store_mut().insert(index, part)
-    }
-
-    pub fn remove_part<T: 'static>(&mut self, index: u32) -> Option<T> {
-        self.note_part(index, TypeId::of::<T>(), false);
-        self.parts.store_mut().remove(index)
-    }
-
-    fn note_part(&mut self, index: u32, kind: TypeId, present: bool) {
+    /// A node has one visual, so a visual also takes the place of one of another type.
+    #[inline]
+    pub fn insert_part<T: Part>(&mut self, index: u32, part: T) -> Option<T> {
+        let hooks = T::__hooks();
         self.touch(index);
-        if kind == TypeId::of::<Plane>() {
-            self.has_plane_or_clip.set(index, present || self.parts.get::<Clip>(index).is_some());
-        } else if kind == TypeId::of::<Clip>() {
-            self.has_plane_or_clip.set(index, present || self.parts.get::<Plane>(index).is_some());
-        } else if kind == TypeId::of::<YSort>() {
-            self.families
-                .get_mut(self.links[index as usize].family as usize)
-                .into_iter()
-                .for_each(|family| family.by_y = None);
-        } else if kind == TypeId::of::<Parallax>() {
-            self.set_flag(index, Link::CONTAINER, present);
-            self.sums.remove(index);
-            for child in self.offspring(index).collect::<Vec<_>>() {
-                self.set_flag(child, Link::SHIFTED, present);
-            }
+        let (id, store) = self.parts.store_and_id::<T>();
+        let old = store.insert(index, part);
+        if hooks.as_visual.is_some()
+            && let Some(other) = self.links[index as usize].visual.replace(id)
+            && other != id
+        {
+            self.parts.by_id_mut(other).forget(index);
         }
+        if hooks.is_modifier {
+            self.modified.insert(index);
+        }
+        (hooks.presence_changed)(self, index, true);
+        old
     }
 
-    pub fn node_and_part_mut<T: 'static>(&mut self, index: u32) -> Option<(&mut Node, &mut T)> {
+    pub fn remove_part<T: Part>(&mut self, index: u32) -> Option<T> {
+        let hooks = T::__hooks();
+        self.touch(index);
+        let old = self.parts.store_mut().remove(index)?;
+        if hooks.as_visual.is_some() {
+            self.links[index as usize].visual = None;
+        }
+        if hooks.is_modifier {
+            self.modified.set(index, self.parts.of(index).any(|store| store.is_modifier()));
+        }
+        (hooks.presence_changed)(self, index, false);
+        Some(old)
+    }
+
+    /// What a node shows.
+    #[inline]
+    pub fn visual(&self, index: u32) -> Option<&dyn Visual> {
+        self.parts.by_id(self.link(index).visual?).visual(index)
+    }
+
+    pub fn node_and_part_mut<T: Part>(&mut self, index: u32) -> Option<(&mut Node, &mut T)> {
         self.touch(index);
         Some((&mut self.slots[index as usize].node, self.parts.store_mut().get_mut(index)?))
     }
 
-    pub fn each_mut<T: 'static>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut T)> {
+    pub fn each_mut<T: Part>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut T)> {
         let mut at = 0;
         while let Some(word) = self.parts.store_mut::<T>().word(at) {
             if self.change_log.recording {
@@ -411,25 +439,34 @@ impl Tree {
     }
 }
 
-/// For a loop that reads many nodes of a settled tree.
+/// For a loop that reads many nodes whose transforms are current.
 #[derive(Clone, Copy)]
-pub(crate) struct Arrays<'a>(&'a [Slot], &'a [Affine2]);
+pub(crate) struct Arrays<'a> {
+    slots: &'a [Slot],
+    worlds: &'a [Affine2],
+}
 
 impl<'a> Arrays<'a> {
     #[inline(always)]
+    fn new(slots: &'a [Slot], worlds: &'a [Affine2]) -> Self {
+        // Equal lengths save a check of each index.
+        Self { slots, worlds: &worlds[..slots.len()] }
+    }
+
+    #[inline(always)]
     pub fn get(&self, index: u32) -> (&'a Node, &'a Affine2) {
-        (&self.0[index as usize].node, &self.1[index as usize])
+        (&self.slots[index as usize].node, &self.worlds[index as usize])
     }
 
     #[inline(always)]
     pub fn generation(&self, index: u32) -> u32 {
-        self.0[index as usize].generation
+        self.slots[index as usize].generation
     }
 
     #[inline(always)]
     pub fn run(&self, first: u32, count: usize) -> impl Iterator<Item = (&'a Node, &'a Affine2)> + use<'a> {
         let range = first as usize..first as usize + count;
-        self.0[range.clone()].iter().map(|slot| &slot.node).zip(&self.1[range])
+        self.slots[range.clone()].iter().map(|slot| &slot.node).zip(&self.worlds[range])
     }
 }
 

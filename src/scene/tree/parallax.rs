@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Part, Tree};
+use super::{Hooks, Link, Node, Part, Tree};
 
 /// Makes a node a parallax container: as it moves or scrolls, each child follows at its own [`Plane`] ratio.
 ///
@@ -17,7 +17,13 @@ pub struct Parallax {
     scroll: DVec2,
 }
 
-impl Part for Parallax {}
+impl Part for Parallax {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::data()
+            .describe(|container| format!("Parallax(scroll {})", container.scroll))
+            .on_presence_changed(Tree::set_container)
+    }
+}
 
 impl Parallax {
     /// A container at rest.
@@ -79,7 +85,21 @@ pub(crate) enum Period {
     Fixed(f32),
 }
 
-impl Part for Plane {}
+impl Period {
+    /// The length of one that is fixed, unless that is of no use.
+    pub fn length(self) -> Option<f32> {
+        match self {
+            Self::Fixed(length) if length > 0.0 && length.is_finite() => Some(length),
+            _ => None,
+        }
+    }
+}
+
+impl Part for Plane {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::modifier().describe(|plane| format!("Plane(ratio {})", plane.ratio))
+    }
+}
 
 impl Plane {
     /// A plane that does not repeat.
@@ -123,24 +143,37 @@ impl Tree {
         (ratio - 1.0) * sum + ratio * scroll
     }
 
-    /// A node's position with its parallax shift, given its parent's `S`.
-    pub fn shifted_position(&self, index: u32, parent_sum: DVec2) -> DVec2 {
-        let position = self.node(index).position.as_dvec2();
+    /// A position of a node with its parallax shift, given its parent's `S`.
+    pub(super) fn shifted_position(&self, index: u32, position: Vec2, parent_sum: DVec2) -> DVec2 {
         match self.parts.get::<Parallax>(self.link(index).parent) {
-            Some(container) => position + self.shift_at(index, parent_sum, container.scroll),
-            None => position,
+            Some(container) => position.as_dvec2() + self.shift_at(index, parent_sum, container.scroll),
+            None => position.as_dvec2(),
         }
     }
 
-    /// `S` for a node. The `sums` of the containers above it must be current.
-    pub(super) fn position_sum(&self, index: u32) -> DVec2 {
+    /// `S` for a node. `node` gives the poses to use, and `container_sum` the `S` of a container above it.
+    pub(super) fn position_sum(
+        &self,
+        index: u32,
+        node: impl Fn(u32) -> Node,
+        container_sum: impl Fn(u32) -> Option<DVec2>,
+    ) -> DVec2 {
         let mut sum = DVec2::ZERO;
         for index in self.lineage(index) {
-            if let Some(&above) = self.sums.get(self.link(index).parent) {
-                return sum + self.shifted_position(index, above) + above;
+            let position = node(index).position;
+            if let Some(above) = container_sum(self.link(index).parent) {
+                return sum + self.shifted_position(index, position, above) + above;
             }
-            sum += self.node(index).position.as_dvec2();
+            sum += position.as_dvec2();
         }
         sum
+    }
+
+    fn set_container(&mut self, index: u32, is_container: bool) {
+        self.set_flag(index, Link::CONTAINER, is_container);
+        self.sums.remove(index);
+        for child in self.offspring(index).collect::<Vec<_>>() {
+            self.set_flag(child, Link::SHIFTED, is_container);
+        }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::geometry::Rect;
 use crate::base::properties::Properties;
-use crate::scene::tree::Part;
+use crate::scene::tree::{Hooks, Part};
 
 /// Something that was placed in Tiled: a spawn point, a trigger, a path or a prop. Its template has been applied.
 ///
@@ -50,9 +50,17 @@ pub enum ObjectShape {
     Tile(Rect),
 }
 
-impl Part for MapObject {}
+impl Part for MapObject {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
+}
 
-impl Part for Properties {}
+impl Part for Properties {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
+}
 
 impl MapObject {
     /// The upright rectangle around the object, in the same space as its position.

@@ -1,10 +1,11 @@
 //! A picture that stretches in the middle.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::Sprite;
 use crate::base::geometry::Rect;
-use crate::scene::tree::Part;
+use crate::draw::{Painter, SeamlessQuad};
+use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
 /// A nine-slice sprite: its corners keep their size, while its edges and middle stretch to fill a rectangle.
 ///
@@ -20,7 +21,14 @@ pub struct Panel {
     pub borders: [f32; 4],
 }
 
-impl Part for Panel {}
+impl Part for Panel {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::visual().hash(|panel, hash| {
+            hash.debug(&(panel.size, panel.borders));
+            panel.sprite.hash(hash);
+        })
+    }
+}
 
 impl Panel {
     /// A panel with the same border on every side.
@@ -30,7 +38,42 @@ impl Panel {
 
     setters!(borders: [f32; 4]);
 
-    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
-        super::anchored(self.size, anchor)
+    /// The four lines that cut an area each way, as shares of it. `middle` is the least that lies between the borders.
+    fn cuts(&self, size: Vec2, middle: f64) -> [DVec2; 4] {
+        let [left, right, top, bottom] = self.borders.map(|border| f64::from(border.max(0.0)));
+        let near = DVec2::new(left, top);
+        let far = DVec2::new(right, bottom);
+        let size = size.as_dvec2().max(near + far + middle);
+        [DVec2::ZERO, near / size, 1.0 - far / size, DVec2::ONE]
+    }
+}
+
+impl Visual for Panel {
+    fn bounds(&self, anchor: Vec2) -> Option<Rect> {
+        Some(super::anchored(self.size, anchor))
+    }
+
+    fn draw(&self, at: &Placement, painter: &mut Painter) {
+        let quad = at.quad(self.size);
+        if !painter.sees(quad) {
+            return;
+        }
+        let sprite = &self.sprite;
+        let whole = SeamlessQuad::of(quad).flipped([sprite.flip_x, sprite.flip_y]);
+        let natural = sprite.image.as_ref().map_or(sprite.size, |image| image.size());
+        let source = self.cuts(natural, 0.01);
+        let target = self.cuts(self.size.abs(), 0.0);
+        for (column, row) in (0..9).map(|at| (at % 3, at / 3)) {
+            let corners = |cuts: [DVec2; 4]| [0, 1].map(|next| DVec2::new(cuts[column + next].x, cuts[row + next].y));
+            let [from, to] = corners(target);
+            if from.cmplt(to).all() {
+                painter.crop(
+                    whole.between(from, to),
+                    sprite.pixels(painter.builtin),
+                    corners(source),
+                    sprite.style(at.tint),
+                );
+            }
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! A picture of which only a share shows.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::Sprite;
-use crate::base::geometry::Rect;
-use crate::scene::tree::Part;
+use crate::base::geometry::{Rect, sin_cos};
+use crate::draw::{Painter, SeamlessQuad};
+use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
 /// Shows a share of a sprite without squeezing it: a health bar, or the clock face of a cooldown.
 ///
@@ -43,7 +44,14 @@ pub enum Wipe {
     Anticlockwise,
 }
 
-impl Part for Progress {}
+impl Part for Progress {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::visual().hash(|progress, hash| {
+            hash.debug(&(progress.wipe, progress.value));
+            progress.sprite.hash(hash);
+        })
+    }
+}
 
 impl Progress {
     /// One that is full.
@@ -52,8 +60,57 @@ impl Progress {
     }
 
     setters!(value: f32);
+}
 
-    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
-        self.sprite.bounds(anchor)
+impl Visual for Progress {
+    fn bounds(&self, anchor: Vec2) -> Option<Rect> {
+        Some(self.sprite.area(anchor))
+    }
+
+    fn draw(&self, at: &Placement, painter: &mut Painter) {
+        let Self { ref sprite, value, wipe } = *self;
+        let quad = at.quad(sprite.size);
+        if value >= 1.0 {
+            return sprite.paint(quad, at.tint, painter);
+        } else if !(value > 0.0 && painter.sees(quad)) {
+            return;
+        }
+        let (pixels, style) = (sprite.pixels(painter.builtin), sprite.style(at.tint));
+        let (quad, share) = (quad.flipped([sprite.flip_x, sprite.flip_y]), f64::from(value));
+        let part = match wipe {
+            Wipe::Right => [DVec2::ZERO, DVec2::new(share, 1.0)],
+            Wipe::Left => [DVec2::new(1.0 - share, 0.0), DVec2::ONE],
+            Wipe::Down => [DVec2::ZERO, DVec2::new(1.0, share)],
+            Wipe::Up => [DVec2::new(0.0, 1.0 - share), DVec2::ONE],
+            Wipe::Clockwise | Wipe::Anticlockwise => {
+                let mirror = Vec2::new(if wipe == Wipe::Clockwise { 1.0 } else { -1.0 }, 1.0);
+                return sector(value, |corners, halved| {
+                    painter.piece(quad, pixels, corners.map(|corner| 0.5 + corner * mirror / 2.0), halved, style);
+                });
+            }
+        };
+        painter.crop(SeamlessQuad::of(quad).between(part[0], part[1]), pixels, part, style);
+    }
+}
+
+/// Covers a share of the square from -1 to 1, clockwise from the top with y down. An instance can only be an upright
+/// rectangle of its picture or half of one, so those are the pieces: each two opposite corners, and whether it is only
+/// the half at the first.
+fn sector(share: f32, mut piece: impl FnMut([Vec2; 2], bool)) {
+    let mut start = Vec2::NEG_Y;
+    for quarter in 0..(share * 4.0).ceil() as u32 {
+        let (degrees, end) = (share * 360.0 - quarter as f32 * 90.0, start.perp());
+        let (sin, cos) = sin_cos(degrees);
+        // The place on the edge of the square that the sector has reached.
+        let (along, aside) = (start * (cos / sin).clamp(0.0, 1.0), end * (sin / cos).clamp(0.0, 1.0));
+        if degrees >= 90.0 {
+            piece([Vec2::ZERO, start + end], false);
+        } else if degrees <= 45.0 {
+            piece([start, aside], true);
+        } else {
+            piece([along, start + end], false);
+            piece([along, end], true);
+        }
+        start = end;
     }
 }

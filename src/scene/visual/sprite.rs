@@ -5,8 +5,9 @@ use std::rc::Rc;
 use glam::{Vec2, Vec4};
 
 use crate::base::geometry::Rect;
+use crate::base::state_hash::StateHash;
 use crate::draw::{Blend, BuiltinImages, DrawStyle, Filter, Image, Painter, Pixels, Quad};
-use crate::scene::tree::Part;
+use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
 /// Shows an [`Image`], or a plain rectangle, at its node. Cheap to clone.
 ///
@@ -28,7 +29,11 @@ pub struct Sprite {
     pub filter: Filter,
 }
 
-impl Part for Sprite {}
+impl Part for Sprite {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::visual().hash(Self::hash)
+    }
+}
 
 impl Sprite {
     /// A sprite of the image's own size.
@@ -76,8 +81,13 @@ impl Sprite {
     }
 
     /// The rectangle that it covers in its node's space.
-    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
+    pub(crate) fn area(&self, anchor: Vec2) -> Rect {
         super::anchored(self.size, anchor)
+    }
+
+    pub(super) fn hash(&self, hash: &mut StateHash) {
+        hash.debug(self);
+        hash.bits(self.image.as_ref().map_or(0, Image::checksum).into());
     }
 
     #[inline(always)]
@@ -99,5 +109,15 @@ impl Sprite {
             }
             painter.picture(quad, self.pixels(painter.builtin), self.style(tint));
         }
+    }
+}
+
+impl Visual for Sprite {
+    fn bounds(&self, anchor: Vec2) -> Option<Rect> {
+        Some(self.area(anchor))
+    }
+
+    fn draw(&self, at: &Placement, painter: &mut Painter) {
+        self.paint(at.quad(self.size), at.tint, painter);
     }
 }

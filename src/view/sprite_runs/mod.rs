@@ -6,27 +6,43 @@ use std::rc::Rc;
 
 use glam::{Affine2, Vec4, Vec4Swizzles};
 
-use super::{Inherited, ViewTransform};
+use super::{Inherited, SceneView};
 use crate::base::fast_paths::{FastPath, FastPaths};
 use crate::base::geometry::Rect;
 use crate::draw::simd::{is_shrunk, summed, twice};
 use crate::draw::{Blend, Instance};
 use crate::draw::{DrawStyle, Painter, Quad};
-use crate::scene::tree::{Arrays, Bits, NONE, Node, Store, Tree, ones};
+use crate::scene::tree::{Arrays, Bits, NONE, Node, Shown, Store, ones};
 use crate::scene::visual::{Filter, Sprite};
 
 const BATCH: usize = 64;
 
 /// Sprites that were found to be out of view, and have not changed since. Passing one over takes one comparison, and
-/// leaves its node out of the cache.
+/// leaves its node out of the processor's cache. The bounds are in the world, so all views share them.
 #[derive(Default)]
 pub(super) struct CullCache {
-    /// The tree takes a node out of this when it changes.
-    pub culled: Bits,
-    /// By slot: the minimum and the negated maximum of its bounds in the world.
-    pub bounds: Vec<Vec4>,
+    culled: Bits,
+    /// By slot: the minimum and the negated maximum of its bounds.
+    bounds: Vec<Vec4>,
     /// Whether any has ever been.
-    pub is_used: bool,
+    is_used: bool,
+}
+
+impl CullCache {
+    pub fn forget(&mut self, moved: &Bits) {
+        self.culled.words.iter_mut().zip(&moved.words).for_each(|(culled, moved)| *culled &= !moved);
+    }
+
+    /// Makes room for so many slots.
+    pub fn cover(&mut self, slots: usize) {
+        self.culled.words.resize(slots.div_ceil(64), 0);
+        self.bounds.resize(slots, Vec4::ZERO);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct SpriteRunCaches {
+    pub cull: CullCache,
     /// Where a batch's instances are gathered.
     made: Vec<Instance>,
     /// Which node of the batch each of those is of.
@@ -56,65 +72,54 @@ pub(super) struct SpriteRun<'a> {
 
 impl<'a> SpriteRun<'a> {
     pub fn new(
-        tree: &'a Tree,
+        shown: Shown<'a>,
         sprites: &'a Store<Sprite>,
-        view_transform: &ViewTransform,
+        seen_by: &SceneView,
         state: &Inherited,
         view: Rect,
     ) -> Self {
-        let to_world = Affine2 { matrix2: view_transform.matrix.inverse(), translation: state.eye };
-        let seen = Rect { min: view.min - view_transform.center, max: view.max - view_transform.center }
+        let to_world = Affine2 { matrix2: seen_by.matrix.inverse(), translation: state.eye };
+        let seen = Rect { min: view.min - seen_by.viewport.center, max: view.max - seen_by.viewport.center }
             .grow(2.0)
             .transformed(&to_world);
         let seen = seen.grow(seen.min.abs().max(seen.max.abs()).max_element() * 1e-6);
-        let window = if seen.is_finite() && tree.fast_paths.allows(FastPath::CullCache) {
+        let window = if seen.is_finite() && shown.fast_paths().allows(FastPath::CullCache) {
             Vec4::from((seen.max, -seen.min))
         } else {
             Vec4::INFINITY
         };
         let (columns, eye, center) = (
-            [twice(view_transform.matrix.x_axis), twice(view_transform.matrix.y_axis)],
+            [twice(seen_by.matrix.x_axis), twice(seen_by.matrix.y_axis)],
             twice(state.eye),
-            twice(view_transform.center),
+            twice(seen_by.viewport.center),
         );
         Self {
-            nodes: tree.arrays(),
-            fast_paths: &tree.fast_paths,
+            nodes: shown.arrays(),
+            fast_paths: shown.fast_paths(),
             sprites,
-            needs_general_path: [&tree.branches.words, &tree.has_plane_or_clip.words],
-            diagonal: (!view_transform.snaps
-                && view_transform.matrix.x_axis.y == 0.0
-                && view_transform.matrix.y_axis.x == 0.0)
+            needs_general_path: shown.branches_and_modified(),
+            diagonal: (!seen_by.viewport.pixel_art && seen_by.matrix.x_axis.y == 0.0 && seen_by.matrix.y_axis.x == 0.0)
                 .then_some(columns[0] + columns[1]),
             tint: state.tint,
             columns,
             eye,
             center,
-            snaps: view_transform.snaps,
+            snaps: seen_by.viewport.pixel_art,
             view,
             window,
         }
     }
 
     /// Draws siblings until one needs more than this loop can do, and returns how many it dealt with.
-    pub fn draw(&self, siblings: &[u32], cache: &mut CullCache, painter: &mut Painter) -> usize {
+    pub fn draw(&self, siblings: &[u32], cache: &mut SpriteRunCaches, painter: &mut Painter) -> usize {
         cache.made.resize(2 * BATCH, bytemuck::Zeroable::zeroed());
         cache.sources.resize(2 * BATCH, 0);
-        let (mut wanted, mut done) = ([0; 2 * BATCH], self.draw_shuffled(siblings, cache, painter));
+        let mut wanted = [0; 2 * BATCH];
+        let mut done = self.draw_shuffled(siblings, cache, painter);
         while done < siblings.len() {
-            // The first may turn out to be one that stops the loop, so the first look is a short one.
-            let (start, mut count) = (done, 0);
-            while count < BATCH && done < siblings.len() && (start > 0 || done == 0) {
-                let group = &siblings[done..];
-                let length = if start == 0 { 4 } else { BATCH - group[0] as usize % BATCH };
-                let group = &group[..length.min(group.len())];
-                if count > 0 && !cache.is_used && is_run(group) {
-                    break;
-                }
-                (count, done) = (count + self.select(group, cache, &mut wanted[count..]), done + group.len());
-            }
-            self.fast_paths
-                .count(FastPath::CullCache, cache.is_used && count < done - start && self.window.is_finite());
+            let start = done;
+            let (taken, count) = self.next_batch(&siblings[start..], start == 0, cache, &mut wanted);
+            done += taken;
             let is_run = is_run(&wanted[..count]);
             let plain = self.count_eligible(&wanted[..count], is_run);
             let used = self.draw_wanted(&wanted[..plain], is_run, cache, painter);
@@ -126,13 +131,44 @@ impl<'a> SpriteRun<'a> {
         done
     }
 
-    /// Which of the 64 slots from `64 * at` on have children, a plane or a clip.
+    /// Fills `wanted` with about a batch of siblings that may be in view. Returns how many it looked at, and how many
+    /// it kept.
+    #[inline(always)]
+    fn next_batch(
+        &self,
+        siblings: &[u32],
+        is_first: bool,
+        cache: &SpriteRunCaches,
+        wanted: &mut [u32],
+    ) -> (usize, usize) {
+        // The very first sibling may turn out to stop the loop, so the first look is a short one.
+        if is_first {
+            let taken = siblings.len().min(4);
+            return (taken, self.select(&siblings[..taken], cache, wanted));
+        }
+        let mut taken = 0;
+        let mut count = 0;
+        while count < BATCH && taken < siblings.len() {
+            // A group ends where a word of the sets does, if its slots follow each other.
+            let rest = &siblings[taken..];
+            let group = &rest[..rest.len().min(BATCH - rest[0] as usize % BATCH)];
+            if count > 0 && !cache.cull.is_used && is_run(group) {
+                break;
+            }
+            count += self.select(group, cache, &mut wanted[count..]);
+            taken += group.len();
+        }
+        self.fast_paths.count(FastPath::CullCache, cache.cull.is_used && count < taken && self.window.is_finite());
+        (taken, count)
+    }
+
+    /// Which of the 64 slots from `64 * at` on have children or a modifier.
     #[inline(always)]
     fn needs_general_path(&self, at: usize) -> u64 {
         self.needs_general_path[0][at] | self.needs_general_path[1][at]
     }
 
-    /// How many at the start have no children, plane or clip.
+    /// How many at the start have neither children nor a modifier.
     fn count_eligible(&self, slots: &[u32], is_run: bool) -> usize {
         let bits = |index: u32| self.needs_general_path(index as usize / 64) >> (index % 64);
         if is_run {
@@ -143,7 +179,7 @@ impl<'a> SpriteRun<'a> {
     }
 
     /// Returns how many there were before one that is no sprite.
-    fn draw_wanted(&self, slots: &[u32], is_run: bool, cache: &mut CullCache, painter: &mut Painter) -> usize {
+    fn draw_wanted(&self, slots: &[u32], is_run: bool, cache: &mut SpriteRunCaches, painter: &mut Painter) -> usize {
         if !is_run {
             self.fetch(slots);
         }
@@ -162,21 +198,22 @@ impl<'a> SpriteRun<'a> {
 
     /// A bit for each of up to 64 slots within one word, unless it is known to be out of view.
     #[inline(always)]
-    fn may_see(&self, first: usize, count: usize, cache: &CullCache) -> u64 {
+    fn may_see(&self, first: usize, count: usize, cache: &SpriteRunCaches) -> u64 {
         let all = u64::MAX >> (64 - count);
-        let culled = cache.culled.words[first / 64] >> (first % 64) & all;
+        let culled = cache.cull.culled.words[first / 64] >> (first % 64) & all;
         if culled == 0 {
             return all;
         }
-        let bounds = cache.bounds[first..][..count].iter().rev();
-        bounds.fold(0, |seen, bounds| 2 * seen + u64::from(bounds.cmple(self.window).bitmask() + 1) / 16)
-            | all & !culled
+        let bounds = cache.cull.bounds[first..][..count].iter().rev();
+        // All four comparisons hold when the mask is 15, and only then does adding 1 reach 16.
+        let meets_window = |bounds: &Vec4| u64::from(bounds.cmple(self.window).bitmask() + 1) / 16;
+        bounds.fold(0, |seen, bounds| 2 * seen + meets_window(bounds)) | all & !culled
     }
 
     /// Picks out those that may be in view, without a branch, which would often be mispredicted.
     #[inline(never)]
-    fn select(&self, group: &[u32], cache: &CullCache, wanted: &mut [u32]) -> usize {
-        let (words, window, mut count) = (&cache.culled.words[..], self.window, 0);
+    fn select(&self, group: &[u32], cache: &SpriteRunCaches, wanted: &mut [u32]) -> usize {
+        let (words, window, mut count) = (&cache.cull.culled.words[..], self.window, 0);
         if is_run(group) {
             let seen = self.may_see(group[0] as usize, group.len(), cache);
             if seen.trailing_ones() as usize == group.len() {
@@ -184,18 +221,23 @@ impl<'a> SpriteRun<'a> {
                 return group.len();
             }
             for bit in ones(0, seen) {
-                (wanted[count], count) = (group[0] + bit, count + 1);
+                wanted[count] = group[0] + bit;
+                count += 1;
             }
-        } else if !cache.is_used {
-            group.iter().for_each(|&index| (wanted[count], count) = (index, count + usize::from(index != NONE)));
+        } else if !cache.cull.is_used {
+            for &index in group {
+                wanted[count] = index;
+                count += usize::from(index != NONE);
+            }
         } else {
             for &index in group {
-                let (Some(word), Some(bounds)) = (words.get(index as usize / 64), cache.bounds.get(index as usize))
+                let (Some(word), Some(bounds)) =
+                    (words.get(index as usize / 64), cache.cull.bounds.get(index as usize))
                 else {
                     continue;
                 };
-                (wanted[count], count) =
-                    (index, count + usize::from((word >> (index % 64) & 1 == 0) | bounds.cmple(window).all()));
+                wanted[count] = index;
+                count += usize::from((word >> (index % 64) & 1 == 0) | bounds.cmple(window).all());
             }
         }
         count
@@ -224,14 +266,14 @@ impl<'a> SpriteRun<'a> {
             (self.columns[0] * FLIP * own.xxzz() + self.columns[1] * FLIP * own.yyww(), origin)
         };
         if !DIAGONAL && self.snaps {
-            origin = twice(super::transform::snapped(origin.xy()));
+            origin = twice(super::scene_view::snapped(origin.xy()));
         }
         let edges = axes * twice(sprite.size).xxyy();
         [edges, origin - summed(edges * (twice(node.anchor).xxyy() * FLIP + Vec4::new(0.0, 0.0, 1.0, 1.0)))]
     }
 
     /// Makes instances until it comes to a node that is unusual. Returns how many nodes it used, and how many it made.
-    fn make_some(&self, slots: &[u32], is_run: bool, cache: &mut CullCache, painter: &Painter) -> (usize, usize) {
+    fn make_some(&self, slots: &[u32], is_run: bool, cache: &mut SpriteRunCaches, painter: &Painter) -> (usize, usize) {
         let scattered = slots.iter().map(|&index| (self.nodes.get(index), self.sprites.get(index)));
         let page = self.sprites.page(slots[0] as usize / 64).map_or(&[][..], |page| &page[slots[0] as usize % 64..]);
         let run = || self.nodes.run(slots[0], slots.len()).zip(page.iter().map(Option::as_ref));
@@ -248,10 +290,10 @@ impl<'a> SpriteRun<'a> {
         &self,
         each: impl Iterator<Item = ((&'a Node, &'a Affine2), Option<&'a Sprite>)>,
         indices: &[u32],
-        cache: &mut CullCache,
+        cache: &mut SpriteRunCaches,
         painter: &Painter,
     ) -> (usize, usize) {
-        let CullCache { culled, bounds, is_used, made, sources, .. } = cache;
+        let SpriteRunCaches { cull: CullCache { culled, bounds, is_used }, made, sources, .. } = cache;
         let sources = &mut sources[..2 * BATCH];
         let (view, made) = (Vec4::from((self.view.max, -self.view.min)), &mut made[..2 * BATCH]);
         // Neighbours nearly always have one colour, and often one picture.
@@ -265,8 +307,10 @@ impl<'a> SpriteRun<'a> {
             if !(corner * FLIP).cmplt(view).all()
                 && !((corner + summed(edges) * 0.5) * FLIP - summed(edges.abs()) * 0.5).cmplt(view).all()
             {
-                let (index, area) = (indices[used], sprite.bounds(node.anchor).transformed(world));
-                (bounds[index as usize], *is_used, used) = (Vec4::from((area.min, -area.max)), true, used + 1);
+                let (index, area) = (indices[used], sprite.area(node.anchor).transformed(world));
+                bounds[index as usize] = Vec4::from((area.min, -area.max));
+                *is_used = true;
+                used += 1;
                 culled.insert(index);
                 continue;
             }
@@ -289,16 +333,17 @@ impl<'a> SpriteRun<'a> {
             } else if let Some([start, span]) = whole.trim {
                 (corner, edges) = (corner + summed(edges * twice(start).xxyy()), edges * twice(span).xxyy());
             }
-            let page = u32::from(whole.page) | paint.flags;
+            let page = whole.page | paint.flags;
             made[count % (2 * BATCH)] =
                 Instance { edges: edges.into(), corner: corner.xy(), area: whole.area, color: paint.style, page };
             sources[count % (2 * BATCH)] = used as u8;
-            (used, count) = (used + 1, count + (paint.shows & usize::from(node.visible)));
+            used += 1;
+            count += paint.shows & usize::from(node.visible);
         }
         (used, count)
     }
 
-    /// Returns whether the node has a sprite.
+    /// Draws a sprite that the loop cannot, such as a flipped one. Returns false if the node has no sprite.
     fn draw_slowly(&self, index: u32, painter: &mut Painter) -> bool {
         let ((node, world), Some(sprite)) = (self.nodes.get(index), self.sprites.get(index)) else { return false };
         let [edges, corner] = self.measure::<false>(node, world, sprite);

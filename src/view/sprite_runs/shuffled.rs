@@ -3,7 +3,7 @@
 //! Taken in their order, each would miss the cache three times. So their instances are made in order of slot, and then
 //! picked up in order of drawing.
 
-use super::{BATCH, CullCache, SpriteRun};
+use super::{BATCH, SpriteRun, SpriteRunCaches};
 use crate::base::fast_paths::FastPath;
 use crate::draw::Painter;
 use crate::draw::{Blend, Instance};
@@ -27,7 +27,7 @@ pub(super) struct Shuffle {
 
 impl SpriteRun<'_> {
     /// Draws the plain sprites at the start of a list if they are many and shuffled. Returns how many it dealt with.
-    pub(super) fn draw_shuffled(&self, siblings: &[u32], cache: &mut CullCache, painter: &mut Painter) -> usize {
+    pub(super) fn draw_shuffled(&self, siblings: &[u32], cache: &mut SpriteRunCaches, painter: &mut Painter) -> usize {
         let is_leap = |pair: &&[u32]| pair[1].wrapping_sub(pair[0]) > 4 && !pair.contains(&NONE);
         let sample = || siblings.windows(2).step_by(siblings.len() / 16);
         if siblings.len() < MANY || sample().filter(is_leap).count() < 8 {
@@ -43,7 +43,7 @@ impl SpriteRun<'_> {
             return 0;
         }
         let mut shuffle = std::mem::take(&mut cache.shuffle);
-        shuffle.members.resize(cache.culled.words.len(), 0);
+        shuffle.members.resize(cache.cull.culled.words.len(), 0);
         shuffle.places.resize(64 * shuffle.members.len(), 0);
         for &index in siblings.iter().filter(|&&index| index != NONE) {
             let word = &mut shuffle.members[index as usize / 64];
@@ -59,7 +59,8 @@ impl SpriteRun<'_> {
             for &index in group {
                 let place = shuffle.places.get(index as usize).map_or(UNSEEN, |&place| place);
                 if let Some(&instance) = shuffle.pool.get(place as usize) {
-                    (cache.made[count], count) = (instance, count + 1);
+                    cache.made[count] = instance;
+                    count += 1;
                 } else if place == UNUSUAL {
                     painter.add(Blend::Normal, &cache.made[..std::mem::take(&mut count)]);
                     self.draw_slowly(index, painter);
@@ -71,12 +72,12 @@ impl SpriteRun<'_> {
         siblings.len()
     }
 
-    fn fill_pool(&self, shuffle: &mut Shuffle, cache: &mut CullCache, painter: &Painter) {
+    fn fill_pool(&self, shuffle: &mut Shuffle, cache: &mut SpriteRunCaches, painter: &Painter) {
         let (Shuffle { members, words, places, pool }, mut wanted) = (shuffle, [0; 64]);
         pool.clear();
         for at in words.drain(..).map(|at| at as usize) {
-            let seen =
-                std::mem::take(&mut members[at]) & self.may_see(64 * at, 64.min(cache.bounds.len() - 64 * at), cache);
+            let seen = std::mem::take(&mut members[at])
+                & self.may_see(64 * at, 64.min(cache.cull.bounds.len() - 64 * at), cache);
             places[64 * at..][..64].fill(UNSEEN);
             let count = wanted.iter_mut().zip(ones(at, seen)).map(|(wanted, index)| *wanted = index).count();
             let mut rest = &wanted[..count];

@@ -9,7 +9,7 @@ use super::Request;
 use crate::draw::Image;
 use crate::scene::action::OpaqueCallback;
 use crate::scene::action::spec::AnimationStep;
-use crate::scene::tree::{Node, NodeId, Tree};
+use crate::scene::tree::{Node, NodeId, Part, Tree};
 use crate::scene::visual::Sprite;
 
 /// Whatever its type, a property's value is handled as a `DVec3`, with the components that it lacks at zero.
@@ -162,6 +162,8 @@ impl PropertyAccess<'_> {
 /// What an animation changes of a sprite. As a part, it is what one has set aside.
 #[derive(Clone, Default)]
 pub(crate) struct SpriteImage(Option<Image>, glam::Vec2);
+
+impl Part for SpriteImage {}
 
 pub(crate) enum InitialValue {
     SpriteImage(SpriteImage),

@@ -11,13 +11,19 @@ use super::{ActionId, Request, RequestKind, Runner};
 use crate::base::error::Error;
 use crate::base::fast_paths::FastPath;
 use crate::scene::action::Action;
-use crate::scene::tree::{NONE, ROOT, Tree};
+use crate::scene::tree::{Hooks, NONE, Part, ROOT, Tree};
 
 /// On a node whose subtree is paused or runs at another speed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
     pub speed: f32,
     pub paused: bool,
+}
+
+impl Part for Pace {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
 }
 
 impl Pace {

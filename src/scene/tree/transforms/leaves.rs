@@ -42,7 +42,7 @@ struct SlotRange<'a> {
     worlds: &'a mut [Affine2],
     dirty: &'a mut [u64],
     changed: &'a mut [u64],
-    culled: &'a mut [u64],
+    recomputed: &'a mut [u64],
     /// Empty unless branches are moved.
     locals: &'a mut [super::locals::LocalBlock],
 }
@@ -71,15 +71,15 @@ impl Tree {
             .words
             .chunks_mut(words)
             .zip(self.change_log.changed.words.chunks_mut(words))
-            .zip(self.culled.words.chunks_mut(words));
+            .zip(self.recomputed.words.chunks_mut(words));
         let mut locals = self.locals.blocks.chunks_mut(words);
         let pieces = self.world.chunks_mut(64 * words).zip(bits).enumerate();
-        let pieces = pieces.map(|(at, (worlds, ((dirty, changed), culled)))| SlotRange {
+        let pieces = pieces.map(|(at, (worlds, ((dirty, changed), recomputed)))| SlotRange {
             first: at * words,
             worlds,
             dirty,
             changed,
-            culled,
+            recomputed,
             locals: locals.next().unwrap_or_default(),
         });
         parallel::each(pieces, |mut piece| piece.update(&shared));
@@ -93,10 +93,11 @@ impl SlotRange<'_> {
             (0..self.dirty.len()).for_each(|at| self.follow(at, moved, shared));
         }
         let watched = &shared.watched[self.first..];
-        for (((changed, culled), watched), word) in
-            self.changed.iter_mut().zip(&mut *self.culled).zip(watched).zip(&*self.dirty)
+        for (((changed, recomputed), watched), word) in
+            self.changed.iter_mut().zip(&mut *self.recomputed).zip(watched).zip(&*self.dirty)
         {
-            (*changed, *culled) = (*changed | word & watched, *culled & !word);
+            *changed |= word & watched;
+            *recomputed |= word;
         }
         let takes_siblings = shared.fast_paths.allows(FastPath::SiblingTransforms);
         let mut took_siblings = false;
@@ -145,7 +146,7 @@ impl SlotRange<'_> {
             }
         }
         self.changed[at] |= carried & shared.watched[whole];
-        self.culled[at] &= !carried;
+        self.recomputed[at] |= carried;
     }
 
     /// Computes the 64 nodes of one word, four at a time. Returns false, and leaves them to be computed again, unless

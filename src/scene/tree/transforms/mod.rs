@@ -3,10 +3,10 @@
 mod leaves;
 mod locals;
 
-use glam::{Affine2, DAffine2, DVec2};
+use glam::{Affine2, DVec2};
 
 pub(super) use self::locals::Locals;
-use super::{Bits, Link, NONE, Tree, ones};
+use super::{Bits, Link, NONE, Node, Tree, ones};
 use crate::base::fast_paths::FastPath;
 use crate::base::geometry::sin_cos_each;
 
@@ -17,11 +17,7 @@ const BATCH: usize = 128;
 pub(super) struct Scratch {
     pub stack: Vec<u32>,
     work: Vec<u32>,
-    late: Vec<(i32, u32, u32)>,
-    pub keys: Vec<u64>,
-    pub spare_keys: Vec<u64>,
-    /// The version at which children were last sorted by height.
-    pub sorted_at: u64,
+    pub late: Vec<(i32, u32, u32)>,
     /// Clean nodes whose ancestors have been looked at in this pass, and those of them that lie under a dirty node.
     seen: Bits,
     pub covered: Bits,
@@ -39,18 +35,14 @@ impl Tree {
         if !self.any_dirty || !self.lineage(index).any(|index| self.dirty.has(index)) {
             return self.world[index as usize];
         }
-        let mut world = Affine2::IDENTITY;
-        self.descend_to(index, |index, position| {
-            world *= Affine2 { translation: position.as_vec2(), ..self.node(index).transform() };
-        });
-        world
+        self.climbed_world(index, |index| *self.node(index))
     }
 
-    /// The world transform in double precision, for offsets that `f32` cannot hold.
-    pub fn precise_world(&self, index: u32) -> DAffine2 {
-        let mut world = DAffine2::IDENTITY;
-        self.descend_to(index, |index, translation| {
-            world *= DAffine2 { matrix2: self.node(index).transform().matrix2.as_dmat2(), translation };
+    /// A world transform from the node's lineage alone. `node` gives the poses to use.
+    pub(super) fn climbed_world(&self, index: u32, node: impl Fn(u32) -> Node) -> Affine2 {
+        let mut world = Affine2::IDENTITY;
+        self.descend_to(index, node, |node, position| {
+            world *= Affine2 { translation: position.as_vec2(), ..node.transform() };
         });
         world
     }
@@ -58,13 +50,16 @@ impl Tree {
     /// What parallax adds to a node's position, whatever has changed.
     pub fn shift(&self, index: u32) -> DVec2 {
         let mut last = DVec2::ZERO;
-        self.descend_to(index, |_, position| last = position);
+        self.descend_to(index, |index| *self.node(index), |_, position| last = position);
         last - self.node(index).position.as_dvec2()
     }
 
-    /// Visits the root, and so on down to the node, each with its position after parallax.
-    fn descend_to(&self, index: u32, mut visit: impl FnMut(u32, DVec2)) {
-        let (mut near, mut count, mut far) = ([NONE; 32], 0, Vec::new());
+    /// Visits the root, and so on down to a node, each with its position after parallax. `node` gives the poses to use.
+    pub(super) fn descend_to(&self, index: u32, node: impl Fn(u32) -> Node, mut visit: impl FnMut(&Node, DVec2)) {
+        // Only an unusually deep lineage allocates.
+        let mut near = [NONE; 32];
+        let mut far = Vec::new();
+        let mut count = 0;
         for index in self.lineage(index) {
             if count < near.len() {
                 near[count] = index;
@@ -75,23 +70,29 @@ impl Tree {
         }
         let mut sum = DVec2::ZERO;
         for &index in near[..count].iter().chain(&far).rev() {
+            let node = node(index);
             let position = if self.link(index).flags & Link::SHIFTED == 0 {
-                self.node(index).position.as_dvec2()
+                node.position.as_dvec2()
             } else {
-                self.shifted_position(index, sum)
+                self.shifted_position(index, node.position, sum)
             };
             sum += position;
-            visit(index, position);
+            visit(&node, position);
         }
     }
 
-    /// Puts every family in order and makes every world transform current.
-    pub fn update_transforms(&mut self) {
+    /// Puts the children of every node in order, and closes the holes among them if they are many.
+    pub fn sort_children(&mut self) {
         while let Some(at) = self.unsorted.pop() {
             let family = &mut self.families[at as usize];
             family.queued = false;
             family.sort(&mut self.ranks, &mut self.scratch.late);
         }
+    }
+
+    /// Puts every family in order and makes every world transform current.
+    pub fn update_transforms(&mut self) {
+        self.sort_children();
         if !std::mem::take(&mut self.any_dirty) {
             return;
         }
@@ -257,13 +258,15 @@ impl Tree {
     #[cold]
     fn update_parallax(&mut self, index: u32, link: Link) -> DVec2 {
         if link.flags & Link::CONTAINER != 0 {
-            self.sums.insert(index, self.position_sum(index));
+            let sum = self.position_sum(index, |index| *self.node(index), |index| self.sums.get(index).copied());
+            self.sums.insert(index, sum);
         }
         self.cached_position(index)
     }
 
     /// A node's position with its parallax shift, as of the last [`update_transforms`](Self::update_transforms).
-    pub fn cached_position(&self, index: u32) -> DVec2 {
-        self.shifted_position(index, self.sums.get(self.link(index).parent).copied().unwrap_or_default())
+    pub(super) fn cached_position(&self, index: u32) -> DVec2 {
+        let sum = self.sums.get(self.link(index).parent).copied().unwrap_or_default();
+        self.shifted_position(index, self.node(index).position, sum)
     }
 }

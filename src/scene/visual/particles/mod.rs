@@ -1,5 +1,6 @@
 //! The settings of a source of particles.
 
+mod draw;
 mod state;
 mod step;
 
@@ -11,9 +12,9 @@ use self::state::ParticleState;
 use super::Filter;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
-use crate::draw::Blend;
 use crate::draw::Image;
-use crate::scene::tree::Part;
+use crate::draw::{Blend, Painter};
+use crate::scene::tree::{Hooks, Part, Placement, Step, StepResult, Stepped, Visual};
 
 /// The values that each particle picks its own from. Where one is asked for, pass a value or a range.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -152,7 +153,14 @@ pub struct Emitter {
     pub(crate) state: ParticleState,
 }
 
-impl Part for Emitter {}
+impl Part for Emitter {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::visual().stepped().hash(|emitter, hash| {
+            hash.debug(emitter);
+            emitter.state.hash(hash);
+        })
+    }
+}
 
 impl Emitter {
     /// Emits so many particles a second, for ever.
@@ -229,9 +237,29 @@ impl Emitter {
     pub fn is_done(&self) -> bool {
         self.state.stopped && self.count() == 0
     }
+}
 
+impl Visual for Emitter {
     /// Particles go anywhere, so an emitter has none.
-    pub(crate) fn bounds(&self, _anchor: Vec2) -> Option<Rect> {
+    fn bounds(&self, _: Vec2) -> Option<Rect> {
         None
+    }
+
+    fn draw(&self, at: &Placement, painter: &mut Painter) {
+        draw::draw(self, at, painter);
+    }
+}
+
+impl Stepped for Emitter {
+    fn step(&mut self, step: &Step) -> StepResult {
+        let had_any = self.count() > 0;
+        self.advance(step.seconds.min(1e9) as f32, &step.world, step.seed);
+        if self.remove_when_done && self.is_done() {
+            StepResult::RemoveNode
+        } else if had_any || self.count() > 0 {
+            StepResult::LooksDifferent
+        } else {
+            StepResult::LooksTheSame
+        }
     }
 }

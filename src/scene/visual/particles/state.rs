@@ -4,6 +4,7 @@ use glam::{Vec2, Vec4};
 
 use crate::base::geometry::sin_cos;
 use crate::base::random::Random;
+use crate::base::state_hash::StateHash;
 
 /// One particle, in one cache line.
 #[derive(Clone, Copy)]
@@ -36,6 +37,16 @@ pub(crate) struct ParticleState {
     pub(super) owed: f64,
     pub(super) random: Option<Random>,
     pub last_origin: Option<Vec2>,
+}
+
+impl ParticleState {
+    pub(super) fn hash(&self, hash: &mut StateHash) {
+        hash.debug(&(self.stopped, self.elapsed, self.owed, &self.random, self.last_origin));
+        for particle in &self.particles {
+            hash.numbers(&[particle.age, particle.size[0], particle.rotation[0]]);
+            hash.numbers(&(particle.origin + particle.offset).to_array());
+        }
+    }
 }
 
 impl std::fmt::Debug for ParticleState {

@@ -8,7 +8,7 @@ use crate::base::random::{Random, mix};
 use crate::draw::MAX_PARTICLES;
 
 impl Emitter {
-    pub(crate) fn step(&mut self, dt: f32, world: &Affine2, node_seed: u64) {
+    pub(super) fn advance(&mut self, dt: f32, world: &Affine2, node_seed: u64) {
         let frame = if self.space == Space::World { *world } else { Affine2::IDENTITY };
         if !frame.is_finite() {
             return;

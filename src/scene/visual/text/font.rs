@@ -84,7 +84,7 @@ impl Font {
     }
 
     /// A glyph's picture, unless it is blank. It stays alive at least until the frame has been drawn.
-    pub(crate) fn image(&self, raster: Raster, frame: u64) -> Option<GlyphImage> {
+    pub(super) fn image(&self, raster: Raster, frame: u64) -> Option<GlyphImage> {
         let cache = &mut *self.0.cache.borrow_mut();
         if let Some((image, used)) = cache.images.get_mut(&raster) {
             *used = frame;

@@ -1,6 +1,7 @@
 //! Text: labels, and the two kinds of font that lay them out and draw their glyphs.
 
 mod bitmap;
+mod draw;
 mod font;
 mod glyph;
 mod outline;
@@ -9,12 +10,13 @@ use std::cell::{Ref, RefCell};
 
 pub use font::Font;
 use glam::Vec2;
-pub(crate) use glyph::{GlyphImage, Raster};
+use glyph::{GlyphImage, Raster};
 
 use super::Filter;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
-use crate::scene::tree::Part;
+use crate::draw::Painter;
+use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
 /// Shows text, sharp at any scale. It needs no set-up: the default font is part of the engine.
 ///
@@ -95,9 +97,10 @@ pub(crate) struct TextLayout {
     lines: Vec<(usize, f32, bool)>,
 }
 
+/// It is only a cache, so none of it may show in the scene's hash.
 impl std::fmt::Debug for TextLayout {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} glyphs", self.glyphs.len())
+        f.write_str("TextLayout")
     }
 }
 
@@ -128,7 +131,11 @@ impl TextLayout {
     }
 }
 
-impl Part for Label {}
+impl Part for Label {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::visual().hash(|label, hash| hash.debug(&(label, label.size())))
+    }
+}
 
 impl Label {
     /// White text in the default font.
@@ -187,8 +194,14 @@ impl Label {
         drop(layout);
         self.layout.borrow()
     }
+}
 
-    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
-        super::anchored(self.size(), anchor)
+impl Visual for Label {
+    fn bounds(&self, anchor: Vec2) -> Option<Rect> {
+        Some(super::anchored(self.size(), anchor))
+    }
+
+    fn draw(&self, at: &Placement, painter: &mut Painter) {
+        draw::draw(self, at, painter);
     }
 }

@@ -1,24 +1,17 @@
 //! Draws shapes.
 
-use glam::{Affine2, Vec2, Vec4};
+use glam::Vec2;
 
-use super::{Painter, Tessellator, tinted, zoom};
+use super::{Figure, Shape};
 use crate::base::geometry::contour::{rounded_corners, sides};
-use crate::scene::visual::{Figure, Shape};
+use crate::draw::{Painter, Tessellator};
+use crate::scene::tree::Placement;
 
-pub(super) fn draw(
-    shape: &Shape,
-    anchor: Vec2,
-    place: &Affine2,
-    tint: Vec4,
-    outline: &mut Tessellator,
-    painter: &mut Painter,
-) {
-    let (zoom, width) = (zoom(place), shape.stroke_width.max(0.0));
-    if !shape.bounds(anchor).grow(width).transformed(place).grow(2.0).intersects(painter.view()) {
-        return;
-    }
-    let to_pixels = |point| place.transform_point2(point);
+pub(super) fn draw(shape: &Shape, at: &Placement, outline: &mut Tessellator, painter: &mut Painter) {
+    let anchor = at.anchor;
+    let zoom = at.zoom();
+    let width = shape.stroke_width.max(0.0);
+    let to_pixels = |point| at.to_pixels.transform_point2(point);
     // The corners of a rounded figure, each with its outward directions.
     let rounded = |size: Vec2, radii: Vec2, grown: f32| {
         let (middle, half) = ((0.5 - anchor) * size, size / 2.0 - radii);
@@ -26,7 +19,7 @@ pub(super) fn draw(
         corners.map(move |(corner, out)| (middle + corner * half + out * radii, corner, out))
     };
 
-    let fill = tinted(shape.fill, tint);
+    let fill = at.tinted(shape.fill);
     outline.points.clear();
     match &shape.figure {
         Figure::Rounded(size, radii) if fill.w > 0.0 => {
@@ -42,7 +35,8 @@ pub(super) fn draw(
     }
 
     // A line under a pixel wide is drawn one wide, and fainter.
-    let (wide, mut color) = (width.max(zoom.recip()), tinted(shape.stroke_color, tint));
+    let wide = width.max(zoom.recip());
+    let mut color = at.tinted(shape.stroke_color);
     color.w *= width / wide;
     if color.w > 0.0 {
         outline.pairs.clear();

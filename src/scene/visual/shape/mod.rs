@@ -1,5 +1,7 @@
 //! Figures drawn from geometry.
 
+mod draw;
+
 use std::rc::Rc;
 
 use glam::Vec2;
@@ -7,8 +9,8 @@ use glam::Vec2;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
 use crate::base::geometry::contour::winding;
-use crate::draw::Blend;
-use crate::scene::tree::Part;
+use crate::draw::{Blend, Painter};
+use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
 /// Shows a filled or stroked figure, with edges that are smooth at any scale. Shapes share a draw call with sprites.
 ///
@@ -21,7 +23,7 @@ use crate::scene::tree::Part;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Shape {
-    pub(crate) figure: Figure,
+    figure: Figure,
     /// The colour inside. Default white, for the node's colour to tint. A line has no inside.
     pub fill: Color,
     /// The width, in points, of a line that is centred on the outline. Default 0.
@@ -32,15 +34,19 @@ pub struct Shape {
     pub blend: Blend,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Figure {
+#[derive(Clone, Debug, PartialEq)]
+enum Figure {
     /// The size, and the radii of the corners.
     Rounded(Vec2, Vec2),
     Line(Rc<[Vec2]>),
     Polygon(Rc<[Vec2]>, Rc<[[u32; 3]]>),
 }
 
-impl Part for Shape {}
+impl Part for Shape {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::visual()
+    }
+}
 
 /// Points that repeat have no direction between them.
 fn distinct(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Vec<Vec2> {
@@ -101,7 +107,30 @@ impl Shape {
         Self { stroke_width: width, stroke_color: color, ..self }
     }
 
-    pub(crate) fn covers(&self, anchor: Vec2, point: Vec2) -> bool {
+    /// Whether the two are drawn alike.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        let Self { figure, fill, stroke_width, stroke_color, blend } = self;
+        (figure, fill, stroke_width, stroke_color, blend)
+            == (&other.figure, &other.fill, &other.stroke_width, &other.stroke_color, &other.blend)
+    }
+
+    fn area(&self, anchor: Vec2) -> Rect {
+        let bounds = match &self.figure {
+            Figure::Rounded(size, _) => super::anchored(*size, anchor),
+            Figure::Line(points) | Figure::Polygon(points, _) => {
+                points.iter().map(|&point| Rect::new(point, point)).reduce(Rect::union).unwrap_or_default()
+            }
+        };
+        bounds.grow(self.stroke_width.max(0.0) / 2.0)
+    }
+}
+
+impl Visual for Shape {
+    fn bounds(&self, anchor: Vec2) -> Option<Rect> {
+        Some(self.area(anchor))
+    }
+
+    fn covers(&self, anchor: Vec2, point: Vec2) -> bool {
         let reach = self.stroke_width.max(0.0) / 2.0;
         let near = |pair: &[Vec2]| {
             let (way, to_point) = (pair[1] - pair[0], point - pair[0]);
@@ -123,13 +152,10 @@ impl Shape {
         }
     }
 
-    pub(crate) fn bounds(&self, anchor: Vec2) -> Rect {
-        let bounds = match &self.figure {
-            Figure::Rounded(size, _) => super::anchored(*size, anchor),
-            Figure::Line(points) | Figure::Polygon(points, _) => {
-                points.iter().map(|&point| Rect::new(point, point)).reduce(Rect::union).unwrap_or_default()
-            }
-        };
-        bounds.grow(self.stroke_width.max(0.0) / 2.0)
+    fn draw(&self, at: &Placement, painter: &mut Painter) {
+        let reach = self.area(at.anchor).grow(self.stroke_width.max(0.0));
+        if reach.transformed(&at.to_pixels).grow(2.0).intersects(painter.view()) {
+            painter.with_scratch(|outline, painter| draw::draw(self, at, outline, painter));
+        }
     }
 }

@@ -1,21 +1,15 @@
 //! Draws the part of a tile layer that is in view.
 
-use glam::{Affine2, DVec2, IVec2, Vec4};
+use glam::{DVec2, IVec2};
 
-use super::Painter;
+use super::{Tile, TileLayer};
 use crate::base::geometry::{Orientation, sin_cos};
-use crate::draw::{Blend, MOST_QUADS};
-use crate::draw::{DrawStyle, SeamlessQuad};
-use crate::scene::visual::{Tile, TileLayer};
+use crate::draw::{Blend, DrawStyle, MOST_QUADS, Painter, SeamlessQuad};
+use crate::scene::tree::Placement;
 
-pub(super) fn draw(
-    layer: &TileLayer,
-    place: &Affine2,
-    tint: Vec4,
-    cells: &mut Vec<(IVec2, Tile)>,
-    painter: &mut Painter,
-) {
-    let (grid, place) = (&layer.grid, place.as_daffine2());
+pub(super) fn draw(layer: &TileLayer, at: &Placement, cells: &mut Vec<(IVec2, Tile)>, painter: &mut Painter) {
+    let grid = &layer.grid;
+    let place = at.to_pixels.as_daffine2();
     let view = painter.view().transformed(&place.inverse().as_affine2());
     if !view.is_finite() {
         return;
@@ -30,7 +24,7 @@ pub(super) fn draw(
     // From here on y is down, from the top of the grid.
     let (right, down) = (place.matrix2.x_axis, -place.matrix2.y_axis);
     let top_left = place.translation - down * f64::from(grid.size().y);
-    let style = DrawStyle::new(tint, Blend::Normal).filter(layer.filter);
+    let style = DrawStyle::new(at.tint, Blend::Normal).filter(layer.filter);
     let turns = matches!(grid.orientation, Orientation::Staggered { hexagonal: true, .. });
     for &(cell, tile) in cells.iter() {
         let Some(info) = layer.palette.get(tile.id) else { continue };

@@ -1,5 +1,7 @@
 //! A grid of tiles on one node.
 
+mod draw;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -9,8 +11,9 @@ use super::{Filter, MapObject};
 use crate::base::error::Error;
 use crate::base::geometry::{Grid, Orientation, Rect};
 use crate::base::properties::Properties;
-use crate::draw::Image;
-use crate::scene::tree::Part;
+use crate::base::state_hash::StateHash;
+use crate::draw::{Image, Painter};
+use crate::scene::tree::{Hooks, Part, Placement, Step, StepResult, Stepped, Visual};
 
 const BLOCK: i32 = Grid::BLOCK;
 
@@ -148,7 +151,11 @@ pub struct TileLayer {
     pub(crate) clock: f64,
 }
 
-impl Part for TileLayer {}
+impl Part for TileLayer {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::visual().stepped().hash(Self::hash)
+    }
+}
 
 impl TileLayer {
     /// An empty orthogonal grid of so many columns and rows. The images are its tiles, with ids from 1.
@@ -202,7 +209,11 @@ impl TileLayer {
         let refuse = |cause| Err(Error::bad_value(format!("cell ({}, {})", cell.x, cell.y), cause));
         let (block, at) = address(cell);
         match tile {
-            None => self.blocks.get_mut(&block).into_iter().for_each(|block| Rc::make_mut(block)[at] = 0),
+            None => {
+                if let Some(block) = self.blocks.get_mut(&block) {
+                    Rc::make_mut(block)[at] = 0;
+                }
+            }
             Some(tile) if self.palette.get(tile.id).is_none() => {
                 return refuse(format!("tile {} is in no tileset", tile.id));
             }
@@ -237,7 +248,16 @@ impl TileLayer {
         )
     }
 
-    pub(crate) fn bounds(&self, _anchor: Vec2) -> Rect {
+    fn hash(&self, hash: &mut StateHash) {
+        hash.debug(&(self.filter, self.grid, self.clock));
+        for (place, block) in &self.blocks {
+            hash.bits(bytemuck::cast([place.0, place.1]));
+            hash.bits(crc32fast::hash(bytemuck::cast_slice(&block[..])).into());
+        }
+    }
+
+    /// The rectangle around the grid, and around all the cells that have been filled.
+    pub(crate) fn area(&self) -> Rect {
         let ([first, last], nominal) = (self.extent, Rect::new(Vec2::ZERO, self.grid.size()));
         let corners =
             [first, last, first.with_x(last.x), first.with_y(last.y)].into_iter().filter(|_| first.x <= last.x);
@@ -256,4 +276,25 @@ impl std::fmt::Debug for TileLayer {
 fn address(cell: IVec2) -> ((i32, i32), usize) {
     let (block, at) = (cell.div_euclid(IVec2::splat(BLOCK)), cell.rem_euclid(IVec2::splat(BLOCK)));
     ((block.y, block.x), (at.y * BLOCK + at.x) as usize)
+}
+
+impl Visual for TileLayer {
+    fn bounds(&self, _: Vec2) -> Option<Rect> {
+        Some(self.area())
+    }
+
+    fn covers(&self, _: Vec2, point: Vec2) -> bool {
+        self.get(self.cell_at(point)).is_some()
+    }
+
+    fn draw(&self, at: &Placement, painter: &mut Painter) {
+        painter.with_scratch(|cells, painter| draw::draw(self, at, cells, painter));
+    }
+}
+
+impl Stepped for TileLayer {
+    fn step(&mut self, step: &Step) -> StepResult {
+        self.clock += step.seconds;
+        if self.palette.is_animated { StepResult::LooksDifferent } else { StepResult::LooksTheSame }
+    }
 }

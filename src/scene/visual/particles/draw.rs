@@ -1,17 +1,18 @@
 //! Draws an emitter's particles.
 
-use glam::{Affine2, Vec4, Vec4Swizzles};
+use glam::{Vec4, Vec4Swizzles};
 
-use super::{Painter, Quad};
+use super::{Emitter, Space};
 use crate::base::geometry::sin_cos_each;
 use crate::draw::simd::{is_shrunk, summed, twice};
-use crate::draw::{DrawStyle, instance};
-use crate::scene::visual::{Emitter, Space};
+use crate::draw::{DrawStyle, Painter, Quad, instance};
+use crate::scene::tree::Placement;
 
 const BATCH: usize = 32;
 
-pub(super) fn draw(emitter: &Emitter, [local, world]: [Affine2; 2], tint: Vec4, painter: &mut Painter) {
-    let place = if emitter.space == Space::Local { local } else { world };
+pub(super) fn draw(emitter: &Emitter, at: &Placement, painter: &mut Painter) {
+    let place = if emitter.space == Space::Local { at.to_pixels } else { at.world_to_pixels };
+    let tint = at.tint;
     let [x_axis, y_axis, origin] = [place.x_axis, place.y_axis, place.translation].map(twice);
     let (middle, half) = (twice(painter.view().center()), twice(painter.view().size() / 2.0));
     let pixels = emitter.image.as_ref().map_or(&painter.builtin.dot, |image| &image.pixels);
@@ -40,7 +41,8 @@ pub(super) fn draw(emitter: &Emitter, [local, world]: [Affine2; 2], tint: Vec4, 
             let style = style.color(color);
             match &whole {
                 Some(whole) if !is_shrunk(whole.shrunk, edges) => {
-                    (made[count % BATCH], count) = (instance(quad, whole, style, forced), count + 1);
+                    made[count % BATCH] = instance(quad, whole, style, forced);
+                    count += 1;
                 }
                 _ => {
                     painter.add(style.blend, &made[..std::mem::take(&mut count)]);

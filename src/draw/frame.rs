@@ -1,0 +1,76 @@
+//! Making one frame's draw list.
+
+use glam::{IVec2, UVec2, Vec2, Vec4};
+
+use super::{BuiltinImages, Clipping, DrawList, DrawStats, GroupSheets, Pages, Painter, Quad, Region, Target};
+use crate::base::error::Error;
+use crate::base::type_map::TypeMap;
+
+/// A draw list, with the atlas that its instances show and the buffers that making it takes.
+pub(crate) struct FrameBuilder {
+    pub list: DrawList,
+    pub pages: Pages,
+    builtin: BuiltinImages,
+    groups: GroupSheets,
+    scratch: TypeMap,
+    /// The frame's first failure. The list is completed all the same.
+    error: Option<Error>,
+}
+
+impl FrameBuilder {
+    pub fn new() -> Self {
+        Self {
+            list: DrawList::new(),
+            pages: Pages::default(),
+            builtin: BuiltinImages::new(),
+            groups: GroupSheets::default(),
+            scratch: TypeMap::default(),
+            error: None,
+        }
+    }
+
+    /// Makes the list again, for a screen of some size that starts black.
+    pub fn build(&mut self, size: UVec2, fill: impl FnOnce(&mut Self)) -> Result<(), Error> {
+        self.list.begin(size);
+        fill(self);
+        self.groups.flush(&mut self.list);
+        self.list.finish();
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Draws within a region.
+    pub fn painter(&mut self, region: Region) -> Painter<'_> {
+        let Self { list, pages, builtin, groups, scratch, error } = self;
+        Painter::new(list, pages, builtin, groups, scratch, error, region)
+    }
+
+    /// Covers a region with a colour, which has straight alpha.
+    pub fn cover(&mut self, region: Region, color: Vec4) {
+        let color = color.clamp(Vec4::ZERO, Vec4::ONE);
+        // Clearing is cheaper than drawing, but it would colour the bars too.
+        if let Some(pass) = self.list.blank_pass()
+            && color.w == 1.0
+            && (pass.region == region || pass.clear == color)
+        {
+            pass.clear = color;
+            return;
+        }
+        let size = self.list.size.as_vec2();
+        let screen = Quad { corner: Vec2::ZERO, across: Vec2::X * size.x, down: Vec2::Y * size.y };
+        self.painter(region).fill(screen, color);
+    }
+
+    /// Draws something in a pass of its own, and lays that over a region as one picture.
+    pub fn faded(&mut self, region: Region, opacity: f32, fill: impl FnOnce(&mut Self)) {
+        let target = self.list.new_target();
+        self.list.open_pass(Target::Offscreen(target), region, Vec4::ZERO);
+        fill(self);
+        self.list.close_pass();
+        self.list.add_clip(Clipping::to(region));
+        self.list.push_from_target(target, IVec2::ZERO, region, opacity);
+    }
+
+    pub fn stats(&mut self) -> DrawStats {
+        DrawStats::of(&mut self.list, &self.pages)
+    }
+}
