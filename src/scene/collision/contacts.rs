@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 
 use glam::Vec2;
 
+use super::pairs::BoundsEntry;
 use super::pairs::{Candidate, Pairs};
 use super::paths::Paths;
 use super::proxies::{Motion, Proxies};
@@ -92,6 +93,15 @@ impl Pair {
     }
 }
 
+/// What every thread's piece of the pairs works from.
+struct NarrowPhase<'a> {
+    proxies: &'a Proxies,
+    paths: &'a Paths,
+    dt: f32,
+    /// The evaluations of motion that the piece's sweeps may make.
+    budget: i64,
+}
+
 /// What one thread's piece of the pairs comes to.
 #[derive(Default)]
 #[repr(align(128))]
@@ -126,7 +136,9 @@ impl Collisions {
         proxies.refresh(tree, false);
         paths.trace(proxies, tree, warnings);
         proxies.rest(tree);
-        proxies.fill_awake(|proxy| paths.bounds(proxy));
+        proxies.fill_awake(|index, proxy, slot| {
+            paths.cover(proxy, |bounds| index.insert(proxy.class(), BoundsEntry::new(bounds, slot)));
+        });
         let limit = MOST_PAIRS + 8 * (proxies.awake.len() + proxies.asleep.len());
         self.candidates.reset(limit);
         let may_share = tree.fast_paths.allows(FastPath::ParallelContacts);
@@ -135,6 +147,8 @@ impl Collisions {
             warnings.once("contact budget", || {
                 format!("more than {limit} pairs of colliders overlap; the rest are ignored")
             });
+            // A heap elsewhere must not end contacts that still hold. The list may grow by half for them.
+            self.touching.iter().take(limit / 2).for_each(|pair| self.candidates.push_key(pair.key));
         }
         if !self.compare(dt, tree) {
             warnings
@@ -160,6 +174,7 @@ impl Collisions {
         let is_shared = tree.fast_paths.take(FastPath::ParallelContacts, candidates.len() >= parallel::WORTH_SHARING);
         self.results.resize_with(if is_shared { PIECES } else { 1 }, PairResults::default);
         let (count, before) = (self.results.len(), &self.touching);
+        let phase = NarrowPhase { proxies, paths, dt, budget: SWEEP_BUDGET / count as i64 };
         // Where a piece starts among the candidates, and among the pairs that touched before.
         let start = |piece: usize| match candidates.get(piece * candidates.len() / count).filter(|_| piece < count) {
             _ if piece == 0 => (0, 0),
@@ -170,13 +185,7 @@ impl Collisions {
         };
         parallel::each(self.results.iter_mut().enumerate(), |(piece, results)| {
             let (from, to) = (start(piece), start(piece + 1));
-            results.compare(
-                &candidates[from.0..to.0],
-                &before[from.1..to.1],
-                (proxies, paths),
-                dt,
-                SWEEP_BUDGET / count as i64,
-            );
+            results.compare(&candidates[from.0..to.0], &before[from.1..to.1], &phase);
         });
         self.touching.clear();
         self.events.clear();
@@ -258,14 +267,8 @@ impl Collisions {
 
 impl PairResults {
     /// Goes through candidates and the pairs that touched before, both in order of key.
-    fn compare(
-        &mut self,
-        candidates: &[u64],
-        mut old: &[Pair],
-        (proxies, paths): (&Proxies, &Paths),
-        dt: f32,
-        mut budget: i64,
-    ) {
+    fn compare(&mut self, candidates: &[u64], mut old: &[Pair], phase: &NarrowPhase) {
+        let &NarrowPhase { proxies, paths, dt, mut budget } = phase;
         let Self { touching: now, events, sufficed } = self;
         events.clear();
         now.clear();

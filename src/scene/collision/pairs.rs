@@ -198,6 +198,11 @@ impl Pairs {
         self.keys.truncate(self.keys.len() - usize::from(missed | (low == high)));
     }
 
+    /// Adds a pair by its [`Candidate::key`], for the narrow phase to test.
+    pub fn push_key(&mut self, key: u64) {
+        self.keys.push((key >> 32) << 33 | u64::from(key as u32) << 1);
+    }
+
     /// Each pair once, in order.
     pub fn sorted(&mut self) -> &[u64] {
         if self.keys.len() < radix_sort::WORTH_SORTING {

@@ -17,6 +17,8 @@ use crate::scene::tree::{NONE, NodeId, Parallax, Pose, Store, Teleport, Tree, on
 
 /// The most ancestors, over all colliders, whose motion is followed in one frame.
 const MOST_ANCESTORS: usize = 1 << 20;
+/// The most entries that one collider's path has in the broad phase.
+const MOST_RECTANGLES: usize = 8;
 /// The share of a frame that is set aside for motion which came between two teleports at one time.
 const INSTANT: f64 = 1e-6;
 
@@ -368,27 +370,43 @@ impl Paths {
         if proxy.changed == self.frame { proxy.motion } else { Motion::Still }
     }
 
-    /// A rectangle around everywhere that the proxy was in the frame.
+    /// Gives `add` rectangles that together cover everywhere that the proxy was in the frame.
     #[inline(always)]
-    pub fn bounds(&self, proxy: &Proxy) -> Rect {
+    pub fn cover(&self, proxy: &Proxy, mut add: impl FnMut(Rect)) {
         let end = proxy.shape.bounds_at(proxy.shape.center);
         match self.motion(proxy) {
-            Motion::Still => end,
-            Motion::Straight(from) => end.union(proxy.shape.bounds_at(from)),
-            Motion::Curved(first, last) => self.curved_bounds(end, &self.pieces[first as usize..last as usize]),
+            Motion::Still => add(end),
+            Motion::Straight(from) => add(end.union(proxy.shape.bounds_at(from))),
+            Motion::Curved(first, last) => self.cover_pieces(end, &self.pieces[first as usize..last as usize], add),
         }
     }
 
-    fn curved_bounds(&self, mut bounds: Rect, pieces: &[PathPiece]) -> Rect {
-        for piece in pieces {
-            let length = piece.time[1] - piece.time[0];
-            let steps = if piece.error(length) < 4.0 { 1 } else { 8 };
-            let margin = 2.0 * piece.error(length / f64::from(steps));
-            for time in (0..=steps).map(|step| piece.time[0] + length * f64::from(step) / f64::from(steps)) {
-                bounds = bounds.union(self.shape_at(piece, time).bounds(margin));
+    /// The two sides of a jump get a rectangle each, because one around both would cover all that lies between.
+    #[inline(never)]
+    fn cover_pieces(&self, end: Rect, pieces: &[PathPiece], add: impl FnMut(Rect)) {
+        let mut rects = [end; MOST_RECTANGLES];
+        let mut count = 1;
+        for piece in pieces.iter().rev() {
+            let bounds = self.piece_bounds(piece);
+            let span = |at: usize| rects[at].union(bounds).size().element_sum() - rects[at].size().element_sum();
+            let nearest = (0..count).min_by(|&a, &b| span(a).total_cmp(&span(b))).unwrap_or(0);
+            if count == MOST_RECTANGLES || rects[nearest].intersects(bounds) {
+                rects[nearest] = rects[nearest].union(bounds);
+            } else {
+                rects[count] = bounds;
+                count += 1;
             }
         }
-        bounds
+        rects.into_iter().take(count).for_each(add);
+    }
+
+    fn piece_bounds(&self, piece: &PathPiece) -> Rect {
+        let length = piece.time[1] - piece.time[0];
+        let steps = if piece.error(length) < 4.0 { 1 } else { 8 };
+        let margin = 2.0 * piece.error(length / f64::from(steps));
+        let bounds_at =
+            |step: u8| self.shape_at(piece, piece.time[0] + length * f64::from(step) / f64::from(steps)).bounds(margin);
+        (1..=steps).map(bounds_at).fold(bounds_at(0), |all, bounds| all.union(bounds))
     }
 }
 

@@ -141,7 +141,7 @@ impl Filters {
 }
 
 impl Proxy {
-    fn class(&self) -> u8 {
+    pub fn class(&self) -> u8 {
         self.filter.min(Filters::LAST_CLASS) as u8
     }
 }
@@ -323,14 +323,14 @@ impl Proxies {
         }
     }
 
-    /// Refills the awake index with the rectangles that `bounds` gives.
-    pub fn fill_awake(&mut self, bounds: impl Fn(&Proxy) -> Rect) {
+    /// Refills the awake index. `enter` inserts the rectangles of a proxy, given its slot.
+    pub fn fill_awake(&mut self, enter: impl Fn(&mut BroadPhase, &Proxy, u32)) {
         let mut idle = 0;
         for (at, &word) in self.is_awake.words.iter().enumerate() {
             for index in ones(at, word & !std::mem::take(&mut self.entered.words[at])) {
                 let Some(proxy) = self.all.get(index) else { continue };
                 idle += usize::from(self.frame.wrapping_sub(proxy.changed) >= FRAMES_TO_SLEEP);
-                self.awake.insert(proxy.class(), BoundsEntry::new(bounds(proxy), index));
+                enter(&mut self.awake, proxy, index);
             }
         }
         self.awake.finish(&self.filters.classes);
@@ -366,7 +366,9 @@ impl Proxies {
         }
         self.unindexed_debt += self.unindexed.len();
         if self.unindexed_debt > 2 * (self.awake.len() + self.unindexed.len()) + 64 {
-            self.fill_awake(|proxy| proxy.shape.bounds_at(proxy.shape.center));
+            self.fill_awake(|index, proxy, slot| {
+                index.insert(proxy.class(), BoundsEntry::new(proxy.shape.bounds_at(proxy.shape.center), slot));
+            });
         }
     }
 }
