@@ -1,11 +1,14 @@
 //! What has been loaded: handing it out again, loading it again when its files change, and letting it go.
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::rc::{Rc, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Assets;
-use super::sources::Stamp;
+use super::source::Stamp;
 use crate::base::error::Error;
 
 /// Seconds between looks at the files, and at what is in use.
@@ -13,7 +16,7 @@ const LOOK_EVERY: f32 = 0.25;
 /// Seconds that something stays loaded while nothing uses it or asks for it.
 const IDLE_LIMIT: f32 = 10.0;
 
-pub(crate) trait Asset: Any {
+pub(super) trait Asset: Any {
     /// Whether anything but the cache holds it, or a part of it.
     fn is_shared(&self) -> bool;
 
@@ -26,44 +29,146 @@ pub(crate) trait Asset: Any {
     fn absorb(&self, _fresh: Rc<dyn Any>) {}
 }
 
-type Load = dyn Fn(&mut Assets, &str) -> Result<Rc<dyn Asset>, Error>;
+/// One asset: a type, a file, and the options that it was loaded with.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct CacheKey {
+    pub kind: TypeId,
+    /// Folded. A link to a file is another asset, since its name gives its density and the folder of what it names.
+    pub name: String,
+    pub path: PathBuf,
+    pub variant: String,
+}
 
-pub(super) struct CacheEntry {
-    asset: Rc<dyn Asset>,
-    load: Rc<Load>,
-    idle: f32,
-    /// Its files as they were when it was loaded, and at the last look.
+/// The keys of the cache, for a thread that decodes to see what it need not.
+#[derive(Clone, Default)]
+pub(super) struct LoadedKeys(Arc<Mutex<HashSet<CacheKey>>>);
+
+impl LoadedKeys {
+    fn lock(&self) -> MutexGuard<'_, HashSet<CacheKey>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn contains(&self, key: &CacheKey) -> bool {
+        self.lock().contains(key)
+    }
+}
+
+/// Loads an asset afresh, and notes the files that it reads, whether it succeeds or not.
+type Reload = dyn Fn(&mut Assets, &mut Vec<Stamp>) -> Result<Rc<dyn Any>, Error>;
+
+struct CacheEntry {
+    asset: Box<dyn Asset>,
+    reload: Box<Reload>,
+    /// Seconds since it was last in use or asked for.
+    idle: Cell<f32>,
+    stamps: RefCell<Stamps>,
+}
+
+/// An asset's files as they were when it was loaded, and at the last look.
+struct Stamps {
     loaded: Vec<Stamp>,
     seen: Vec<Stamp>,
 }
 
 #[derive(Default)]
 pub(super) struct Cache {
-    shelves: HashMap<TypeId, HashMap<String, CacheEntry>>,
+    entries: HashMap<CacheKey, Rc<CacheEntry>>,
+    /// What each name that the game has given stands for, one for each type and variant.
+    aliases: HashMap<String, Vec<Alias>>,
+    pub keys: LoadedKeys,
     since_look: f32,
     pub watching: Option<bool>,
 }
 
-impl Cache {
-    fn entry(&mut self, kind: TypeId, key: &str) -> Option<&mut CacheEntry> {
-        self.shelves.get_mut(&kind)?.get_mut(key)
+struct Alias {
+    variant: String,
+    entry: Weak<CacheEntry>,
+}
+
+impl CacheEntry {
+    fn hand_out<T: Asset + Clone>(&self) -> Option<T> {
+        let asset = (&*self.asset as &dyn Any).downcast_ref::<T>()?;
+        self.idle.set(0.0);
+        Some(asset.clone())
     }
 
-    /// Everything of one type, in order of key.
+    /// Looks at the files, and returns whether they have changed and then stayed the same for one look. A file that is
+    /// still changing is being written.
+    fn is_outdated(&self) -> bool {
+        let stamps = &mut *self.stamps.borrow_mut();
+        let now: Vec<Stamp> = stamps.loaded.iter().map(Stamp::again).collect();
+        let is_outdated = now == stamps.seen && now != stamps.loaded;
+        if is_outdated {
+            stamps.loaded.clone_from(&now);
+        }
+        stamps.seen = now;
+        is_outdated
+    }
+}
+
+impl Cache {
+    pub fn get<T: Asset + Clone>(&self, key: &CacheKey) -> Option<T> {
+        self.entries.get(key)?.hand_out()
+    }
+
+    pub fn by_alias<T: Asset + Clone>(&self, name: &str, variant: &str) -> Option<T> {
+        let mut aliases = self.aliases.get(name)?.iter().filter(|alias| alias.variant == variant);
+        aliases.find_map(|alias| alias.entry.upgrade()?.hand_out())
+    }
+
+    pub fn add_alias(&mut self, name: &str, key: &CacheKey) {
+        if let Some(entry) = self.entries.get(key) {
+            let alias = Alias { variant: key.variant.clone(), entry: Rc::downgrade(entry) };
+            self.aliases.entry(name.to_owned()).or_default().push(alias);
+        }
+    }
+
+    pub fn insert<T: Asset>(
+        &mut self,
+        key: CacheKey,
+        asset: T,
+        stamps: Vec<Stamp>,
+        reload: impl Fn(&mut Assets, &mut Vec<Stamp>) -> Result<T, Error> + 'static,
+    ) {
+        let entry = CacheEntry {
+            asset: Box::new(asset),
+            reload: Box::new(move |assets, stamps| Ok(Rc::new(reload(assets, stamps)?))),
+            idle: Cell::new(0.0),
+            stamps: RefCell::new(Stamps { seen: stamps.clone(), loaded: stamps }),
+        };
+        self.keys.lock().insert(key.clone());
+        self.entries.insert(key, Rc::new(entry));
+    }
+
+    /// The entries that pass a test, in order of key.
+    fn entries_where(&self, test: impl Fn(&CacheEntry) -> bool) -> Vec<Rc<CacheEntry>> {
+        let mut found: Vec<_> = self.entries.iter().filter(|(_, entry)| test(entry)).collect();
+        found.sort_by_key(|&(key, _)| key);
+        found.into_iter().map(|(_, entry)| entry.clone()).collect()
+    }
+
+    /// Everything of one type, in order of name.
     pub fn all<T: Asset + Clone>(&self) -> Vec<T> {
-        let mut all: Vec<_> = self.shelves.get(&TypeId::of::<T>()).into_iter().flatten().collect();
-        all.sort_by_key(|&(key, _)| key);
-        all.into_iter().filter_map(|(_, entry)| (&*entry.asset as &dyn Any).downcast_ref().cloned()).collect()
+        let entries = self.entries_where(|entry| (&*entry.asset as &dyn Any).is::<T>());
+        entries.iter().filter_map(|entry| (&*entry.asset as &dyn Any).downcast_ref().cloned()).collect()
     }
 
     /// Returns whether anything went.
     pub fn age(&mut self, seconds: f32) -> bool {
-        let mut freed = false;
-        for shelf in self.shelves.values_mut() {
-            shelf.retain(|_, entry| {
-                entry.idle = if entry.asset.is_shared() { 0.0 } else { entry.idle + seconds };
-                freed |= entry.idle >= IDLE_LIMIT;
-                entry.idle < IDLE_LIMIT
+        let before = self.entries.len();
+        self.entries.retain(|key, entry| {
+            entry.idle.set(if entry.asset.is_shared() { 0.0 } else { entry.idle.get() + seconds });
+            let stays = entry.idle.get() < IDLE_LIMIT;
+            if !stays {
+                self.keys.lock().remove(key);
+            }
+            stays
+        });
+        let freed = self.entries.len() < before;
+        if freed {
+            self.aliases.retain(|_, aliases| {
+                aliases.retain(|alias| alias.entry.strong_count() > 0);
+                !aliases.is_empty()
             });
         }
         freed
@@ -71,32 +176,6 @@ impl Cache {
 }
 
 impl Assets {
-    pub(crate) fn cached<T: Asset + Clone>(
-        &mut self,
-        key: &str,
-        load: impl Fn(&mut Self, &str) -> Result<T, Error> + 'static,
-    ) -> Result<T, Error> {
-        if let Some(entry) = self.cache.entry(TypeId::of::<T>(), key)
-            && let Some(asset) = (&*entry.asset as &dyn Any).downcast_ref::<T>()
-        {
-            entry.idle = 0.0;
-            return Ok(asset.clone());
-        }
-        let (asset, loaded) = self.stamped(|assets| load(assets, key));
-        let (asset, load) =
-            (asset?, move |assets: &mut Self, key: &str| Ok(Rc::new(load(assets, key)?) as Rc<dyn Asset>));
-        let entry =
-            CacheEntry { asset: Rc::new(asset.clone()), load: Rc::new(load), idle: 0.0, seen: loaded.clone(), loaded };
-        self.cache.shelves.entry(TypeId::of::<T>()).or_default().insert(key.to_owned(), entry);
-        Ok(asset)
-    }
-
-    /// The result of a load, with the files that it read.
-    fn stamped<T>(&mut self, load: impl FnOnce(&mut Self) -> T) -> (T, Vec<Stamp>) {
-        let first = self.sources.stamps.len();
-        (load(self), self.sources.stamps.split_off(first))
-    }
-
     /// Call on every frame. Returns whether anything was loaded again.
     pub(crate) fn step(&mut self, dt: f32) -> bool {
         self.cache.since_look += dt;
@@ -109,30 +188,21 @@ impl Assets {
     }
 
     fn reload(&mut self) -> bool {
-        let mut due = Vec::new();
-        for (&kind, shelf) in &mut self.cache.shelves {
-            for (key, entry) in shelf.iter_mut().filter(|(_, entry)| entry.asset.reloads()) {
-                let now: Vec<Stamp> = entry.loaded.iter().map(Stamp::again).collect();
-                // A file that is still changing is being written.
-                if std::mem::replace(&mut entry.seen, now) == entry.seen && entry.seen != entry.loaded {
-                    entry.loaded.clone_from(&entry.seen);
-                    due.push((kind, key.clone(), entry.load.clone()));
-                }
-            }
-        }
         let mut changed = false;
-        for (kind, key, load) in due {
-            let (result, mut stamps) = self.stamped(|assets| load(assets, &key));
-            let Some(entry) = self.cache.entry(kind, &key) else { continue };
+        for entry in self.cache.entries_where(|entry| entry.asset.reloads() && entry.is_outdated()) {
+            let mut stamps = Vec::new();
+            let result = (entry.reload)(self, &mut stamps);
+            let loaded = &mut entry.stamps.borrow_mut().loaded;
             match result {
                 Ok(fresh) => {
                     entry.asset.absorb(fresh);
-                    (entry.loaded, changed) = (stamps, true);
+                    *loaded = stamps;
+                    changed = true;
                 }
                 Err(error) => {
-                    crate::base::error::report(format_args!("keeping the old art: {error}"));
-                    stamps.retain(|stamp| !entry.loaded.contains(stamp));
-                    entry.loaded.append(&mut stamps);
+                    self.warnings.add_or_repeat(format!("keeping the old art: {error}"));
+                    stamps.retain(|stamp| !loaded.contains(stamp));
+                    loaded.append(&mut stamps);
                 }
             }
         }

@@ -1,39 +1,27 @@
 //! Finding, loading and caching a game's files.
 
 mod atlas;
+mod atlas_contents;
 mod cache;
-mod cut;
 #[cfg(feature = "embed")]
 pub mod embedding;
-#[cfg(feature = "particles")]
-mod emitter;
-#[cfg(feature = "text")]
-mod font;
+mod loader;
+mod loaders;
 #[cfg(feature = "tiled")]
 pub(crate) mod map;
-#[cfg(feature = "atlas")]
-mod sheets;
-#[cfg(feature = "audio")]
-mod sound;
-mod sources;
+mod search;
+mod source;
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::rc::Rc;
 
 pub use atlas::Atlas;
-pub(crate) use cache::Asset;
 use cache::Cache;
-pub(crate) use cut::Cutting;
-use image::RgbaImage;
-use sources::Sources;
+use search::Search;
+use source::Sources;
 
-use crate::base::asset_name::{density, split_extension};
 use crate::base::error::Error;
-use crate::draw::Image;
-use crate::formats::{self, File};
-use crate::scene::visual::Sprite;
+use crate::base::report::Warnings;
 
 /// Loads a game's files by name. Each is read once, so asking again costs only a look-up.
 ///
@@ -44,6 +32,9 @@ use crate::scene::visual::Sprite;
 /// Art saved at a multiple of its size in points has that in its name, as `bee@2x.png` has. Asking for `bee.png` finds
 /// the sharpest there is of `bee@4x.png`, `bee@3x.png`, `bee@2x.png` and `bee.png`.
 ///
+/// An entry of a file that is stale or unused, such as a frame that lies outside its image, is passed over and reported
+/// once, through the `log` crate or else on standard error.
+///
 /// Whatever nothing has used or asked for in ten seconds is freed, on the GPU too. To keep something loaded, keep it.
 ///
 /// # Errors
@@ -52,11 +43,12 @@ use crate::scene::visual::Sprite;
 pub struct Assets {
     sources: Sources,
     cache: Cache,
+    pub(crate) warnings: Warnings,
 }
 
 impl Assets {
     pub(crate) fn new(folder: &std::path::Path) -> Self {
-        Self { sources: Sources::around_executable(folder), cache: Cache::default() }
+        Self { sources: Sources::around_executable(folder), cache: Cache::default(), warnings: Warnings::default() }
     }
 
     /// Looks in one more folder, before all else. Files that are already loaded stay as they are.
@@ -71,7 +63,7 @@ impl Assets {
     }
 
     /// Sets whether images, atlases and tilesets are loaded again when their files change. A file that cannot be read
-    /// leaves the old art in place, and is reported on standard error.
+    /// leaves the old art in place, and is reported.
     ///
     /// It is on in a window when the game is a debug build or was started by cargo, and otherwise off.
     pub fn watch(&mut self, on: bool) {
@@ -90,59 +82,18 @@ impl Assets {
 
     /// The bytes of a file of the game's own. These are not cached.
     pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Error> {
-        let file = self.read(name);
-        self.sources.stamps.clear();
-        Ok(file?.bytes)
-    }
-
-    /// A sprite that shows an image file.
-    pub fn sprite(&mut self, name: &str) -> Result<Sprite, Error> {
-        self.image(name).map(Sprite::new)
-    }
-
-    /// A PNG, JPEG or WebP file.
-    pub fn image(&mut self, name: &str) -> Result<Image, Error> {
-        self.cached(name, |assets, name| {
-            let file = assets.read(name)?;
-            Ok(Image::from_straight(decode(&file)?, density(&file.name)))
-        })
-    }
-
-    pub(crate) fn read(&mut self, name: &str) -> Result<File, Error> {
-        self.sources.read(name)
+        Ok(self.files().read(&Search::typed(name))?.bytes)
     }
 
     /// A file that is named in another.
-    pub(crate) fn read_named(&mut self, from: &str, named: &str) -> Result<File, Error> {
-        self.sources.read_named(from, named, &[])
-    }
-
-    /// The one image of a file, which if it has been renamed along with the file is found all the same.
-    fn read_only_image(&mut self, from: &str, named: &str) -> Result<File, Error> {
-        self.sources.read_named(from, named, &[format!("{}.png", split_extension(from).0)])
+    #[cfg(feature = "internals")]
+    pub(crate) fn read_named(&mut self, from: &str, named: &str) -> Result<crate::formats::File, Error> {
+        self.files().read(&Search::named(from, named))
     }
 }
 
 impl std::fmt::Debug for Assets {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Assets").finish_non_exhaustive()
-    }
-}
-
-fn decode(file: &File) -> Result<RgbaImage, Error> {
-    formats::image::decode(&file.bytes).map_err(|cause| file.fault(cause))
-}
-
-impl Asset for Image {
-    fn is_shared(&self) -> bool {
-        self.is_shared()
-    }
-
-    fn reloads(&self) -> bool {
-        true
-    }
-
-    fn absorb(&self, fresh: Rc<dyn Any>) {
-        fresh.downcast_ref::<Self>().into_iter().for_each(|fresh| self.replace_with(fresh.clone()));
     }
 }

@@ -141,7 +141,7 @@ impl Audio {
                 .open_error
                 .take()
                 .into_iter()
-                .for_each(|open_error| crate::base::error::report(format_args!("the game is silent: {open_error}")));
+                .for_each(|open_error| crate::base::report::report(format_args!("the game is silent: {open_error}")));
         };
         if track.is_none() {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));

@@ -17,6 +17,8 @@ impl AtomicFile {
     pub fn new(path: &Path) -> Result<Self, Error> {
         let scratch = path.with_added_extension(format!("{}.part", std::process::id()));
         let file = File::create(&scratch).map_err(|error| Error::io(path, error))?;
+        // The lock tells other programs that the draft is not abandoned. Not every file system has locks.
+        _ = file.try_lock();
         Ok(Self { file: Some(BufWriter::new(file)), scratch, path: path.to_owned() })
     }
 
@@ -27,8 +29,18 @@ impl AtomicFile {
     pub fn publish(mut self) -> Result<(), Error> {
         // Without the sync, a power cut could leave the new name on a file whose bytes never arrived.
         let flushed = self.flush().and_then(|()| self.file.iter().try_for_each(|file| file.get_ref().sync_all()));
-        self.file = None;
         flushed.and_then(|()| std::fs::rename(&self.scratch, &self.path)).map_err(|error| Error::io(&self.path, error))
+    }
+}
+
+/// Removes a file if it is the draft of an [`AtomicFile`] whose program has been killed.
+pub(crate) fn remove_if_abandoned(path: &Path) {
+    let process = path.file_stem().map(Path::new).and_then(Path::extension).and_then(|digits| digits.to_str());
+    let is_draft = path.extension().is_some_and(|ending| ending == "part")
+        && process.is_some_and(|digits| digits.parse::<u32>().is_ok())
+        && path.is_file();
+    if is_draft && File::open(path).is_ok_and(|file| file.try_lock().is_ok()) {
+        _ = std::fs::remove_file(path);
     }
 }
 

@@ -178,33 +178,3 @@ impl fmt::Debug for GameError {
             .try_for_each(|cause| write!(f, "\ncaused by: {cause}"))
     }
 }
-
-/// Tells the developer of something that the game goes on in spite of.
-pub(crate) fn report(message: impl fmt::Display) {
-    #[cfg(target_arch = "wasm32")]
-    web_sys::console::warn_1(&format!("multiplane: {message}").into());
-    #[cfg(not(target_arch = "wasm32"))]
-    eprintln!("multiplane: {message}");
-}
-
-/// Overruns of the per-frame budgets. The game goes on, so each is told once rather than on every frame.
-#[derive(Default)]
-pub(crate) struct Warnings {
-    all: Vec<String>,
-    topics: Vec<&'static str>,
-}
-
-impl Warnings {
-    pub fn once(&mut self, topic: &'static str, message: impl FnOnce() -> String) {
-        if !self.topics.contains(&topic) {
-            let message = format!("{topic}: {}", message());
-            report(&message);
-            self.topics.push(topic);
-            self.all.push(message);
-        }
-    }
-
-    pub fn all(&self) -> &[String] {
-        &self.all
-    }
-}

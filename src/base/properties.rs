@@ -1,7 +1,7 @@
 //! Named values that a level or an animation carries for the game.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::base::color::Color;
 
@@ -33,7 +33,7 @@ pub enum Property {
 ///
 /// Each getter gives `None` if there is no such property, or it is of another type.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Properties(Option<Rc<BTreeMap<String, Property>>>);
+pub struct Properties(Option<Arc<BTreeMap<String, Property>>>);
 
 impl Properties {
     /// A property of any type.
@@ -88,6 +88,6 @@ impl Properties {
 /// Of two with one name, the later is kept.
 impl FromIterator<(String, Property)> for Properties {
     fn from_iter<I: IntoIterator<Item = (String, Property)>>(entries: I) -> Self {
-        Self(Some(BTreeMap::from_iter(entries)).filter(|all| !all.is_empty()).map(Rc::new))
+        Self(Some(BTreeMap::from_iter(entries)).filter(|all| !all.is_empty()).map(Arc::new))
     }
 }

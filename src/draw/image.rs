@@ -32,6 +32,8 @@ pub(crate) struct Pixels {
     pub offset: Vec2,
     /// Pixels to a point: 2 for `@2x` art.
     pub density: f32,
+    /// The point that its file says it stands on, as an anchor.
+    pivot: Option<Vec2>,
     /// Where the atlas that last drew this keeps its entry. A hint only: the atlas checks it.
     pub(super) entry: Cell<u32>,
     half: OnceCell<Rc<Pixels>>,
@@ -61,12 +63,13 @@ impl Image {
         }
         let (found, expected) = (bytes.len() as u64, 4 * u64::from(width) * u64::from(height));
         let rgba = image::RgbaImage::from_raw(width, height, bytes).filter(|_| found == expected);
-        Ok(Self::from_straight(rgba.ok_or_else(|| refuse(format!("needs {expected} bytes, but has {found}")))?, 1.0))
+        let rgba = rgba.ok_or_else(|| refuse(format!("needs {expected} bytes, but has {found}")))?;
+        Ok(ImageData::from_straight(rgba, 1.0).into_image())
     }
 
-    pub(crate) fn from_straight(mut rgba: RgbaImage, density: f32) -> Self {
-        premultiply(&mut rgba);
-        Self { pixels: Rc::new(Pixels::new(rgba, density)) }
+    /// The point that its file says it stands on, as an anchor.
+    pub(crate) fn pivot(&self) -> Option<Vec2> {
+        self.pixels.successor.borrow().as_ref().unwrap_or(&self.pixels).pivot
     }
 
     /// Width and height in points.
@@ -93,6 +96,41 @@ impl Image {
     }
 }
 
+/// What an [`Image`] is made from. It may go between threads. The fields are those of [`Pixels`].
+pub(crate) struct ImageData {
+    rgba: RgbaImage,
+    full: Vec2,
+    offset: Vec2,
+    density: f32,
+    pub pivot: Option<Vec2>,
+}
+
+impl ImageData {
+    pub fn from_straight(mut rgba: RgbaImage, density: f32) -> Self {
+        premultiply(&mut rgba);
+        Self { full: UVec2::from(rgba.dimensions()).as_vec2(), rgba, offset: Vec2::ZERO, density, pivot: None }
+    }
+
+    /// A premultiplied picture of which only a part is kept. Each side that was cut gets a clear pixel back, for filtering to fade
+    /// into as it would in the whole picture.
+    pub fn trimmed(rgba: RgbaImage, offset: Vec2, full: Vec2, density: f32) -> Self {
+        let size = UVec2::from(rgba.dimensions());
+        let (before, after) =
+            (UVec2::from(offset.cmpgt(Vec2::ZERO)), UVec2::from((offset + size.as_vec2()).cmplt(full)));
+        let rgba = if before + after == UVec2::ZERO && size.min_element() > 0 {
+            rgba
+        } else {
+            framed(&rgba, before, before + size + after)
+        };
+        Self { rgba, full, offset: offset - before.as_vec2(), density, pivot: None }
+    }
+
+    pub fn into_image(self) -> Image {
+        let Self { rgba, full, offset, density, pivot } = self;
+        Image { pixels: Rc::new(Pixels { full, offset, pivot, ..Pixels::new(rgba, density) }) }
+    }
+}
+
 pub(crate) fn premultiply(rgba: &mut RgbaImage) {
     for pixel in rgba.pixels_mut() {
         let alpha = u16::from(pixel[3]);
@@ -109,6 +147,7 @@ impl Pixels {
             rgba,
             offset: Vec2::ZERO,
             density,
+            pivot: None,
             entry: Cell::new(u32::MAX),
             half: OnceCell::new(),
             untrimmed: OnceCell::new(),
@@ -117,20 +156,6 @@ impl Pixels {
             checksum: OnceCell::new(),
             successor: RefCell::new(None),
         }
-    }
-
-    /// A picture of which only a part is kept. Each side that was cut gets a clear pixel back, for filtering to fade
-    /// into as it would in the whole picture.
-    pub fn trimmed(rgba: RgbaImage, offset: Vec2, full: Vec2, density: f32) -> Self {
-        let size = UVec2::from(rgba.dimensions());
-        let (before, after) =
-            (UVec2::from(offset.cmpgt(Vec2::ZERO)), UVec2::from((offset + size.as_vec2()).cmplt(full)));
-        let rgba = if before + after == UVec2::ZERO && size.min_element() > 0 {
-            rgba
-        } else {
-            framed(&rgba, before, before + size + after)
-        };
-        Self { full, offset: offset - before.as_vec2(), ..Self::new(rgba, density) }
     }
 
     #[inline]

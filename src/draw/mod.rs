@@ -20,7 +20,7 @@ pub(crate) use clip::{Clipping, Region};
 pub(crate) use frame::FrameBuilder;
 use groups::GroupSheets;
 pub use image::{Filter, Image};
-pub(crate) use image::{MAX_IMAGE_SIDE, MAX_PIXELS, Pixels, premultiply};
+pub(crate) use image::{ImageData, MAX_IMAGE_SIDE, MAX_PIXELS, Pixels, premultiply};
 pub(crate) use instance::{Instance, InstanceStream, MOST_QUADS};
 pub(crate) use list::{DrawList, Pass, Run, Target, TargetId};
 pub(crate) use pages::{AtlasEntry, Pages};

@@ -1,13 +1,14 @@
 //! cocos2d's animation files, in formats 1 and 2.
 
-use super::Parsed;
 use super::document::At;
+use super::{Parsed, Skipped};
 use crate::base::properties::Properties;
 
 pub struct Animations {
     pub format: u32,
     pub sheets: Vec<String>,
     pub animations: Vec<Animation>,
+    pub skipped: Skipped,
 }
 
 pub struct Animation {
@@ -29,9 +30,16 @@ pub(super) fn read(top: At) -> Parsed<Animations> {
     if !matches!(format, 1 | 2) {
         return Err(properties.fault(format_args!("format {format} is not supported; 1 and 2 are")));
     }
-    let animations = top.child("animations")?.entries().map(|(name, at)| animation(name, at, format));
+    let mut animations = Vec::new();
+    let mut skipped = Skipped::default();
+    for (name, at) in top.child("animations")?.entries() {
+        match at.get("frames") {
+            Some(_) => animations.push(animation(name, at, format)?),
+            None => skipped.note(|| at.fault("the animation has no frames")),
+        }
+    }
     let sheets = properties.all("spritesheets").map(At::read).collect::<Parsed<_>>()?;
-    Ok(Animations { format, sheets, animations: animations.collect::<Parsed<_>>()? })
+    Ok(Animations { format, sheets, animations, skipped })
 }
 
 fn animation(name: &str, at: At, format: u32) -> Parsed<Animation> {

@@ -18,10 +18,13 @@ pub mod image;
 mod packed;
 #[cfg(feature = "particles")]
 pub mod particles;
+mod skipped;
 #[cfg(feature = "audio")]
 pub mod sound;
 #[cfg(feature = "tiled")]
 pub mod tiled;
+
+pub use skipped::Skipped;
 
 /// A file that has been found.
 pub struct File {

@@ -92,6 +92,14 @@ impl Context {
         }
     }
 
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        #[cfg(feature = "save")]
+        let of_saves = self.saves.warnings.all();
+        #[cfg(not(feature = "save"))]
+        let of_saves = &[];
+        [self.scene.warnings.all(), self.assets.warnings.all(), of_saves].concat()
+    }
+
     /// Ends the game when this frame is over.
     pub fn quit(&mut self) {
         self.quitting = true;

@@ -7,13 +7,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Storage;
-use super::storage::is_plain;
+use super::guard::{Guarded, MAX_DEPTH};
+use super::names::file_for;
 use crate::base::error::Error;
+use crate::base::report::Warnings;
 
 const MARK: &str = "multiplane-save";
 const FORMAT: u32 = 1;
 
-/// Keeps values of any serde type from one run to the next, each under a name of letters, digits, spaces, `-` and `_`.
+/// Keeps values of any serde type from one run to the next, each under a name of up to 100 letters of any script,
+/// digits, spaces, `-` and `_`. Names that differ in case are different saves, on every system.
 ///
 /// ```
 /// # use multiplane::prelude::*;
@@ -28,6 +31,7 @@ const FORMAT: u32 = 1;
 #[derive(Debug)]
 pub struct Saves {
     storage: Storage,
+    pub(crate) warnings: Warnings,
 }
 
 enum Found {
@@ -41,19 +45,19 @@ fn checksum(version: u32, body: &[u8]) -> String {
     format!("{:08x}", crc32fast::hash(&[version.to_string().as_bytes(), body].concat()))
 }
 
-fn file(name: &str) -> Result<String, Error> {
-    if name.is_empty() || name.len() > 100 || !name.chars().all(is_plain) {
-        return Err(Error::bad_value(
-            format!("save {name:?}"),
-            "a name is 1 to 100 letters, digits, spaces, `-` and `_`",
-        ));
+/// The reader takes either a buffer for long names or a limit on depth, and has a small default for the other.
+fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, ciborium::de::Error<std::io::Error>> {
+    match ciborium::de::from_reader_with_buffer(body, &mut vec![0; body.len().max(16)]) {
+        Err(ciborium::de::Error::RecursionLimitExceeded) => {
+            ciborium::de::from_reader_with_recursion_limit(body, 2 * MAX_DEPTH)
+        }
+        result => result,
     }
-    Ok(format!("{name}.save"))
 }
 
 impl Saves {
     pub(crate) fn new(storage: Storage) -> Self {
-        Self { storage }
+        Self { storage, warnings: Warnings::default() }
     }
 
     /// The value under a name, or `None` if there is none. One of an older version is read as a `T` too, which works
@@ -62,9 +66,9 @@ impl Saves {
     /// # Errors
     /// [`Error::BadFile`] if the save is damaged, is of a later version, or is not a `T`; or [`Error::Io`].
     pub fn load<T: DeserializeOwned>(&self, name: &str, version: u32) -> Result<Option<T>, Error> {
-        let file = file(name)?;
+        let file = self.file(name)?;
         let Some((_, body)) = self.sound(&file, version)? else { return Ok(None) };
-        ciborium::from_reader(&body[..])
+        decode(&body)
             .map(Some)
             .map_err(|error| self.fault(&file, format!("it is not a `{}`: {error}", std::any::type_name::<T>())))
     }
@@ -74,25 +78,24 @@ impl Saves {
     /// # Errors
     /// [`Error::BadFile`] if the save is damaged, or [`Error::Io`].
     pub fn version(&self, name: &str) -> Result<Option<u32>, Error> {
-        Ok(self.sound(&file(name)?, u32::MAX)?.map(|(version, _)| version))
+        Ok(self.sound(&self.file(name)?, u32::MAX)?.map(|(version, _)| version))
     }
 
     /// Stores a value. Whenever the game is killed, the save is either the old one or the new, whole. A damaged one is
     /// first copied to `NAME.save.damaged-N`.
     ///
     /// # Errors
-    /// If the save is of a later version, the value cannot be serialised, or the system refuses. Nothing is changed.
+    /// If the save is of a later version, the system refuses, or the value would not be loaded as it is: it cannot be
+    /// serialised, holds `Some(None)` or `Some(())`, or is nested more than 500 deep. Nothing is changed.
     pub fn store<T: Serialize + ?Sized>(&mut self, name: &str, version: u32, value: &T) -> Result<(), Error> {
-        let (file, mut body) = (file(name)?, Vec::new());
-        ciborium::into_writer(value, &mut body).map_err(|error| Error::bad_value(format!("save {name:?}"), error))?;
+        let (file, mut body) = (self.file(name)?, Vec::new());
+        ciborium::into_writer(&Guarded::new(value), &mut body)
+            .map_err(|error| Error::bad_value(format!("save {name:?}"), error))?;
         if let Found::Damaged(bytes) = self.find(&file, version)? {
             for copy in (1..).map(|number| format!("{file}.damaged-{number}")) {
                 if self.storage.read(&copy)?.is_none() {
                     self.storage.write(&copy, Some(&bytes))?;
-                    crate::base::error::report(format_args!(
-                        "a damaged save is kept as {}",
-                        self.storage.path(&copy).display()
-                    ));
+                    self.warnings.add(format!("a damaged save is kept as {}", self.storage.path(&copy).display()));
                     break;
                 }
             }
@@ -106,7 +109,11 @@ impl Saves {
     /// # Errors
     /// [`Error::Io`] if the system refuses.
     pub fn remove(&mut self, name: &str) -> Result<(), Error> {
-        self.storage.write(&file(name)?, None)
+        self.storage.write(&self.file(name)?, None)
+    }
+
+    fn file(&self, name: &str) -> Result<String, Error> {
+        file_for(name, &self.storage.list()?)
     }
 
     fn fault(&self, file: &str, cause: impl std::fmt::Display) -> Error {

@@ -2,6 +2,10 @@
 
 #[cfg(feature = "save")]
 mod files;
+#[cfg(feature = "save")]
+mod guard;
+#[cfg(feature = "save")]
+mod names;
 mod storage;
 
 #[cfg(feature = "save")]

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use crate::base::atomic_file::AtomicFile;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::base::atomic_file::{self, AtomicFile};
 use crate::base::error::Error;
 
 #[derive(Debug)]
@@ -19,9 +21,22 @@ pub(crate) enum Storage {
     Nowhere,
 }
 
-/// Whether a character may be in the name of a file on every system.
-pub(super) fn is_plain(letter: char) -> bool {
+/// Whether a character may be in the name of a game's folder.
+fn is_plain(letter: char) -> bool {
     letter.is_alphanumeric() || " -_".contains(letter)
+}
+
+/// Whether a character may be in the name of a save. Many scripts need marks and joiners to spell a word.
+pub(super) fn may_be_in_name(letter: char) -> bool {
+    is_plain(letter) || is_combining_mark(letter) || matches!(letter, '\u{200c}' | '\u{200d}')
+}
+
+/// Whether Windows takes a name, with any extension, for a device.
+pub(super) fn is_reserved(name: &str) -> bool {
+    let name = name.trim_end().to_ascii_uppercase();
+    let port = name.strip_prefix("COM").or(name.strip_prefix("LPT"));
+    matches!(&*name, "CON" | "PRN" | "AUX" | "NUL")
+        || port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
 }
 
 impl Storage {
@@ -33,6 +48,7 @@ impl Storage {
     pub fn for_game(title: &str) -> Self {
         let name: String = title.trim().chars().map(|letter| if is_plain(letter) { letter } else { '_' }).collect();
         let name = if name.is_empty() { "multiplane".into() } else { name };
+        let name = if cfg!(windows) && is_reserved(&name) { name + "_" } else { name };
         #[cfg(target_arch = "wasm32")]
         return Self::Browser(name);
         #[cfg(all(not(target_arch = "wasm32"), feature = "save"))]
@@ -68,6 +84,9 @@ impl Storage {
         match (&*self, bytes) {
             (Self::Folder(folder), Some(bytes)) => {
                 std::fs::create_dir_all(folder).map_err(failed)?;
+                for name in self.list()?.iter().filter(|name| name.contains(".save.")) {
+                    atomic_file::remove_if_abandoned(&folder.join(name));
+                }
                 let mut file = AtomicFile::new(&path)?;
                 file.write_all(bytes).map_err(failed)?;
                 file.publish()?;
@@ -94,14 +113,28 @@ impl Storage {
         Ok(())
     }
 
+    /// The names of the files.
+    pub(super) fn list(&self) -> Result<Vec<String>, Error> {
+        match self {
+            Self::Folder(folder) => match std::fs::read_dir(folder) {
+                Ok(entries) => Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()),
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(Vec::new()),
+                Err(error) => Err(Error::io(folder, error)),
+            },
+            Self::Memory(files) => Ok(files.keys().cloned().collect()),
+            #[cfg(target_arch = "wasm32")]
+            Self::Browser(prefix) => in_browser(prefix, |storage| {
+                let keys = (0..storage.length()?).filter_map(|index| storage.key(index).ok()?);
+                Ok(keys.filter_map(|key| Some(key.strip_prefix(prefix)?.strip_prefix('/')?.to_owned())).collect())
+            }),
+            Self::Nowhere => Ok(Vec::new()),
+        }
+    }
+
     /// Every save, for a recording to start from.
     pub fn snapshot(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
-        let Self::Folder(folder) = self else { return Ok(Vec::new()) };
-        let names = std::fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        let saves = names.filter(|name| name.strip_suffix(".save").is_some_and(|name| name.chars().all(is_plain)));
+        let is_stem = |stem: &str| stem.chars().all(|letter| may_be_in_name(letter) || letter == '~');
+        let saves = self.list()?.into_iter().filter(|name| name.strip_suffix(".save").is_some_and(is_stem));
         saves.map(|name| self.read(&name).map(|bytes| (name, bytes.unwrap_or_default()))).collect()
     }
 }

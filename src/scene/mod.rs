@@ -28,8 +28,9 @@ pub(crate) use camera::ScreenPlacement;
 pub use mover::Mover;
 
 use crate::base::color::Color;
-use crate::base::error::{Error, Warnings};
+use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::base::report::Warnings;
 use crate::base::type_map::TypeMap;
 use crate::scene::action::Runner;
 use crate::scene::collision::Collisions;

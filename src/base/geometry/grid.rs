@@ -4,7 +4,7 @@
 // Public only through `internals`.
 #![allow(missing_docs)]
 
-use glam::{DVec2, IVec2, UVec2, Vec2};
+use glam::{DMat2, DVec2, IVec2, UVec2, Vec2};
 
 use super::Rect;
 
@@ -32,6 +32,13 @@ pub enum Orientation {
         side: f32,
         hexagonal: bool,
     },
+    /// Each row is `skew.x` to the right of the one above, and each column `skew.y` below the one before. The cells are
+    /// parallelograms, on whose bottom-left corners the tiles stand upright.
+    Oblique {
+        skew: Vec2,
+        leftwards: bool,
+        upwards: bool,
+    },
 }
 
 impl Grid {
@@ -40,12 +47,39 @@ impl Grid {
     /// Cells are stored in squares of this many a side.
     pub(crate) const BLOCK: i32 = 16;
 
-    /// From one cell to the next along each axis, leaving the stagger out. Tiled rounds staggered cells to even sizes.
+    /// The size of a staggered cell as Tiled rounds it: what is left beside the flat side is even.
+    fn rounded_cell(&self) -> Vec2 {
+        let Orientation::Staggered { columns, side, .. } = self.orientation else { return self.cell };
+        let side = if columns { Vec2::X } else { Vec2::Y } * side;
+        (((self.cell - side) / 2.0).trunc() * 2.0 + side).max(Vec2::splat(2.0))
+    }
+
+    /// From one cell to the next along each axis, leaving the stagger and the skew out.
     fn step(&self) -> DVec2 {
         let Orientation::Staggered { columns, side, .. } = self.orientation else { return self.cell.as_dvec2() };
-        let (half, side) = ((self.cell / 2.0).floor().max(Vec2::ONE).as_dvec2(), f64::from(side));
-        let close = (half - side / 2.0).trunc() + side;
-        if columns { DVec2::new(close.x, 2.0 * half.y) } else { DVec2::new(2.0 * half.x, close.y) }
+        let cell = self.rounded_cell().as_dvec2();
+        let close = (cell + f64::from(side)) / 2.0;
+        if columns { cell.with_x(close.x) } else { cell.with_y(close.y) }
+    }
+
+    pub(crate) fn skew(&self) -> Vec2 {
+        if let Orientation::Oblique { skew, .. } = self.orientation { skew } else { Vec2::ZERO }
+    }
+
+    /// How far the last row and the last column are shifted, on an oblique grid.
+    fn total_skew(&self) -> Vec2 {
+        self.skew() * Vec2::new(self.count.y as f32, self.count.x as f32)
+    }
+
+    /// The first cell's top-left corner, in pixels down from the map's. Only a skew to the left or upwards moves it.
+    pub(crate) fn origin(&self) -> Vec2 {
+        (-self.total_skew()).max(Vec2::ZERO)
+    }
+
+    /// From columns and rows to pixels from the origin, on an oblique grid.
+    pub(crate) fn oblique_axes(&self) -> DMat2 {
+        let (cell, skew) = (self.cell.as_dvec2(), self.skew().as_dvec2());
+        DMat2::from_cols(DVec2::new(cell.x, skew.y), DVec2::new(skew.x, cell.y))
     }
 
     fn is_shifted(&self, cell: IVec2) -> bool {
@@ -56,11 +90,12 @@ impl Grid {
         let count = self.count.as_vec2();
         match self.orientation {
             Orientation::Orthogonal { .. } => count * self.cell,
+            Orientation::Oblique { .. } => count * self.cell + self.total_skew().abs(),
             Orientation::Isometric => count.element_sum() * self.cell / 2.0,
             Orientation::Staggered { columns, .. } => {
                 let (step, along) = (self.step().as_vec2(), if columns { Vec2::Y } else { Vec2::X });
                 let shift = if count.dot(1.0 - along) > 1.0 { step * along / 2.0 } else { Vec2::ZERO };
-                (count - 1.0) * step + (self.cell / 2.0).floor() * 2.0 + shift
+                (count - 1.0) * step + self.rounded_cell() + shift
             }
         }
     }
@@ -73,6 +108,9 @@ impl Grid {
             Orientation::Staggered { columns, .. } if self.is_shifted(cell) => {
                 (at + if columns { DVec2::Y } else { DVec2::X } / 2.0) * step
             }
+            Orientation::Oblique { skew, .. } => {
+                self.origin().as_dvec2() + self.oblique_axes() * at + DVec2::X * f64::from(skew.x)
+            }
             _ => at * step,
         }
     }
@@ -83,7 +121,7 @@ impl Grid {
     }
 
     pub(crate) fn center(&self, cell: IVec2) -> Vec2 {
-        self.flip(self.corner(cell).as_vec2() + self.cell / 2.0)
+        self.flip(self.corner(cell).as_vec2() + (self.cell + self.skew() * Vec2::new(-1.0, 1.0)) / 2.0)
     }
 
     /// Exact, but for a staggered grid, where it may be one out.
@@ -92,6 +130,8 @@ impl Grid {
         if self.orientation == Orientation::Isometric {
             let across = at.x - f64::from(self.count.y) / 2.0;
             at = DVec2::new(at.y + across, at.y - across);
+        } else if let Orientation::Oblique { .. } = self.orientation {
+            at = self.oblique_axes().inverse() * (self.flip(point) - self.origin()).as_dvec2();
         }
         at.floor().as_ivec2().clamp(IVec2::splat(-2 * Self::REACH), IVec2::splat(2 * Self::REACH))
     }
@@ -120,7 +160,7 @@ impl Grid {
     /// Cells are drawn in order of this.
     pub(crate) fn depth(&self, cell: IVec2) -> (i32, i32) {
         match self.orientation {
-            Orientation::Orthogonal { leftwards, upwards } => {
+            Orientation::Orthogonal { leftwards, upwards } | Orientation::Oblique { leftwards, upwards, .. } => {
                 (if upwards { -cell.y } else { cell.y }, if leftwards { -cell.x } else { cell.x })
             }
             Orientation::Isometric => (cell.x + cell.y, cell.x),

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::texture_packer::{triangles, turn};
-use super::{Frame, Page, Parsed, Sheet};
+use super::{Frame, Page, Parsed, Sheet, Skipped};
 use crate::formats::document::At;
 
 pub(super) fn read(top: At) -> Parsed<Sheet> {
@@ -14,11 +14,15 @@ pub(super) fn read(top: At) -> Parsed<Sheet> {
     }
     let image = metadata.maybe("textureFileName")?.or(metadata.maybe("realTextureFileName")?);
     let page = Page { image, premultiplied: metadata.or("premultiplyAlpha", false)? };
-    let frames = top.child("frames")?.entries().map(|(name, at)| frame(name, at, format)).collect::<Parsed<_>>()?;
-    Ok(Sheet { format: format!("cocos-plist-{format}"), pages: vec![page], frames, ..Sheet::default() })
+    let mut skipped = Skipped::default();
+    let frames = top.child("frames")?.entries().map(|(name, at)| frame(name, at, format, &mut skipped));
+    let frames = frames.collect::<Parsed<_>>()?;
+    Ok(Sheet { format: format!("cocos-plist-{format}"), pages: vec![page], frames, skipped, ..Sheet::default() })
 }
 
-fn frame(name: &str, at: At, format: u32) -> Parsed<Frame> {
+fn frame(name: &str, at: At, format: u32, skipped: &mut Skipped) -> Parsed<Frame> {
+    // cocos2d reads what is not a point as zero.
+    let mut shift = |key| skipped.tolerate(at.or(key, Vec2::ZERO)).map(Option::unwrap_or_default);
     let (corner, size, rotated, shift, full) = match format {
         0 => {
             let size = at.need_pair(["width", "height"])?;
@@ -28,13 +32,13 @@ fn frame(name: &str, at: At, format: u32) -> Parsed<Frame> {
         1 | 2 => {
             let [x, y, width, height] = at.need("frame")?;
             let (size, rotated) = (Vec2::new(width, height), format == 2 && at.or("rotated", false)?);
-            (Vec2::new(x, y), size, rotated, at.or("offset", Vec2::ZERO)?, at.or("sourceSize", size)?)
+            (Vec2::new(x, y), size, rotated, shift("offset")?, at.or("sourceSize", size)?)
         }
         _ => {
             // Tools disagree on whether the rectangle of a turned frame is upright, so only its corner is used.
             let [x, y, width, height] = at.need("textureRect")?;
             let (size, rotated) = (at.or("spriteSize", Vec2::new(width, height))?, at.or("textureRotated", false)?);
-            (Vec2::new(x, y), size, rotated, at.or("spriteOffset", Vec2::ZERO)?, at.or("spriteSourceSize", size)?)
+            (Vec2::new(x, y), size, rotated, shift("spriteOffset")?, at.or("spriteSourceSize", size)?)
         }
     };
     let full = if full.min_element() > 0.0 { full } else { size };
@@ -44,7 +48,7 @@ fn frame(name: &str, at: At, format: u32) -> Parsed<Frame> {
         full,
         aliases: at.all("aliases").map(At::read).collect::<Parsed<_>>()?,
         pivot: at.maybe("anchor")?.map(|anchor: Vec2| Vec2::new(anchor.x, 1.0 - anchor.y)),
-        triangles: triangles(at)?,
+        triangles: triangles(at, skipped)?,
         ..Frame::new(name, corner, size, turn(rotated)).map_err(|cause| at.fault(cause))?
     })
 }

@@ -5,7 +5,7 @@ use crate::formats::animation::{self, Animations};
 use crate::formats::document::{Document, Syntax};
 
 pub enum Contents {
-    Sheet(Sheet),
+    Sheet(Box<Sheet>),
     Animations(Animations),
 }
 
@@ -30,6 +30,6 @@ pub fn parse(bytes: &[u8]) -> Parsed<Contents> {
     match sheet.frames.len() {
         0 => Err("the atlas has no frames".into()),
         count if count > MAX_FRAMES => Err(format!("the atlas has {count} frames; the limit is {MAX_FRAMES}")),
-        _ => Ok(Contents::Sheet(sheet)),
+        _ => Ok(Contents::Sheet(sheet.into())),
     }
 }

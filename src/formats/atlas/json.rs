@@ -1,9 +1,9 @@
-//! TexturePacker's JSON, as a hash, an array or a multipack; and Aseprite's, which adds durations and tags.
+//! TexturePacker's JSON, as a hash, an array or a multipack; and Aseprite's, which adds durations.
 
 use glam::Vec2;
 
 use super::texture_packer::{triangles, turn};
-use super::{Frame, Page, Parsed, Sheet, Tag};
+use super::{Frame, Page, Parsed, Sheet, Skipped, aseprite};
 use crate::formats::document::{At, Value};
 
 pub(super) fn read(top: At) -> Parsed<Sheet> {
@@ -17,7 +17,8 @@ pub(super) fn read(top: At) -> Parsed<Sheet> {
         let listed = matches!(top.child("frames")?.value, Value::List(_));
         sheet.format = format!("{}-{}", if timed { "aseprite" } else { "json" }, if listed { "array" } else { "hash" });
     }
-    sheet.tags = meta.all("frameTags").map(|at| tag(at, sheet.frames.len())).collect::<Parsed<_>>()?;
+    aseprite::read_tags(meta, &mut sheet)?;
+    aseprite::read_slices(meta, &mut sheet)?;
     sheet.related = meta.all("related_multi_packs").map(At::read).collect::<Parsed<_>>()?;
     for (name, frames) in top.get("animations").into_iter().flat_map(At::entries) {
         sheet.animations.push((name.into(), frames.items().map(At::read).collect::<Parsed<_>>()?));
@@ -31,17 +32,21 @@ fn add_page(page: At, meta: At, sheet: &mut Sheet) -> Parsed<()> {
     if let Value::List(_) = frames.value {
         for (number, at) in frames.items().enumerate() {
             let name = at.maybe::<String>("filename")?.filter(|name| !name.is_empty());
-            sheet.frames.push(frame(&name.unwrap_or_else(|| number.to_string()), at, index)?);
+            sheet.frames.push(frame(&name.unwrap_or_else(|| number.to_string()), at, index, &mut sheet.skipped)?);
         }
     }
-    frames.entries().try_for_each(|(name, at)| frame(name, at, index).map(|frame| sheet.frames.push(frame)))
+    for (name, at) in frames.entries() {
+        sheet.frames.push(frame(name, at, index, &mut sheet.skipped)?);
+    }
+    Ok(())
 }
 
-fn frame(name: &str, at: At, page: usize) -> Parsed<Frame> {
+fn frame(name: &str, at: At, page: usize, skipped: &mut Skipped) -> Parsed<Frame> {
     let area = at.child("frame")?;
     let (corner, size) = (area.need_pair(["x", "y"])?, area.need_pair(["w", "h"])?);
     let mut frame = Frame::new(name, corner, size, turn(at.or("rotated", false)?)).map_err(|cause| at.fault(cause))?;
-    (frame.page, frame.triangles) = (page, triangles(at)?);
+    frame.page = page;
+    frame.triangles = triangles(at, skipped)?;
     frame.seconds = at.maybe::<u32>("duration")?.map(|milliseconds| milliseconds as f32 / 1000.0);
     if let Some(full) = at.get("sourceSize") {
         frame.full = full.need_pair(["w", "h"])?;
@@ -62,25 +67,4 @@ fn frame(name: &str, at: At, page: usize) -> Parsed<Frame> {
         frame.split = Some([near.x, far.x, near.y, far.y]);
     }
     Ok(frame)
-}
-
-fn tag(at: At, count: usize) -> Parsed<Tag> {
-    let frames = at.need::<u32>("from")? as usize..=at.need::<u32>("to")? as usize;
-    if frames.is_empty() || *frames.end() >= count {
-        return Err(at.fault(format_args!("the tag covers frames {frames:?}, but there are {count}")));
-    }
-    let (reverse, ping_pong) = match &*at.or("direction", "forward")?.to_lowercase() {
-        "forward" => (false, false),
-        "reverse" => (true, false),
-        "pingpong" => (false, true),
-        "pingpong_reverse" => (true, true),
-        other => return Err(at.fault(format_args!("the direction {other:?} is not one that Aseprite has"))),
-    };
-    Ok(Tag {
-        name: at.need("name")?,
-        frames,
-        reverse,
-        ping_pong,
-        repeat: at.maybe("repeat")?.filter(|&times| times > 0),
-    })
 }

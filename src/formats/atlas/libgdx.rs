@@ -1,5 +1,7 @@
 //! libGDX's text files, in the old syntax and the new.
 
+use std::collections::HashMap;
+
 use glam::Vec2;
 
 use super::{Frame, Page, Parsed, Sheet, Turn};
@@ -36,12 +38,22 @@ pub(super) fn read(text: &str) -> Parsed<Sheet> {
     }
     let new = blocks.iter().any(|block| block.text("bounds").is_some());
     let mut sheet = Sheet { format: if new { "libgdx-new" } else { "libgdx-old" }.into(), ..Sheet::default() };
+    // A name without an index means the frame that has the lowest. Each is that index and the frame's place.
+    let mut lowest = HashMap::<&str, (f32, usize)>::new();
     for block in &blocks {
         if sheet.pages.is_empty() || (block.after_blank && !block.is_placed()) {
             sheet.pages.push(Page { image: Some(block.name.into()), premultiplied: block.text("pma") == Some("true") });
         } else {
             sheet.frames.push(Frame { page: sheet.pages.len() - 1, ..block.frame()? });
+            if let Some(index) = block.index()?
+                && lowest.get(block.name).is_none_or(|&(least, _)| index < least)
+            {
+                lowest.insert(block.name, (index, sheet.frames.len() - 1));
+            }
         }
+    }
+    for (name, (_, place)) in lowest {
+        sheet.frames[place].aliases.push(name.into());
     }
     Ok(sheet)
 }
@@ -78,6 +90,7 @@ impl Block<'_> {
         let turn = match &*self.text("rotate").unwrap_or("false").to_lowercase() {
             "false" | "0" => Turn::None,
             "true" | "90" => Turn::Anticlockwise,
+            "180" => Turn::Half,
             "270" => Turn::Clockwise,
             other => return Err(fault(&format!("rotate: {other} is not supported"))),
         };
@@ -86,9 +99,14 @@ impl Block<'_> {
         let (from_bottom, full) = (offset.unwrap_or_default(), full.filter(|&full| full != Vec2::ZERO).unwrap_or(size));
         (frame.offset, frame.full) = (Vec2::new(from_bottom.x, full.y - size.y - from_bottom.y), full);
         frame.split = self.numbers("split")?;
-        if let Some([index]) = self.numbers("index")?.filter(|&[index]| index >= 0.0) {
-            (frame.name, frame.aliases) = (format!("{}#{index}", self.name), vec![self.name.into()]);
+        frame.pad = self.numbers("pad").unwrap_or(None);
+        if let Some(index) = self.index()? {
+            frame.name = format!("{}#{index}", self.name);
         }
         Ok(frame)
+    }
+
+    fn index(&self) -> Parsed<Option<f32>> {
+        Ok(self.numbers("index")?.map(|[index]| index).filter(|&index| index >= 0.0))
     }
 }

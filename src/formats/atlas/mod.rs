@@ -1,6 +1,8 @@
 //! Sprite sheets: where each frame is on which image.
 
 #[cfg(feature = "atlas")]
+mod aseprite;
+#[cfg(feature = "atlas")]
 mod cocos;
 #[cfg(feature = "atlas")]
 mod file;
@@ -17,7 +19,7 @@ mod texture_packer;
 pub use file::{Contents, parse};
 use glam::{UVec2, Vec2};
 
-use super::Parsed;
+use super::{Parsed, Skipped};
 
 pub(crate) const MAX_FRAMES: usize = 1 << 18;
 
@@ -26,11 +28,14 @@ pub struct Sheet {
     pub format: String,
     pub pages: Vec<Page>,
     pub frames: Vec<Frame>,
+    /// Parts of frames that have names of their own: Aseprite's slices.
+    pub slices: Vec<Frame>,
     pub tags: Vec<Tag>,
     /// Names of frames, by the name of their animation.
     pub animations: Vec<(String, Vec<String>)>,
     /// The other files of a multipack.
     pub related: Vec<String>,
+    pub skipped: Skipped,
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +51,7 @@ pub enum Turn {
     None,
     Clockwise,
     Anticlockwise,
+    Half,
 }
 
 #[derive(Clone, Default)]
@@ -56,7 +62,11 @@ pub struct Frame {
     /// What it covers of its page, so the sides of a turned frame are swapped.
     pub corner: UVec2,
     pub size: UVec2,
+    /// How much of `size` lies before the page's left and top edges, and so before `corner`.
+    pub overhang: UVec2,
     pub turn: Turn,
+    /// Whether the untrimmed picture is to be mirrored, left to right and top to bottom.
+    pub flip: [bool; 2],
     /// Where the upright pixels start in the untrimmed picture, and the size of that.
     pub offset: Vec2,
     pub full: Vec2,
@@ -65,6 +75,8 @@ pub struct Frame {
     pub pivot: Option<Vec2>,
     /// The borders of a nine-patch: left, right, top and bottom.
     pub split: Option<[f32; 4]>,
+    /// How far in from the same sides a nine-patch's content goes.
+    pub pad: Option<[f32; 4]>,
     /// On the page. If there are any, the rest of the rectangle may belong to other frames.
     pub triangles: Vec<[Vec2; 3]>,
 }
@@ -73,7 +85,8 @@ pub struct Frame {
 #[derive(Clone)]
 pub struct Tag {
     pub name: String,
-    pub frames: std::ops::RangeInclusive<usize>,
+    /// Those that the sheet has. There may be none.
+    pub frames: std::ops::Range<usize>,
     pub reverse: bool,
     pub ping_pong: bool,
     pub repeat: Option<u32>,
@@ -82,12 +95,19 @@ pub struct Tag {
 impl Frame {
     /// A frame that is not trimmed. `upright` is its size before it was turned.
     pub(crate) fn new(name: &str, corner: Vec2, upright: Vec2, turn: Turn) -> Parsed<Self> {
-        if corner.min(upright).min_element() < 0.0 || corner.max(upright).max_element() > 1e6 {
+        if upright.min_element() < 0.0 || corner.abs().max(upright).max_element() > 1e6 {
             return Err(format!("the frame is at {corner} with a size of {upright}, which no image has room for"));
         }
-        let size = if turn == Turn::None { upright } else { Vec2::new(upright.y, upright.x) };
-        let (corner, size) = (corner.round().as_uvec2(), size.round().as_uvec2());
-        Ok(Self { name: name.into(), corner, size, turn, full: upright.round(), ..Self::default() })
+        let size = if matches!(turn, Turn::None | Turn::Half) { upright } else { Vec2::new(upright.y, upright.x) };
+        Ok(Self {
+            name: name.into(),
+            corner: corner.round().as_uvec2(),
+            size: size.round().as_uvec2(),
+            overhang: (-corner).round().as_uvec2(),
+            turn,
+            full: upright.round(),
+            ..Self::default()
+        })
     }
 }
 

@@ -1,4 +1,6 @@
-//! Starling's XML, which Sparrow and Kenney's packs also use.
+//! Starling's XML, which Sparrow, Flixel and Kenney's packs also use; and TexturePacker's generic XML.
+
+use std::collections::HashMap;
 
 use glam::Vec2;
 
@@ -8,21 +10,47 @@ use crate::formats::document::At;
 
 pub(super) fn read(atlas: At) -> Parsed<Sheet> {
     let page = Page { image: atlas.maybe("imagePath")?, premultiplied: false };
-    let frames = atlas.all("SubTexture").map(frame).collect::<Parsed<_>>()?;
+    let mut frames = Vec::new();
+    // Adobe Animate gives the pivot only for the first frame of a symbol. It holds, in pixels, for the rest.
+    let mut pivots = HashMap::new();
+    for at in atlas.all("SubTexture") {
+        let mut frame = sub_texture(at)?;
+        let symbol = frame.name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_owned();
+        if at.get("pivotX").or(at.get("pivotY")).is_some() {
+            // It writes `NaN` for a symbol that is empty.
+            pivots.insert(symbol.clone(), Vec2::from(["pivotX", "pivotY"].map(|key| at.or(key, 0.0).unwrap_or(0.0))));
+        }
+        frame.pivot = pivots.get(&symbol).map(|pivot| pivot / frame.full.max(Vec2::ONE));
+        frames.push(frame);
+    }
+    for at in atlas.all("sprite") {
+        frames.push(generic_sprite(at)?);
+    }
     Ok(Sheet { format: "starling-xml".into(), pages: vec![page], frames, ..Sheet::default() })
 }
 
-fn frame(at: At) -> Parsed<Frame> {
-    let rotated = at.or("rotated", false)?;
-    let size = at.need_pair(if rotated { ["height", "width"] } else { ["width", "height"] })?;
-    let frame = Frame::new(at.need("name")?, at.need_pair(["x", "y"])?, size, turn(rotated));
-    let mut frame = frame.map_err(|cause| at.fault(cause))?;
+/// The size that the file gives is that on the page.
+fn placed(at: At, name: &str, size: [&str; 2], rotated: bool) -> Parsed<Frame> {
+    let upright = at.need_pair(if rotated { [size[1], size[0]] } else { size })?;
+    Frame::new(name, at.need_pair(["x", "y"])?, upright, turn(rotated)).map_err(|cause| at.fault(cause))
+}
+
+fn sub_texture(at: At) -> Parsed<Frame> {
+    let size = if at.get("w").is_some() && at.get("width").is_none() { ["w", "h"] } else { ["width", "height"] };
+    let mut frame = placed(at, at.need("name")?, size, at.or("rotated", false)?)?;
     let full = at.pair_or(["frameWidth", "frameHeight"], Vec2::ZERO)?;
     if full.min_element() > 0.0 {
-        (frame.offset, frame.full) = (Vec2::ZERO - at.pair_or(["frameX", "frameY"], Vec2::ZERO)?, full);
+        frame.offset = Vec2::ZERO - at.pair_or(["frameX", "frameY"], Vec2::ZERO)?;
+        frame.full = full;
     }
-    if at.get("pivotX").or(at.get("pivotY")).is_some() {
-        frame.pivot = Some(at.pair_or(["pivotX", "pivotY"], Vec2::ZERO)? / frame.full.max(Vec2::ONE));
-    }
+    frame.flip = [at.or("flipX", false)?, at.or("flipY", false)?];
+    Ok(frame)
+}
+
+fn generic_sprite(at: At) -> Parsed<Frame> {
+    let mut frame = placed(at, at.need("n")?, ["w", "h"], at.or("r", "n")? == "y")?;
+    frame.offset = at.pair_or(["oX", "oY"], Vec2::ZERO)?;
+    frame.full = at.pair_or(["oW", "oH"], frame.full)?;
+    frame.pivot = at.get("pX").map(|_| at.need_pair(["pX", "pY"])).transpose()?;
     Ok(frame)
 }

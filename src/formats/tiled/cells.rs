@@ -1,6 +1,6 @@
 //! The cells of a tile layer, in every encoding.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec2};
 
 use super::Reader;
 use crate::base::geometry::Grid;
@@ -37,8 +37,14 @@ impl Reader<'_> {
         {
             areas.push(layer);
         }
+        // Before there were offsets, a tile layer had a position in cells.
+        let position = layer.pair_or(["x", "y"], Vec2::ZERO)?.as_ivec2();
         let read = |area: At| {
-            let corner = if whole { IVec2::ZERO } else { IVec2::new(area.need("x")?, area.need("y")?) };
+            let corner = match whole {
+                true => IVec2::new(area.or("startx", 0)?, area.or("starty", 0)?),
+                false => IVec2::new(area.need("x")?, area.need("y")?),
+            };
+            let corner = corner.saturating_add(position);
             let size = UVec2::new(area.need("width")?, area.need("height")?);
             let (first, end) = (corner.as_i64vec2(), corner.as_i64vec2() + size.as_i64vec2());
             if first.abs().max(end.abs()).max_element() > Grid::REACH.into() {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Chunk, File, Object, Picture, Read, Reader, properties};
+use super::{Chunk, File, Object, Picture, Read, Reader};
 use crate::base::color::Color;
 use crate::base::properties::Properties;
 use crate::formats::document::At;
@@ -38,9 +38,7 @@ impl Reader<'_> {
             let content = match if tag.is_empty() { at.need("type")? } else { tag } {
                 "layer" | "tilelayer" => Content::Tiles(self.chunks(at)?),
                 "objectgroup" => Content::Objects(self.objects(at, file)?, at.or("draworder", "topdown")? == "topdown"),
-                "imagelayer" => {
-                    Content::Image(Picture::read(at)?, [at.or("repeatx", false)?, at.or("repeaty", false)?])
-                }
+                "imagelayer" => Content::Image(self.picture(at)?, [at.or("repeatx", false)?, at.or("repeaty", false)?]),
                 "group" => Content::Group,
                 other => return Err(at.fault(format_args!("a layer of type {other:?} is not supported")).into()),
             };
@@ -52,11 +50,11 @@ impl Reader<'_> {
                 name: at.or("name", String::new())?,
                 parent,
                 visible: at.or("visible", true)?,
-                opacity: at.or("opacity", 1.0)?,
-                tint: properties::color(at, "tintcolor")?.unwrap_or(Color::WHITE),
+                opacity: self.skipped.tolerate(at.or("opacity", 1.0))?.unwrap_or(1.0),
+                tint: self.color(at, "tintcolor")?.unwrap_or(Color::WHITE),
                 offset: at.pair_or(["offsetx", "offsety"], position)?,
                 parallax: at.pair_or(["parallaxx", "parallaxy"], Vec2::ONE)?,
-                properties: properties::read(at, &file.name)?,
+                properties: self.properties(at, &file.name)?,
                 content,
             });
             if is_group {

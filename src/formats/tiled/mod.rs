@@ -6,18 +6,18 @@ mod object;
 mod properties;
 mod tileset;
 
-use std::collections::HashMap;
-
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 pub use cells::Chunk;
 use glam::{UVec2, Vec2};
 pub use layer::{Content, Layer};
-pub use object::{Object, Shape, Text};
-pub use tileset::{Picture, Tileset};
+pub use object::{Object, Shape};
+pub use tileset::{Picture, Tile, Tileset};
 
 use super::document::{At, Document, Syntax};
-use super::{File, Parsed};
+use super::{File, Parsed, Skipped};
+use crate::base::asset_name::beside;
 use crate::base::color::Color;
 use crate::base::error::Error;
 use crate::base::geometry::{Grid, Orientation};
@@ -42,6 +42,7 @@ pub struct Map {
     pub tilesets: Vec<Tileset>,
     /// From back to front, each group before what is in it.
     pub layers: Vec<Layer>,
+    pub skipped: Skipped,
 }
 
 /// What is wrong with the file that is being read, or with another that it names.
@@ -64,12 +65,20 @@ struct Reader<'a> {
     open: Open<'a>,
     /// The names of the tilesets, by index. Those that lie in the map itself have none.
     tileset_names: Vec<Option<String>>,
-    unread: std::collections::VecDeque<(usize, File, String)>,
+    unread: VecDeque<UnreadTileset>,
     first_ids: Vec<(u32, usize)>,
     templates: HashMap<(String, String), Rc<Object>>,
     cells: u64,
     /// What objects have copied from their templates.
     copied: usize,
+    skipped: Skipped,
+}
+
+struct UnreadTileset {
+    index: usize,
+    file: Result<File, Error>,
+    /// What the map or template calls the file.
+    source: String,
 }
 
 /// Reads the part of a file that has some XML tag, or all of a JSON file.
@@ -98,6 +107,7 @@ pub fn parse(file: &File, open: Open) -> Result<Map, Error> {
         templates: HashMap::new(),
         cells: 0,
         copied: 0,
+        skipped: Skipped::default(),
     };
     within(file, "map", |at, syntax| reader.map(at, syntax, file))
 }
@@ -110,31 +120,37 @@ impl Reader<'_> {
         let (grid, mut tilesets, mut layers) = (grid(at)?, Vec::new(), Vec::new());
         let listed = || at.all("tileset").chain(at.all("tilesets"));
         for entry in listed() {
-            let index = match entry.maybe("source")? {
+            let index = match source(entry)? {
                 Some(source) => self.note_tileset(&file.name, source, false)?,
                 None => self.reserve_tileset(None)?,
             };
             self.first_ids.push((entry.need("firstgid")?, index));
         }
-        for (index, entry) in listed().enumerate().filter(|(_, entry)| entry.get("source").is_none()) {
+        for (index, entry) in listed().enumerate().filter(|(_, entry)| source(*entry) == Ok(None)) {
             tilesets.push((index, self.tileset(entry, file)?));
         }
         self.layers(at, None, file, &mut layers)?;
-        while let Some((index, file, source)) = self.unread.pop_front() {
-            let tileset = within(&file, "tileset", |at, _| self.tileset(at, &file)).map_err(Fault::Elsewhere)?;
+        while let Some(UnreadTileset { index, file, source }) = self.unread.pop_front() {
+            let tileset = match file {
+                Ok(file) => within(&file, "tileset", |at, _| self.tileset(at, &file)).map_err(Fault::Elsewhere)?,
+                Err(error) => Tileset { name: source.clone(), missing: Some(error), ..Tileset::default() },
+            };
             tilesets.push((index, Tileset { source: Some(source), ..tileset }));
         }
         tilesets.sort_by_key(|&(index, _)| index);
-        self.first_ids.iter().for_each(|&(first, index)| tilesets[index].1.first_id = Some(first));
+        for &(first, index) in &self.first_ids {
+            tilesets[index].1.first_id = Some(first);
+        }
         Ok(Map {
             format: if syntax == Syntax::Xml { "tmx" } else { "tmj" },
             grid,
             infinite: at.or("infinite", false)?,
             parallax_origin: at.pair_or(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?,
-            background: properties::color(at, "backgroundcolor")?,
-            properties: properties::read(at, &file.name)?,
+            background: self.color(at, "backgroundcolor")?,
+            properties: self.properties(at, &file.name)?,
             tilesets: tilesets.into_iter().map(|(_, tileset)| tileset).collect(),
             layers,
+            skipped: std::mem::take(&mut self.skipped),
         })
     }
 
@@ -148,16 +164,25 @@ impl Reader<'_> {
         if fits { Ok(()) } else { Err(format!("the map uses more than {MAX_FILES} tilesets and templates")) }
     }
 
-    /// Gives an external tileset an index, and leaves it to be read later.
+    /// Gives an external tileset an index, and leaves it to be read later. One that is missing may never be used.
     fn note_tileset(&mut self, from: &str, source: &str, share: bool) -> Read<usize> {
-        let file = (self.open)(from, source).map_err(Fault::Elsewhere)?;
-        if let Some(index) = self.tileset_names.iter().position(|name| share && name.as_ref() == Some(&file.name)) {
+        let file = match (self.open)(from, source) {
+            Err(error) if !matches!(error, Error::NotFound { .. }) => return Err(Fault::Elsewhere(error)),
+            file => file,
+        };
+        let name = file.as_ref().map_or_else(|_| beside(from, source), |file| file.name.clone());
+        if let Some(index) = self.tileset_names.iter().position(|other| share && other.as_ref() == Some(&name)) {
             return Ok(index);
         }
-        let index = self.reserve_tileset(Some(file.name.clone()))?;
-        self.unread.push_back((index, file, source.into()));
+        let index = self.reserve_tileset(Some(name))?;
+        self.unread.push_back(UnreadTileset { index, file, source: source.into() });
         Ok(index)
     }
+}
+
+/// The file that a tileset is in, unless it is written out here.
+fn source(tileset: At<'_>) -> Parsed<Option<&str>> {
+    Ok(tileset.maybe::<&str>("source")?.filter(|name| !name.is_empty()))
 }
 
 fn grid(at: At) -> Parsed<Grid> {
@@ -170,11 +195,12 @@ fn grid(at: At) -> Parsed<Grid> {
             hexagonal: at.need::<&str>("orientation")? == "hexagonal",
         })
     };
+    let order = at.or("renderorder", "right-down")?;
+    let (leftwards, upwards) = (order.starts_with("left"), order.ends_with("up"));
+    let skew = at.pair_or(["skewx", "skewy"], Vec2::ZERO)?;
     let orientation = match at.need("orientation")? {
-        "orthogonal" => {
-            let order = at.or("renderorder", "right-down")?;
-            Orientation::Orthogonal { leftwards: order.starts_with("left"), upwards: order.ends_with("up") }
-        }
+        "oblique" if skew != Vec2::ZERO => Orientation::Oblique { skew, leftwards, upwards },
+        "orthogonal" | "oblique" => Orientation::Orthogonal { leftwards, upwards },
         "isometric" => Orientation::Isometric,
         "staggered" => staggered(0)?,
         "hexagonal" => staggered(at.or("hexsidelength", 0)?)?,
@@ -184,5 +210,9 @@ fn grid(at: At) -> Parsed<Grid> {
     if cell.min_element() < 1.0 || cell.max_element() > 1e6 {
         return Err(at.fault(format_args!("tiles of {}x{} are not from 1 to 1000000 a side", cell.x, cell.y)));
     }
-    Ok(Grid { orientation, cell, count })
+    let grid = Grid { orientation, cell, count };
+    if grid.skew().abs().max_element() > 1e6 || grid.oblique_axes().determinant().abs() < 1.0 {
+        return Err(at.fault(format_args!("a skew of {skew} is past 1000000, or leaves the cells no area")));
+    }
+    Ok(grid)
 }

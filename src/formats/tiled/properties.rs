@@ -1,53 +1,106 @@
-//! Custom properties, and colours.
+//! Custom properties, and colours. As in Tiled, one that cannot be read is left out.
 
+use std::collections::HashMap;
+
+use super::Reader;
 use crate::base::asset_name;
 use crate::base::color::Color;
 use crate::base::properties::{Properties, Property};
 use crate::formats::Parsed;
 use crate::formats::document::{At, TEXT, Value};
 
-/// `#AARRGGBB` or `#RRGGBB`, with or without the `#`.
-pub(super) fn color(at: At, key: &str) -> Parsed<Option<Color>> {
-    let digits = at.or(key, "")?.trim().trim_start_matches('#');
+/// `#AARRGGBB`, `#RRGGBB` or `#RGB`, with or without the `#`.
+fn color(at: At) -> Parsed<Option<Color>> {
+    let digits = at.read::<&str>()?.trim().trim_start_matches('#');
     match (digits.len(), u32::from_str_radix(digits, 16)) {
         (0, _) => Ok(None),
+        (3, Ok(rgb)) => Ok(Some(Color::hex(((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | rgb & 0xf) * 0x11))),
         (6, Ok(rgb)) => Ok(Some(Color::hex(rgb))),
         (8, Ok(argb)) => Ok(Some(Color::from_bytes(argb.rotate_left(8).to_be_bytes()))),
-        _ => Err(at.child(key)?.fault(format_args!("{digits:?} is not a colour"))),
+        _ => Err(at.fault(format_args!("{digits:?} is not a colour"))),
     }
 }
 
-/// The properties of something in the file of some name.
-pub(super) fn read(owner: At, file: &str) -> Parsed<Properties> {
-    let Some(all) = owner.get("properties") else { return Ok(Properties::default()) };
-    let named = |at: At| Ok((at.need("name")?, value(at, file)?));
-    match all.value {
-        Value::List(_) => all.items().map(named).collect(),
-        _ if all.get("property").is_some_and(|at| matches!(at.value, Value::Map(_))) => {
-            all.all("property").map(named).collect()
+impl Reader<'_> {
+    pub(super) fn color(&mut self, owner: At, key: &str) -> Parsed<Option<Color>> {
+        Ok(self.skipped.tolerate(owner.get(key).map_or(Ok(None), color))?.flatten())
+    }
+
+    /// The properties of something in the file of some name.
+    pub(super) fn properties(&mut self, owner: At, file: &str) -> Parsed<Properties> {
+        let Some(all) = owner.get("properties") else { return Ok(Properties::default()) };
+        let listed: Vec<At> = match all.value {
+            Value::List(_) => all.items().collect(),
+            _ if all.get("property").is_some_and(|at| matches!(at.value, Value::Map(_))) => {
+                all.all("property").collect()
+            }
+            _ => return self.old_properties(all, owner.get("propertytypes"), file),
+        };
+        let mut properties = Vec::new();
+        for at in listed {
+            let property = self.property(at, file).and_then(|value| Ok((at.need("name")?, value)));
+            properties.extend(self.skipped.tolerate(property)?);
         }
-        // The JSON of Tiled 1.1 and before.
-        _ => Ok(all.untyped_properties()),
+        Ok(properties.into_iter().collect())
+    }
+
+    /// The JSON of Tiled 1.1 and before has the values by name, and their types apart.
+    pub(super) fn old_properties(&mut self, values: At, types: Option<At>, file: &str) -> Parsed<Properties> {
+        let types: HashMap<&str, At> = types.into_iter().flat_map(At::entries).collect();
+        let mut properties = Vec::new();
+        for (name, value) in values.entries().filter(|(_, value)| !matches!(value.value, Value::Null)) {
+            let kind = types.get(name).and_then(|kind| kind.read().ok()).unwrap_or("");
+            let property = self.skipped.tolerate(plain(kind, Some(value), file))?;
+            properties.extend(property.map(|property| (name.to_owned(), property)));
+        }
+        Ok(properties.into_iter().collect())
+    }
+
+    fn property(&mut self, at: At, file: &str) -> Parsed<Property> {
+        match at.or("type", "string")? {
+            "class" => match at.get("value") {
+                Some(members) => self.members(members, file).map(Property::Class),
+                None => self.properties(at, file).map(Property::Class),
+            },
+            "list" => self.list(at.all("item").chain(at.all("value")), file),
+            kind => plain(kind, at.get("value").or(at.get(TEXT)), file),
+        }
+    }
+
+    fn list<'a>(&mut self, items: impl Iterator<Item = At<'a>>, file: &str) -> Parsed<Property> {
+        items.map(|item| self.property(item, file)).collect::<Parsed<_>>().map(Property::List)
+    }
+
+    /// In JSON the members of a class have no types, but the items of a list among them do.
+    fn members(&mut self, class: At, file: &str) -> Parsed<Properties> {
+        let mut members = Vec::new();
+        for (name, at) in class.entries() {
+            let member = match at.value {
+                Value::Map(_) => Some(Property::Class(self.members(at, file)?)),
+                Value::List(_) if at.items().all(|item| item.get("type").and(item.get("value")).is_some()) => {
+                    Some(self.list(at.items(), file)?)
+                }
+                _ => at.untyped_property(),
+            };
+            members.extend(member.map(|member| (name.to_owned(), member)));
+        }
+        Ok(members.into_iter().collect())
     }
 }
 
-fn value(at: At, file: &str) -> Parsed<Property> {
-    let text = || at.get("value").or(at.get(TEXT)).map_or(Ok(String::new()), At::read);
-    Ok(match at.or("type", "string")? {
-        "bool" => Property::Bool(at.or("value", false)?),
-        "int" => Property::Int(at.or("value", 0)?),
-        "float" => Property::Float(at.or("value", 0.0)?),
-        "object" => Property::Object(at.or("value", 0)?),
-        "color" => Property::Color(color(at, "value")?.unwrap_or(Color::CLEAR)),
+/// A value that holds no others. One that is left out, or blank, is its type's zero.
+fn plain(kind: &str, value: Option<At>, file: &str) -> Parsed<Property> {
+    let value = value.filter(|at| !matches!(at.value, Value::Text(text) if text.is_empty()));
+    Ok(match kind {
+        "bool" => Property::Bool(value.map_or(Ok(false), At::read)?),
+        "int" => Property::Int(value.map_or(Ok(0), At::read)?),
+        "float" => Property::Float(value.map_or(Ok(0.0), At::read)?),
+        "object" => Property::Object(value.map_or(Ok(0), At::read)?),
+        "color" => Property::Color(value.map_or(Ok(None), color)?.unwrap_or(Color::CLEAR)),
         "file" => {
-            Property::File(text().map(|name| if name.is_empty() { name } else { asset_name::beside(file, &name) })?)
+            let name: Option<String> = value.map(At::read).transpose()?;
+            Property::File(name.map(|name| asset_name::beside(file, &name)).unwrap_or_default())
         }
-        "class" => {
-            Property::Class(at.get("value").map_or_else(|| read(at, file), |members| Ok(members.untyped_properties()))?)
-        }
-        "list" => {
-            Property::List(at.all("item").chain(at.all("value")).map(|item| value(item, file)).collect::<Parsed<_>>()?)
-        }
-        _ => at.get("value").and_then(At::untyped_property).map_or_else(|| text().map(Property::Text), Ok)?,
+        _ => value.and_then(At::untyped_property).unwrap_or(Property::Text(String::new())),
     })
 }

@@ -12,6 +12,8 @@ use crate::scene::visual::Animation;
 
 /// Shows the frames of an [`Animation`] on the node's [`Sprite`](crate::Sprite), each for its time.
 ///
+/// Where the frames' file gives them pivots that differ, it moves the node's anchor so that they stay in one place.
+///
 /// It eases, repeats, reverses and seeks like any other action. Making one takes time for each frame, and cloning one
 /// does not.
 ///

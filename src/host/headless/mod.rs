@@ -5,6 +5,8 @@ mod capture;
 pub mod internals;
 mod screenshot;
 
+use std::cell::OnceCell;
+
 use glam::{UVec2, Vec2};
 
 pub(crate) use capture::Capture;
@@ -39,11 +41,13 @@ use crate::input::{Button, Event, Pad, Pointer};
 pub struct Headless {
     pub(crate) director: Director,
     renderer: Option<Renderer>,
+    /// Gathered when they are asked for, and forgotten by whatever may add to them.
+    warnings: OnceCell<Vec<String>>,
 }
 
 impl Headless {
     pub(crate) fn new(director: Director) -> Self {
-        Self { director, renderer: None }
+        Self { director, renderer: None, warnings: OnceCell::new() }
     }
 
     /// Runs one frame of `dt` seconds.
@@ -52,6 +56,7 @@ impl Headless {
     /// The first error of the game's code or of a command; the frame is completed all the same. A `dt` that is
     /// negative, NaN or infinite is an error that changes nothing.
     pub fn step(&mut self, dt: f32) -> GameResult {
+        self.warnings.take();
         self.director.frame(dt)
     }
 
@@ -65,6 +70,7 @@ impl Headless {
 
     /// The engine's side of the game. Changes made here count as if made in the next `update`.
     pub fn context(&mut self) -> &mut Context {
+        self.warnings.take();
         &mut self.director.cx
     }
 
@@ -83,9 +89,11 @@ impl Headless {
         self.director.cx.quitting
     }
 
-    /// The per-frame budgets that have been overrun, each once. They are printed to standard error as well.
+    /// What has been reported, each once: the budgets that the running scene has overrun, the entries of files that
+    /// were passed over, and the damaged saves that were set aside. They also go to the `log` crate, or to standard
+    /// error if the game has set no logger.
     pub fn warnings(&self) -> &[String] {
-        self.director.cx.scene.warnings.all()
+        self.warnings.get_or_init(|| self.director.cx.warnings())
     }
 
     /// Puts a button down, until it is released.
@@ -169,6 +177,7 @@ impl Headless {
     /// # Errors
     /// [`Error::Graphics`] if the images do not fit in the atlas.
     pub fn draw_stats(&mut self) -> Result<DrawStats, Error> {
+        self.warnings.take();
         self.director.draw(self.director.cx.display.pixels, None)?;
         Ok(self.director.picture.frame.stats())
     }
@@ -182,6 +191,7 @@ impl Headless {
     }
 
     pub(crate) fn screenshot_at(&mut self, size: UVec2) -> Result<Screenshot, Error> {
+        self.warnings.take();
         let picture = Screenshot::take(&mut self.director, renderer(&mut self.renderer)?, size);
         if picture.is_err() && self.renderer.as_ref().is_some_and(Renderer::is_lost) {
             return Screenshot::take(&mut self.director, renderer(&mut self.renderer)?, size);

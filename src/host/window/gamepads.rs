@@ -38,7 +38,8 @@ pub(super) struct Gamepads {
 
 impl Gamepads {
     pub fn new() -> Self {
-        let gilrs = Gilrs::new().map_err(|error| crate::base::error::report(format_args!("no gamepads: {error}"))).ok();
+        let gilrs =
+            Gilrs::new().map_err(|error| crate::base::report::report(format_args!("no gamepads: {error}"))).ok();
         Self { seats: gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| Some(id)).collect(), gilrs }
     }
 

@@ -110,7 +110,11 @@ pub(crate) enum Leaf {
 /// One step of an animation.
 #[derive(Clone)]
 pub(crate) enum AnimationStep {
-    Frame(Image),
+    Frame {
+        image: Image,
+        /// The animation's first frame, if its frames do not all have the same pivot.
+        first: Option<Image>,
+    },
     /// Sets the sprite's image aside, for `Restore` to put back.
     Keep,
     Restore,
@@ -274,8 +278,11 @@ impl Action {
 
     /// The frames of an animation in a row. `call` gives the callback, if any, for a frame's note.
     pub(crate) fn animation(animation: &Animation, call: impl Fn(&Properties) -> Option<OpaqueCallback>) -> Self {
+        let images = || animation.frames().iter().map(|frame| &frame.image);
+        let first = images().next().filter(|first| images().any(|image| image.pivot() != first.pivot()));
         let steps = animation.frames().iter().flat_map(|frame| {
-            let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(AnimationStep::Frame(frame.image.clone())));
+            let step = AnimationStep::Frame { image: frame.image.clone(), first: first.cloned() };
+            let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(step.clone()));
             let noted =
                 frame.note.as_ref().and_then(&call).map(|callback| [show(0.0), Self::leaf(0.0, Leaf::Call(callback))]);
             noted.into_iter().flatten().chain([show(frame.duration)])

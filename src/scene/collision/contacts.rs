@@ -11,9 +11,9 @@ use super::paths::Paths;
 use super::proxies::{Motion, Proxies};
 use super::sweep::{Sweep, SweepEvent};
 use super::{Convex, Group};
-use crate::base::error::Warnings;
 use crate::base::fast_paths::FastPath;
 use crate::base::parallel;
+use crate::base::report::Warnings;
 use crate::scene::tree::{NodeId, Tree};
 
 /// The most pairs that are looked at in a frame: this many, and eight more for each collider.

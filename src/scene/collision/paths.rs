@@ -10,9 +10,9 @@ use glam::{DAffine2, DMat2, DVec2, Vec2};
 use super::convex::stretch;
 use super::proxies::{Motion, Proxies, Proxy};
 use super::{Collider, Convex};
-use crate::base::error::Warnings;
 use crate::base::fast_paths::FastPath;
 use crate::base::geometry::Rect;
+use crate::base::report::Warnings;
 use crate::scene::tree::{NONE, NodeId, Parallax, Pose, Store, Teleport, Tree, ones, shear};
 
 /// The most ancestors, over all colliders, whose motion is followed in one frame.

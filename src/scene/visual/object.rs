@@ -36,9 +36,9 @@ pub struct MapObject {
 pub enum ObjectShape {
     /// Only the origin.
     Point,
-    /// A rectangle. On an isometric map one becomes a polygon.
+    /// A rectangle. On an isometric or oblique map one becomes a polygon.
     Rect(Rect),
-    /// The ellipse that fills a rectangle. On an isometric map one becomes a polygon.
+    /// The ellipse that fills a rectangle. On an isometric or oblique map one becomes a polygon.
     Ellipse(Rect),
     /// A closed outline.
     Polygon(Vec<Vec2>),
@@ -48,6 +48,8 @@ pub enum ObjectShape {
     Text(Rect, String),
     /// A tile that fills a rectangle. Its node shows it.
     Tile(Rect),
+    /// A rectangle whose shorter sides are half circles. On an isometric or oblique map one becomes a polygon.
+    Capsule(Rect),
 }
 
 impl Part for MapObject {
@@ -65,12 +67,12 @@ impl Part for Properties {
 impl MapObject {
     /// The upright rectangle around the object, in the same space as its position.
     pub fn bounds(&self) -> Rect {
-        use ObjectShape::{Ellipse, Point, Polygon, Polyline, Text, Tile};
+        use ObjectShape::{Capsule, Ellipse, Point, Polygon, Polyline, Text, Tile};
         let node = crate::scene::tree::Node { position: self.position, rotation: self.rotation, ..Default::default() };
         let place = |area: Rect| area.transformed(&node.transform());
         let bounds = match &self.shape {
             Point => None,
-            ObjectShape::Rect(area) | Ellipse(area) | Text(area, _) | Tile(area) => Some(place(*area)),
+            ObjectShape::Rect(area) | Ellipse(area) | Text(area, _) | Tile(area) | Capsule(area) => Some(place(*area)),
             Polygon(points) | Polyline(points) => points.iter().map(|&at| place(Rect::new(at, at))).reduce(Rect::union),
         };
         bounds.unwrap_or(Rect::new(self.position, self.position))

@@ -15,8 +15,8 @@ use self::props::Contents;
 pub(super) use self::props::RepeatBuffers;
 use super::SceneView;
 use super::scene_view::snapped;
-use crate::base::error::Warnings;
 use crate::base::geometry::Rect;
+use crate::base::report::Warnings;
 use crate::draw::SeamlessQuad;
 use crate::scene::tree::{NodeId, Period, Placement, Plane, Shown, Store, Tree, Visual};
 

@@ -6,10 +6,9 @@ use std::rc::Rc;
 use glam::{DVec2, DVec3};
 
 use super::Request;
-use crate::draw::Image;
+use super::frames::SpriteImage;
 use crate::scene::action::OpaqueCallback;
-use crate::scene::action::spec::AnimationStep;
-use crate::scene::tree::{Node, NodeId, Part, Tree};
+use crate::scene::tree::{Node, NodeId, Tree};
 use crate::scene::visual::Sprite;
 
 /// Whatever its type, a property's value is handled as a `DVec3`, with the components that it lacks at zero.
@@ -121,32 +120,6 @@ impl PropertyAccess<'_> {
         }
     }
 
-    pub fn picture(&self, index: u32) -> SpriteImage {
-        self.tree
-            .parts
-            .get::<Sprite>(index)
-            .map_or_else(SpriteImage::default, |sprite| SpriteImage(sprite.image.clone(), sprite.size))
-    }
-
-    pub fn set_picture(&mut self, index: u32, picture: SpriteImage) {
-        if let Some((_, sprite)) = self.tree.node_and_part_mut::<Sprite>(index) {
-            SpriteImage(sprite.image, sprite.size) = picture;
-        }
-    }
-
-    pub fn show(&mut self, index: u32, step: &AnimationStep, forward: bool) {
-        let picture = match (step, forward) {
-            (AnimationStep::Frame(image), _) => Some(SpriteImage(Some(image.clone()), image.size())),
-            (AnimationStep::Keep, true) | (AnimationStep::Restore, false) => {
-                let picture = self.picture(index);
-                self.tree.parts.store_mut().insert(index, picture);
-                None
-            }
-            _ => self.tree.parts.get::<SpriteImage>(index).cloned(),
-        };
-        picture.into_iter().for_each(|picture| self.set_picture(index, picture));
-    }
-
     pub fn shift(&mut self, index: u32, distance: DVec2) {
         self.precise[index as usize].shift(self.tree.node_mut(index), distance);
     }
@@ -158,12 +131,6 @@ impl PropertyAccess<'_> {
         self.write(index, NodeProperty::Position, DVec3::select(near_zero, DVec3::ZERO, position));
     }
 }
-
-/// What an animation changes of a sprite. As a part, it is what one has set aside.
-#[derive(Clone, Default)]
-pub(crate) struct SpriteImage(Option<Image>, glam::Vec2);
-
-impl Part for SpriteImage {}
 
 pub(crate) enum InitialValue {
     SpriteImage(SpriteImage),

@@ -244,7 +244,7 @@ impl Runner {
                 match (timeline.access.tree.index(*node), value) {
                     (None, _) => {}
                     (Some(index), InitialValue::SpriteImage(picture)) => {
-                        timeline.access.set_picture(index, picture.clone())
+                        picture.clone().restore(timeline.access.tree, index)
                     }
                     (Some(index), InitialValue::Value(property, value)) => {
                         timeline.access.write(index, *property, *value)

@@ -7,6 +7,7 @@
 mod access;
 mod control;
 mod fast;
+mod frames;
 mod leaf;
 mod runner;
 mod running;

@@ -12,8 +12,8 @@ use super::running::{RunningAction, reach};
 use super::state::{Cursor, Progress, State, Way};
 use super::timeline::{Halt, PlayMode, Timeline};
 use super::{ActionId, Request};
-use crate::base::error::Warnings;
 use crate::base::fast_paths::FastPath;
+use crate::base::report::Warnings;
 use crate::scene::tree::{NONE, NodeId, NodesMut, ROOT, Tree};
 
 /// The budget, in visits to a part of an action. Every action gets a little in each frame, which covers ordinary

@@ -9,6 +9,7 @@
 //! or a `Speed` gives its child another clock; see `time_map`.
 
 use super::access::{InitialValue, InitialValues, NodeProperty, PropertyAccess};
+use super::frames::{self, SpriteImage};
 use super::leaf::LeafState;
 use super::state::{ChildClock, Cursor, Progress, Series, State, Way};
 use super::{ActionId, Request, RequestKind};
@@ -127,7 +128,7 @@ impl Timeline<'_, '_> {
             self.initial.note(at.node, is_own, InitialValue::Value(property, state.from));
         }
         if let Leaf::Animate(_) = leaf {
-            self.initial.note(at.node, is_own, InitialValue::SpriteImage(self.access.picture(index)));
+            self.initial.note(at.node, is_own, InitialValue::SpriteImage(SpriteImage::of(self.access.tree, index)));
         }
         if leaf.faces() {
             self.initial.note(
@@ -211,7 +212,7 @@ impl Timeline<'_, '_> {
         match &at.action.kind {
             ActionKind::Leaf(Leaf::Animate(step)) => {
                 if let Some(index) = self.access.tree.index(at.node) {
-                    self.access.show(index, step, way == Way::Forward);
+                    frames::play(step, way == Way::Forward, self.access.tree, index);
                 }
                 let begin = self.states[at.slot].begin;
                 Ok(way.reached(time, if way == Way::Forward { begin + at.action.duration } else { begin }))

@@ -7,11 +7,13 @@ use image::{Rgba, RgbaImage, imageops};
 
 use super::{GlyphImage, PlacedGlyph, Raster, Setting, TextLayout};
 use crate::draw::premultiply;
-use crate::formats::Parsed;
 use crate::formats::bmfont::{FALLBACK, Field, Font, Glyph};
 
 /// The longest side, in pixels, of a picture that is worked out from a glyph.
 const MAX_SIDE: f32 = 4096.0;
+
+/// What ends a line, besides a line feed.
+const LINE_ENDS: [char; 6] = ['\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 pub(super) struct Bitmap {
     /// In the pages' pixels.
@@ -22,20 +24,35 @@ pub(super) struct Bitmap {
     glyphs: HashMap<u32, Glyph>,
     kerning: HashMap<(u32, u32), f32>,
     packed: bool,
-    /// With straight alpha, each with whether it is opaque all over.
-    pages: Vec<(RgbaImage, bool)>,
+    outlined: bool,
+    pages: Vec<Page>,
+}
+
+struct Page {
+    /// With straight alpha.
+    rgba: RgbaImage,
+    /// Whether its alpha says nothing, being all 1 or all 0.
+    is_opaque: bool,
+}
+
+/// One character of a line. Lengths are the pages' pixels.
+struct Step {
+    /// Its first byte.
+    at: usize,
+    letter: char,
+    glyph: Option<u32>,
+    /// Where the pen is for it, and after it.
+    start: f32,
+    end: f32,
 }
 
 impl Bitmap {
-    pub fn new(font: Font, pages: Vec<RgbaImage>, density: f32) -> Parsed<Self> {
-        for glyph in font.glyphs.iter().filter(|glyph| glyph.size.min_element() > 0) {
-            let page = UVec2::from(pages[glyph.page].dimensions());
-            if glyph.corner.cmpge(page).any() || glyph.size.cmpgt(page).any() {
-                return Err(format!("glyph {} lies outside its page, which is {}x{}", glyph.id, page.x, page.y));
-            }
-        }
-        let opaque = |page: &RgbaImage| page.pixels().all(|pixel| pixel[3] == 255);
-        Ok(Self {
+    pub fn new(font: Font, pages: Vec<RgbaImage>, density: f32) -> Self {
+        let page = |rgba: RgbaImage| {
+            let is_opaque = [255, 0].iter().any(|&alpha| rgba.pixels().all(|pixel| pixel[3] == alpha));
+            Page { rgba, is_opaque }
+        };
+        Self {
             size: font.size.abs(),
             density,
             field: font.field,
@@ -43,62 +60,94 @@ impl Bitmap {
             glyphs: font.glyphs.into_iter().map(|glyph| (glyph.id, glyph)).collect(),
             kerning: font.kerning,
             packed: font.packed,
-            pages: pages.into_iter().map(|page| (opaque(&page), page)).map(|(opaque, page)| (page, opaque)).collect(),
-        })
+            outlined: font.outlined,
+            pages: pages.into_iter().map(page).collect(),
+        }
     }
 
-    /// Each glyph of a line with where the pen is for it, and where the pen is after it.
-    fn pens<'a>(&'a self, line: &'a str) -> impl Iterator<Item = (usize, char, Option<u32>, f32, f32)> {
-        line.char_indices().scan((0.0, FALLBACK), |(pen, last), (at, letter)| {
-            let stand_in = if letter.is_whitespace() { ' '.into() } else { FALLBACK };
-            let glyph = self.glyphs.get(&letter.into()).or(self.glyphs.get(&stand_in));
-            let start =
-                *pen + self.kerning.get(&(std::mem::replace(last, letter.into()), letter.into())).unwrap_or(&0.0);
-            *pen = start + glyph.map_or(0.0, |glyph| glyph.advance);
-            Some((at, letter, glyph.map(|glyph| glyph.id), start, *pen))
+    fn glyph(&self, letter: char) -> Option<&Glyph> {
+        let stand_in = match letter {
+            // A soft hyphen, and the characters that only steer breaking and joining.
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' => return None,
+            '\u{2011}' => '-'.into(),
+            _ if letter.is_whitespace() => ' '.into(),
+            _ => FALLBACK,
+        };
+        self.glyphs.get(&letter.into()).or_else(|| self.glyphs.get(&stand_in))
+    }
+
+    fn steps<'a>(&'a self, line: &'a str) -> impl Iterator<Item = Step> {
+        let mut pen = 0.0;
+        let mut previous = FALLBACK;
+        line.char_indices().map(move |(at, letter)| {
+            let glyph = self.glyph(letter);
+            let start = pen + self.kerning.get(&(previous, letter.into())).unwrap_or(&0.0);
+            pen = start + glyph.map_or(0.0, |glyph| glyph.advance);
+            previous = letter.into();
+            Step { at, letter, glyph: glyph.map(|glyph| glyph.id), start, end: pen }
         })
     }
 
     pub fn lay_out(&self, text: &str, setting: Setting, layout: &mut TextLayout) {
-        let (scale, room) = (setting.size / self.size, setting.wrap.unwrap_or(f32::INFINITY));
-        for mut rest in text.split('\n').map(|paragraph| paragraph.trim_end_matches('\r')) {
-            loop {
-                let overflow =
-                    self.pens(rest).skip(1).find(|&(_, letter, .., end)| letter != ' ' && end * scale > room);
-                // At the last space that fits, or else in the middle of the word.
-                let end = overflow.map_or(rest.len(), |(at, ..)| rest[..at].rfind(' ').map_or(at, |space| space + 1));
-                let (line, mut width) = (if overflow.is_some() { rest[..end].trim_end() } else { rest }, 0.0);
-                for (_, _, id, start, end) in self.pens(line) {
-                    layout.glyphs.extend(
-                        id.map(|id| PlacedGlyph { glyph: (0, id), pen: Vec2::new(start * scale, layout.size.y) }),
-                    );
-                    width = end * scale;
-                }
-                layout.end_line(width, self.line_height * scale * setting.spacing, false);
-                rest = &rest[end..];
-                if rest.is_empty() {
-                    break;
-                }
+        for paragraph in text.split('\n').flat_map(|paragraph| paragraph.trim_end_matches('\r').split(LINE_ENDS)) {
+            match setting.wrap {
+                Some(room) => self.wrap(paragraph, room, setting, layout),
+                None => self.add_line(paragraph, setting, layout),
             }
         }
     }
 
+    /// Ends each line at the last place that fits where Unicode allows a break, or else in the middle of the word.
+    fn wrap(&self, paragraph: &str, room: f32, setting: Setting, layout: &mut TextLayout) {
+        let scale = setting.size / self.size;
+        let mut breaks = unicode_linebreak::linebreaks(paragraph).map(|(at, _)| at).peekable();
+        let overflows = |step: &Step| step.end * scale > room && step.end > step.start && !hangs(step.letter);
+        let mut start = 0;
+        while let Some(overflow) = self.steps(&paragraph[start..]).skip(1).find(overflows) {
+            let limit = start + overflow.at;
+            let end = std::iter::from_fn(|| breaks.next_if(|&at| at <= limit)).last().unwrap_or(limit);
+            self.add_line(paragraph[start..end].trim_end_matches(hangs), setting, layout);
+            start = end;
+        }
+        self.add_line(&paragraph[start..], setting, layout);
+    }
+
+    fn add_line(&self, line: &str, setting: Setting, layout: &mut TextLayout) {
+        let scale = setting.size / self.size;
+        let mut width = 0.0;
+        for step in self.steps(line) {
+            if let Some(id) = step.glyph {
+                layout.glyphs.push(PlacedGlyph { glyph: (0, id), pen: Vec2::new(step.start * scale, layout.size.y) });
+            }
+            width = step.end * scale;
+        }
+        layout.end_line(width, self.line_height * scale * setting.spacing, false);
+    }
+
     pub fn rasterise(&self, raster: Raster) -> Option<GlyphImage> {
         let glyph = self.glyphs.get(&raster.glyph.1).filter(|glyph| glyph.size.min_element() > 0)?;
-        let (page, opaque) = self.pages.get(glyph.page)?;
+        let Page { rgba: page, is_opaque } = self.pages.get(glyph.page)?;
         let mut rgba = imageops::crop_imm(page, glyph.corner.x, glyph.corner.y, glyph.size.x, glyph.size.y).to_image();
         let mut offset = glyph.offset;
         if let Some(field) = self.field {
             let scale = f32::from(raster.size) / 4.0 / self.size;
             let corner = offset * scale + Vec2::X * f32::from(raster.phase) / 4.0;
-            (rgba, offset) = (resolve(&rgba, field, *opaque, scale, corner - corner.floor())?, corner.floor());
+            (rgba, offset) = (resolve(&rgba, field, *is_opaque, scale, corner - corner.floor())?, corner.floor());
         } else {
             let channel = [4, 2, 1, 8].iter().position(|&bit| self.packed && glyph.channels == bit);
             // A page without alpha has its glyphs as light on black.
-            if channel.is_some() || *opaque {
+            if channel.is_some() || *is_opaque {
                 let coverage =
                     |pixel: &Rgba<u8>| channel.map_or(pixel[0].max(pixel[1]).max(pixel[2]), |channel| pixel[channel]);
-                rgba.pixels_mut().for_each(|pixel| *pixel = Rgba([255, 255, 255, coverage(pixel)]));
+                for pixel in rgba.pixels_mut() {
+                    let value = coverage(pixel);
+                    *pixel = if channel.is_some() && self.outlined {
+                        let light = value.saturating_sub(127).saturating_mul(2);
+                        Rgba([light, light, light, value.saturating_mul(2)])
+                    } else {
+                        Rgba([255, 255, 255, value])
+                    };
+                }
             }
             premultiply(&mut rgba);
         }
@@ -108,6 +157,11 @@ impl Bitmap {
         }
         Some(GlyphImage::new(rgba, offset, false))
     }
+}
+
+/// Whether a character may stick out past the end of a line, unseen: any space at which a line may break.
+fn hangs(letter: char) -> bool {
+    letter.is_whitespace() && !matches!(letter, '\u{a0}' | '\u{2007}' | '\u{202f}')
 }
 
 /// The coverage of a distance field's glyph, at some scale and moved by part of a pixel.

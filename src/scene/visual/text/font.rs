@@ -28,7 +28,7 @@ struct FontData {
 
 enum FontKind {
     Outlines(Box<RefCell<Outlines>>),
-    Bitmap(Bitmap),
+    Bitmap(Box<Bitmap>),
 }
 
 #[derive(Default)]
@@ -49,8 +49,8 @@ impl Font {
     }
 
     /// The pages have straight alpha.
-    pub(crate) fn from_bitmaps(font: bmfont::Font, pages: Vec<RgbaImage>, density: f32) -> Parsed<Self> {
-        Ok(Self::of(FontKind::Bitmap(Bitmap::new(font, pages, density)?)))
+    pub(crate) fn from_bitmaps(font: bmfont::Font, pages: Vec<RgbaImage>, density: f32) -> Self {
+        Self::of(FontKind::Bitmap(Bitmap::new(font, pages, density).into()))
     }
 
     /// This font, with another for the characters that it lacks. Fallbacks are tried in the order of adding. Make the

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::{Tile, TileLayer};
-use crate::base::geometry::{Orientation, sin_cos};
+use crate::base::geometry::{Orientation, Rect, sin_cos};
 use crate::draw::{Blend, DrawStyle, MOST_QUADS, Painter, SeamlessQuad};
 use crate::scene::tree::Placement;
 
@@ -29,8 +29,14 @@ pub(super) fn draw(layer: &TileLayer, at: &Placement, cells: &mut Vec<(IVec2, Ti
     for &(cell, tile) in cells.iter() {
         let Some(info) = layer.palette.get(tile.id) else { continue };
         let transposed = tile.flip_diagonal && !turns;
-        let (area, size) = (info.area, info.area.size().as_dvec2());
-        let size = if transposed { DVec2::new(size.y, size.x) } else { size };
+        let mut area = info.area;
+        let mut size = area.size().as_dvec2();
+        if transposed {
+            size = DVec2::new(size.y, size.x);
+            if info.is_centered {
+                area = Rect::centered(area.center(), size.as_vec2());
+            }
+        }
         let corner = grid.corner(cell) + DVec2::new(area.min.x.into(), f64::from(grid.cell.y - area.min.y) - size.y);
         let mut piece = SeamlessQuad {
             along: [top_left + right * corner.x, down * corner.y],

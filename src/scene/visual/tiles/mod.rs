@@ -47,11 +47,8 @@ impl Tile {
     }
 
     fn bits(self) -> u32 {
-        [self.flip_x, self.flip_y, self.flip_diagonal, self.turned]
-            .into_iter()
-            .fold(0, |bits, on| bits << 1 | u32::from(on))
-            << 28
-            | self.id
+        let flags = [self.flip_x, self.flip_y, self.flip_diagonal, self.turned];
+        flags.into_iter().fold(0, |bits, on| bits << 1 | u32::from(on)) << 28 | self.id
     }
 }
 
@@ -67,10 +64,12 @@ pub struct TileInfo {
     pub properties: Properties,
     /// What was drawn in Tiled's collision editor, from the tile's bottom-left corner.
     pub shapes: Vec<MapObject>,
-    /// Pictures, each with the time in the loop at which it ends.
+    /// Pictures, each with the time in the loop at which it ends. If the last never ends, there is no loop.
     pub(crate) animation: Vec<(Image, f64)>,
     /// Where it is drawn, from the bottom-left corner of its cell's box.
     pub(crate) area: Rect,
+    /// Whether it keeps its middle when it is turned, rather than its bottom-left corner.
+    pub(crate) is_centered: bool,
 }
 
 impl TileInfo {
@@ -82,6 +81,7 @@ impl TileInfo {
             shapes: Vec::new(),
             animation: Vec::new(),
             area,
+            is_centered: false,
         }
     }
 
@@ -109,7 +109,7 @@ impl Palette {
         let turns = matches!(grid.orientation, Orientation::Staggered { hexagonal: true, .. });
         let overhang = tiles.values().map(|TileInfo { area, .. }| {
             let longest = if turns { area.size().length() } else { area.size().max_element() };
-            area.min.abs().max_element() + longest - grid.cell.min_element()
+            area.min.abs().max_element() + longest - grid.cell.min_element() + grid.skew().abs().max_element()
         });
         let is_animated = tiles.values().any(|tile| !tile.animation.is_empty());
         Self { is_animated, overhang: overhang.fold(0.0, f32::max), tiles: tiles.into_iter().collect() }
@@ -167,8 +167,8 @@ impl TileLayer {
     }
 
     pub(crate) fn on(grid: Grid, palette: Rc<Palette>) -> Self {
-        let filter =
-            if let Orientation::Orthogonal { .. } = grid.orientation { Filter::Linear } else { Filter::Nearest };
+        let is_square = matches!(grid.orientation, Orientation::Orthogonal { .. });
+        let filter = if is_square { Filter::Linear } else { Filter::Nearest };
         Self { filter, grid, palette, blocks: BTreeMap::new(), extent: [IVec2::MAX, IVec2::MIN], clock: 0.0 }
     }
 

@@ -2,11 +2,15 @@
 
 use glam::{Vec2, Vec4};
 
-use super::{Asset, Assets};
+use super::image::ImageLoader;
+use crate::assets::Assets;
+use crate::assets::cache::Asset;
+use crate::assets::loader::{Files, Loader, Pending};
+use crate::assets::search::Search;
 use crate::base::color::Color;
 use crate::base::error::Error;
-use crate::draw::Blend;
-use crate::draw::Image;
+use crate::draw::{Blend, ImageData};
+use crate::formats::File;
 use crate::formats::particles::{self, Design, Mode, Varied};
 use crate::scene::visual::{Emitter, Orbit, Spread};
 
@@ -14,20 +18,44 @@ impl Assets {
     /// A Particle Designer plist. The texture is the one inside it, or else the file that it names, or else a soft dot.
     /// Where the emitter stood in the editor is ignored.
     pub fn emitter(&mut self, name: &str) -> Result<Emitter, Error> {
-        self.cached(name, |assets, name| {
-            let file = assets.read(name)?;
-            let mut design = particles::parse(&file.bytes).map_err(|cause| file.fault(cause))?;
-            let mut named =
-                |name: &str| assets.read_only_image(&file.name, name).and_then(|image| assets.image(&image.name));
-            let image = match (design.texture.take(), &design.texture_name) {
-                (Some(Ok(rgba)), _) => Some(Image::from_straight(rgba, 1.0)),
-                (Some(Err(cause)), name) => {
-                    Some(name.as_deref().and_then(|name| named(name).ok()).ok_or_else(|| file.fault(cause))?)
-                }
-                (None, name) => name.as_deref().map(named).transpose()?,
-            };
-            Ok(Emitter { image, ..emitter(&design) })
-        })
+        self.load(EmitterLoader, name)
+    }
+}
+
+#[derive(Clone)]
+struct EmitterLoader;
+
+enum Texture {
+    SoftDot,
+    Embedded(ImageData),
+    File(Pending<ImageLoader>),
+}
+
+impl Loader for EmitterLoader {
+    type Decoded = (Design, Texture);
+    type Asset = Emitter;
+
+    fn decode(&self, file: File, files: &mut Files) -> Result<Self::Decoded, Error> {
+        let mut design = particles::parse(&file.bytes).map_err(|cause| file.fault(cause))?;
+        let mut require = |name: &str| files.require(ImageLoader, Search::only_image(&file.name, name));
+        let texture = match (design.texture.take(), design.texture_name.as_deref()) {
+            (Some(Ok(rgba)), _) => Texture::Embedded(ImageData::from_straight(rgba, 1.0)),
+            (Some(Err(cause)), name) => {
+                Texture::File(name.and_then(|name| require(name).ok()).ok_or_else(|| file.fault(cause))?)
+            }
+            (None, Some(name)) => Texture::File(require(name)?),
+            (None, None) => Texture::SoftDot,
+        };
+        Ok((design, texture))
+    }
+
+    fn finish(&self, (design, texture): Self::Decoded, assets: &mut Assets) -> Result<Emitter, Error> {
+        let image = match texture {
+            Texture::SoftDot => None,
+            Texture::Embedded(data) => Some(data.into_image()),
+            Texture::File(pending) => Some(assets.finish(pending)?),
+        };
+        Ok(Emitter { image, ..emitter(&design) })
     }
 }
 

@@ -1,0 +1,18 @@
+//! A [`Loader`](super::loader::Loader) for each kind of asset, beside the method of [`Assets`](super::Assets) that
+//! runs it.
+
+#[cfg(feature = "atlas")]
+mod animations;
+mod cut;
+#[cfg(feature = "particles")]
+mod emitter;
+#[cfg(feature = "text")]
+mod font;
+mod grid;
+mod image;
+#[cfg(feature = "atlas")]
+mod sheets;
+#[cfg(feature = "audio")]
+mod sound;
+#[cfg(feature = "tiled")]
+mod tiled;

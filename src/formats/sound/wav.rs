@@ -1,0 +1,103 @@
+//! Rewrites a WAV file as just its format and its samples, with lengths that are true.
+//!
+//! The decoder holds a file to its header. Recorders and editors leave lengths unset or a little out, and chunks
+//! unpadded, and players go by what is there.
+
+use crate::formats::{Parsed, Skipped};
+
+const PCM: u16 = 1;
+const MICROSOFT_ADPCM: u16 = 2;
+const FLOAT: u16 = 3;
+const A_LAW: u16 = 6;
+const MU_LAW: u16 = 7;
+const IMA_ADPCM: u16 = 0x11;
+const EXTENSIBLE: u16 = 0xfffe;
+
+pub(super) struct Wav {
+    pub bytes: Vec<u8>,
+    /// How many frames are the file's own, if its last block has been filled out.
+    pub frames: Option<usize>,
+}
+
+pub(super) fn rewrite(file: &[u8], skipped: &mut Skipped) -> Parsed<Wav> {
+    let (format, data) = format_and_data(file, skipped)?;
+    if format.len() < 16 {
+        return Err("its format is cut short".into());
+    }
+    let word = |at: usize| u16::from_le_bytes([format[at], format[at + 1]]);
+    let tag = if word(0) == EXTENSIBLE && format.len() >= 26 { word(24) } else { word(0) };
+    let (channels, mut block, bits) = (word(2), word(12), word(14));
+    if !(1..=8).contains(&channels) {
+        return Err(format!("it has {channels} channels; 1 to 8 are supported"));
+    }
+    let mut format = format.to_vec();
+    if matches!(tag, PCM | FLOAT | A_LAW | MU_LAW) {
+        // Samples that do not fill their bytes are at the top of them, so they are read as samples that do.
+        let least = bits.div_ceil(8).min(8);
+        let width =
+            if block % channels == 0 && (least..=4).contains(&(block / channels)) { block / channels } else { least };
+        block = width * channels;
+        format.truncate(12);
+        format.extend([block, 8 * width].iter().flat_map(|word| word.to_le_bytes()));
+        if tag != PCM {
+            format.extend([0; 2]);
+        }
+        format[..2].copy_from_slice(&tag.to_le_bytes());
+    }
+    let (channels, block) = (usize::from(channels), usize::from(block));
+    if block == 0 {
+        return Err("its samples have no size".into());
+    }
+    // Each block of ADPCM starts with some bytes for each channel, which give its first frames.
+    let frames_in = |length: usize| match tag {
+        IMA_ADPCM => length.checked_sub(4 * channels).map(|rest| 1 + rest / (4 * channels) * 8),
+        MICROSOFT_ADPCM => length.checked_sub(7 * channels).map(|rest| 2 + rest * 2 / channels),
+        _ => None,
+    };
+    let (whole, last) = (data.len() / block, frames_in(data.len() % block));
+    let length = (whole + usize::from(last.is_some())) * block;
+    let frames = last.zip(frames_in(block)).map(|(last, each)| whole * each + last);
+
+    format.resize(format.len().next_multiple_of(2), 0);
+    let size = |length: usize| (length as u32).to_le_bytes();
+    let head = [b"RIFF", &size(20 + format.len() + length), b"WAVE", b"fmt ", &size(format.len())];
+    let mut bytes = [head.map(|field| field.as_slice()).concat().as_slice(), &format, b"data", &size(length)].concat();
+    let start = bytes.len();
+    bytes.extend_from_slice(data);
+    bytes.resize(start + length, 0);
+    Ok(Wav { bytes, frames })
+}
+
+fn format_and_data<'a>(file: &'a [u8], skipped: &mut Skipped) -> Parsed<(&'a [u8], &'a [u8])> {
+    if file.get(8..12) != Some(b"WAVE") {
+        return Err("it is a RIFF file of another kind".into());
+    }
+    let (mut format, mut data) = (None, None);
+    let mut rest = &file[12..];
+    while let Some((name, claimed, after)) = chunk_header(rest) {
+        let is_followed = || {
+            chunk_header(after)
+                .is_some_and(|(next, length, rest)| next[0].is_ascii_alphabetic() && length <= rest.len())
+        };
+        let is_unset = claimed == u32::MAX as usize || (claimed == 0 && name == b"data" && !is_followed());
+        let (body, after) = after.split_at(if is_unset { after.len() } else { claimed.min(after.len()) });
+        if name == b"fmt " {
+            format.get_or_insert(body);
+        } else if name == b"data" && data.is_none() {
+            if !is_unset && claimed > body.len() {
+                skipped.note(|| format!("the last {} bytes of the sound are missing", claimed - body.len()));
+            }
+            data = Some(body);
+        }
+        let is_padded = body.len() % 2 == 1 && after.first().is_some_and(|byte| !byte.is_ascii_alphabetic());
+        rest = &after[usize::from(is_padded)..];
+    }
+    Ok((format.ok_or("it has no format")?, data.ok_or("it has no samples")?))
+}
+
+/// A chunk's name, the length that it claims, and all that follows.
+fn chunk_header(bytes: &[u8]) -> Option<(&[u8; 4], usize, &[u8])> {
+    let (name, after) = bytes.split_first_chunk()?;
+    let (length, after) = after.split_first_chunk()?;
+    Some((name, u32::from_le_bytes(*length) as usize, after))
+}
