@@ -5,11 +5,17 @@
 
 mod command_line;
 mod files;
+mod formats;
+#[path = "../fixtures/made.rs"]
+mod made;
+mod pages;
+mod picking;
 mod pictures;
 mod replay;
 mod screens;
 mod sprites;
 mod stored;
+mod text;
 mod visuals;
 mod window;
 
@@ -51,7 +57,17 @@ fn succeed(command: &mut Command) -> Result<(), Failed> {
 }
 
 fn drawing_cases() -> impl Iterator<Item = Case> {
-    let lists = [sprites::CASES, visuals::CASES, screens::CASES, files::CASES, command_line::DRAWING];
+    let lists = [
+        sprites::CASES,
+        visuals::CASES,
+        screens::CASES,
+        files::CASES,
+        formats::CASES,
+        pages::CASES,
+        picking::CASES,
+        text::CASES,
+        command_line::DRAWING,
+    ];
     lists.into_iter().chain(stored::CASES).flatten().copied()
 }
 

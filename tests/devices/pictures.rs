@@ -3,11 +3,7 @@
 use multiplane::prelude::*;
 use multiplane::{Headless, Image, Screenshot};
 
-pub const RED: [u8; 4] = [255, 0, 0, 255];
-pub const GREEN: [u8; 4] = [0, 255, 0, 255];
-pub const BLUE: [u8; 4] = [0, 0, 255, 255];
-pub const WHITE: [u8; 4] = [255; 4];
-pub const BLACK: [u8; 4] = [0, 0, 0, 255];
+pub use crate::made::*;
 
 pub fn image(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
     let bytes: Vec<u8> = (0..width * height).flat_map(|at| pixel(at % width, at / width)).collect();

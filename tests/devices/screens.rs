@@ -1,11 +1,13 @@
 //! What clips, transitions and widgets look like; and what happens when the GPU fails.
 
 use multiplane::prelude::*;
-use multiplane::{Clip, Headless};
+use multiplane::{Clip, Fit, Headless};
 
 use crate::pictures::*;
 
 crate::cases![
+    a_disabled_picture_button_is_dimmed,
+    a_new_fit_reaches_the_scene_under_an_overlay,
     clips_nest_and_turn,
     a_clip_and_a_plane_come_and_go_apart,
     transitions_show_both_screens,
@@ -143,5 +145,31 @@ fn a_screenshot_is_compared_with_a_stored_one() -> GameResult {
     assert_eq!([diff[(50, 50)].0, diff[(90, 9)].0], [RED, BLACK]);
     first.compare(&stored)?;
     assert_eq!(folder.path().read_dir()?.count(), 1);
+    Ok(())
+}
+
+fn a_disabled_picture_button_is_dimmed() -> GameResult {
+    let mut game = game_with((100.0, 50.0), vec![("b.png", png(20, 20, |_, _| GREEN))]);
+    let cx = game.context();
+    for (x, enabled) in [(25.0, false), (75.0, true)] {
+        cx.scene.add(cx.assets.sprite("b.png")?.with(Widget::button("", |_, _| ()).enabled(enabled)).at((x, 25.0)));
+    }
+    game.step_frames(2)?;
+    let picture = game.screenshot()?;
+    assert!(picture.pixel(25, 25)[1] < picture.pixel(75, 25)[1]);
+    Ok(())
+}
+
+fn a_new_fit_reaches_the_scene_under_an_overlay() -> GameResult {
+    let mut game = game_with((320.0, 480.0), vec![]);
+    game.resize(640, 480);
+    let scene = &mut game.context().scene;
+    scene.add_child(scene.hud(), Sprite::solid((20.0, 20.0)).with(Pinned::new((1.0, 1.0), 0.0)));
+    game.step_frames(1)?;
+    game.context().overlay(|_| Ok(()));
+    game.step_frames(1)?;
+    game.context().display.fit = Fit::Expand;
+    game.step_frames(3)?;
+    assert_eq!(extent(&game.screenshot()?, |pixel| pixel == WHITE), [620, 0, 640, 20]);
     Ok(())
 }

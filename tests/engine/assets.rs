@@ -1,5 +1,6 @@
 use multiplane::prelude::*;
 
+use crate::made::{game_with, png};
 use crate::support::*;
 
 #[test]
@@ -107,4 +108,27 @@ fn a_node_shows_one_thing() {
     scene.insert_part(node, Shape::circle(4.0));
     assert!(scene.part::<Sprite>(node).is_none());
     assert_eq!(scene.bounds(node).size(), vec2(8.0, 8.0));
+}
+
+#[test]
+fn one_file_is_one_image_however_its_name_is_spelled() -> GameResult {
+    let mut game = game_with((8.0, 8.0), vec![("art/x.png", png(2, 2, |_, _| [255; 4]))]);
+    let assets = &mut game.context().assets;
+    let first = assets.image("art/x.png")?;
+    assert!(first == assets.image("Art/X.png")? && first == assets.image("art\\x.png")?);
+    Ok(())
+}
+
+#[test]
+fn one_file_on_disk_is_one_image_by_any_name_that_finds_it() -> GameResult {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join("Bee@2x.png"), png(2, 2, |_, _| [255; 4]))?;
+    let mut game = game();
+    let assets = &mut game.context().assets;
+    assets.mount(folder.path());
+    let first = assets.image("Bee@2x.png")?;
+    for name in ["bee.png", "BEE@2X.PNG", "./art/../bee@2x.png"] {
+        assert_eq!(assets.image(name)?, first, "{name}");
+    }
+    Ok(())
 }

@@ -30,13 +30,10 @@ fn an_error_has_the_path_the_place_and_the_cause() {
         ("atlas/hash.json", "sheet.png", "gone.png", r#"cannot find "gone.png", which is needed by "atlas/given""#),
         ("atlas/cocos2.plist", "<integer>2", "<integer>4", "at metadata: format 4 is not supported"),
         ("atlas/old.atlas", "xy: 7, 1", "xy: 7", r#"at line 9: xy needs 2 numbers, not "7""#),
-        ("atlas/aseprite.json", r#""to": 2"#, r#""to": 3"#, r#"frameTags[0] "bounce": the tag covers frames 0..=3"#),
-        ("font/text.fnt", "page=1", "page=5", "at char[1]: there is no page 5"),
         ("font/field.fnt", "msdf", "xsdf", r#"a distance field of type "xsdf" is not supported"#),
         ("particles/gravity.plist", "H4sI", "H4sIAAAB", "at textureImageData: damaged gzip data"),
         ("particles/gravity.plist", "10.0", "1e12", "at maxParticles: 1000000000000 is not from 0 to"),
         ("map/level.tmx", "\n1,0,", "\n1,", r#"at map/layer[0] "csv"/data: there are 5 cells, not 3x2"#),
-        ("map/level.tmx", "\n1,0,", "\n77,0,", r#"at layer "csv": cell (0, 0): tile 77 is in no tileset"#),
         ("map/level.tmx", "</group>", "</grape>", "damaged XML at line 22"),
         ("map/level.tmx", "tiles.tsx", "given", "given: it is not a Tiled tileset"),
         ("map/level.tmx", "orthogonal", "round", r#"the orientation "round" is not supported"#),
@@ -50,6 +47,26 @@ fn an_error_has_the_path_the_place_and_the_cause() {
     ] {
         let message = failure(file.split('/').next().unwrap(), fixture_text(file).replacen(from, to, 1));
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_report_of_a_stale_entry_has_the_path_the_place_and_the_cause() {
+    for (file, from, to, expected) in [
+        ("atlas/aseprite.json", r#""to": 2"#, r#""to": 3"#, r#"frameTags[0] "bounce": the tag covers frames 0..=3"#),
+        ("font/text.fnt", "page=1", "page=5", "is on a page that the font does not list"),
+        ("map/level.tmx", "\n1,0,", "\n77,0,", r#"at layer "csv": cell (0, 0): tile 77 is in no tileset"#),
+    ] {
+        let mut game = with_fixtures("");
+        let assets = &mut game.context().assets;
+        assets.mount_files([(file, fixture_text(file).replacen(from, to, 1).into_bytes())]);
+        match file.split('/').next().unwrap() {
+            "atlas" => assets.atlas(file).map(drop).unwrap(),
+            "font" => assets.font(file).map(drop).unwrap(),
+            _ => assets.map(file).map(drop).unwrap(),
+        }
+        let warnings = game.warnings();
+        assert!(warnings.iter().any(|told| told.contains(file) && told.contains(expected)), "{warnings:?}");
     }
 }
 

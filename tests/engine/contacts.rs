@@ -214,3 +214,36 @@ fn a_spin_of_a_billion_degrees_takes_bounded_time() {
     assert!(game.events(0.1).iter().any(|event| event.0));
     assert!(matches!(game.warnings(), [only] if only.starts_with("sweep budget")));
 }
+
+#[derive(Default)]
+struct BeganAndEnded(u32, u32);
+
+impl Screen for BeganAndEnded {
+    fn contact(&mut self, _: &mut Context, _: &Contact) -> GameResult {
+        self.0 += 1;
+        Ok(())
+    }
+    fn contact_ended(&mut self, _: &mut Context, _: &Contact) -> GameResult {
+        self.1 += 1;
+        Ok(())
+    }
+}
+
+#[test]
+fn a_jump_of_the_whole_world_changes_no_contact() {
+    let mut game = App::new("t").headless(|_| Ok(BeganAndEnded::default())).unwrap();
+    let scene = &mut game.context().scene;
+    // A level that scrolls, and is put back every second. It has 500 touching pairs, each far from the others.
+    let world =
+        scene.add(Node::new().running(MoveBy::new(0.99, (-3000.0, -3000.0)).then(Place::new((0.0, 0.0))).forever()));
+    for i in 0..1000 {
+        let (cell, half) = (i / 2, (i % 2) as f32);
+        scene.add_child(
+            world,
+            Collider::circle(6.0).at(((cell % 25) as f32 * 60.0 + half * 5.0, (cell / 25) as f32 * 60.0)),
+        );
+    }
+    game.step_frames(70).unwrap();
+    let BeganAndEnded(began, ended) = *game.screen::<BeganAndEnded>().unwrap();
+    assert_eq!((began, ended, game.warnings()), (500, 0, &[][..]));
+}

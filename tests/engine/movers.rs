@@ -1,4 +1,5 @@
 use multiplane::prelude::*;
+use multiplane::{Image, Tile};
 
 use crate::support::*;
 
@@ -49,4 +50,51 @@ fn no_motion_ends_inside_a_solid_tile() {
             assert!(tiles.get(tiles.cell_at(at + corner)).is_none_or(|tile| tile.id > 8), "{at}");
         }
     }
+}
+
+/// A wall from x = 80 to 96.
+fn wall() -> GameResult<TileLayer> {
+    let mut wall = TileLayer::new([Image::from_rgba(1, 1, [255; 4])?], (16.0, 16.0), (10, 10));
+    (0..10).try_for_each(|row| wall.set((5, row), Some(Tile::new(1))))?;
+    Ok(wall)
+}
+
+#[test]
+fn a_mover_that_overlaps_a_wall_goes_no_deeper() -> GameResult {
+    for inside in [0.0, 0.01, 0.05, 0.5, 2.0] {
+        let mut scene = Scene::new((320.0, 180.0));
+        let wall = scene.add(wall()?);
+        let hero = scene.add(Mover::new((8.0, 6.0)).at((76.0 + inside, 50.0)));
+        for _ in 0..120 {
+            scene.change(hero, |mover: &mut Mover| mover.velocity.x = 60.0);
+            scene.move_and_slide(hero, wall, 1.0 / 60.0);
+        }
+        let x = scene[hero].position.x;
+        assert!(x <= 76.01 + inside, "from {inside} inside, it reached x = {x}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_mover_that_is_sunk_in_any_side_slides_along_it_and_can_leave() -> GameResult {
+    // A square room from 16 to 144.
+    let mut room = TileLayer::new([Image::from_rgba(1, 1, [255; 4])?], (16.0, 16.0), (10, 10));
+    for cell in (0..10).flat_map(|along| [(along, 0), (along, 9), (0, along), (9, along)]) {
+        room.set(cell, Some(Tile::new(1)))?;
+    }
+    for (out, depth) in
+        [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().flat_map(|out| [(out, 0.1), (out, 5.0)])
+    {
+        let mut scene = Scene::new(Vec2::ONE);
+        let start = vec2(80.0, 76.0) + out * (60.0 + depth);
+        let (walls, hero) = (scene.add(room.clone()), scene.add(Mover::new((8.0, 8.0)).at(start)));
+        let level = &mut (scene, hero, walls);
+        let (_, [on_floor, ..]) = go(level, (out * 500.0 + out.perp() * 40.0).into());
+        assert_near(level.0[hero].position, start + out.perp() * 40.0, 0.02);
+        assert_eq!(on_floor, out == Vec2::NEG_Y);
+        go(level, (out * -20.0).into());
+        go(level, (out * 500.0).into());
+        assert_near(level.0[hero].position, start + out.perp() * 40.0 - out * depth, 0.02);
+    }
+    Ok(())
 }

@@ -79,3 +79,97 @@ fn a_kill_in_the_middle_of_a_write_loses_nothing() {
         assert!(game(folder.path()).context().saves.load::<String>("big", 1).unwrap().unwrap().len() >= 200_000);
     }
 }
+
+#[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+enum Talk {
+    End,
+    Line { replies: Vec<Talk> },
+}
+
+#[test]
+fn what_store_accepts_load_gives_back_and_a_refusal_keeps_the_old_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = game(folder.path());
+    let saves = &mut game.context().saves;
+    let talk = |lines| (0..lines).fold(Talk::End, |rest, _| Talk::Line { replies: vec![rest] });
+    for lines in [0, 86, 166] {
+        saves.store("talk", 1, &talk(lines)).unwrap();
+        assert_eq!(saves.load("talk", 1), Ok(Some(talk(lines))));
+    }
+    let refusals = [
+        (saves.store("talk", 1, &talk(167)), "nested more than 500 deep"),
+        (saves.store("talk", 1, &[Some(Some(1)), Some(None)]), "`Some(None)` would be loaded as `None`"),
+        (saves.store("talk", 1, &BTreeMap::from([(1, Some(()))])), "`Some(())`"),
+    ];
+    for (result, cause) in refusals {
+        assert!(result.unwrap_err().to_string().contains(cause));
+    }
+    assert_eq!(saves.load("talk", 1), Ok(Some(talk(166))));
+
+    let kept = (Some(Some(1)), None::<()>, Some(vec![None::<u8>]), std::path::PathBuf::from("x".repeat(9000)));
+    saves.store("kept", 1, &kept).unwrap();
+    assert_eq!(saves.load("kept", 1), Ok(Some(kept)));
+}
+
+fn file_names(folder: &Path) -> Vec<String> {
+    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+#[test]
+fn every_name_has_a_file_of_its_own_that_any_system_can_hold() {
+    let folder = tempfile::tempdir().unwrap();
+    let long = ["世".repeat(100), "世".repeat(99) + "界", "𐐀".repeat(100)];
+    let short = ["slot", "Slot", "SLOT", "con", "CON", "nul ", "COM1", "lpt²", "नमस्ते", "σ", "ς"];
+    let names: Vec<&str> = long.iter().map(String::as_str).chain(short).collect();
+    for (number, name) in names.iter().enumerate() {
+        game(folder.path()).context().saves.store(name, 1, &number).unwrap();
+    }
+    let files = file_names(folder.path());
+    let folded: std::collections::BTreeSet<_> = files.iter().map(|file| file.to_uppercase()).collect();
+    assert_eq!(folded.len(), names.len());
+    assert!(["CON.SAVE", "NUL .SAVE", "COM1.SAVE", "LPT².SAVE"].iter().all(|device| !folded.contains(*device)));
+    assert!(
+        files.contains(&"Slot~6909545cf4757277b806e957113f71c9.save".to_owned()),
+        "the hash never changes: {files:?}"
+    );
+
+    let mut game = game(folder.path());
+    let saves = &mut game.context().saves;
+    for (number, name) in names.iter().enumerate() {
+        assert_eq!(saves.load(name, 1), Ok(Some(number)), "{name}");
+        saves.remove(name).unwrap();
+        assert_eq!(saves.load::<usize>(name, 1), Ok(None), "{name}");
+    }
+    assert!(saves.store(&"世".repeat(101), 1, &1).is_err());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn saves_of_the_first_release_open_under_names_that_are_not_safe_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = game(folder.path());
+    let saves = &mut game.context().saves;
+    let names = ["con", "slot", "Slot"];
+    for (number, name) in names.iter().enumerate() {
+        saves.store("new", 1, &number).unwrap();
+        std::fs::rename(folder.path().join("new.save"), folder.path().join(format!("{name}.save"))).unwrap();
+    }
+    for (number, name) in names.iter().enumerate() {
+        assert_eq!(saves.load(name, 1), Ok(Some(number)));
+        saves.store(name, 1, &9).unwrap();
+        assert_eq!(saves.load(name, 1), Ok(Some(9)));
+    }
+    assert_eq!(file_names(folder.path()).len(), 3);
+}
+
+#[test]
+fn the_draft_of_a_killed_game_is_cleared_away_and_that_of_a_running_one_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("other.save.4000000.part"), "half of a save").unwrap();
+    let running = std::fs::File::create(folder.path().join("p.save.4000001.part")).unwrap();
+    running.lock().unwrap();
+    game(folder.path()).context().saves.store("p", 1, &1).unwrap();
+    let mut files = file_names(folder.path());
+    files.sort();
+    assert_eq!(files, ["p.save", "p.save.4000001.part"]);
+}

@@ -105,3 +105,20 @@ fn what_is_pinned_under_an_overlay_follows_a_resize() {
     game.resize(300, 100);
     assert_eq!(drawn(&mut game), [vec2(1.0, 1.0)]);
 }
+
+#[test]
+fn a_cross_fade_takes_more_passes_while_it_lasts() -> GameResult {
+    let mut game = game();
+    game.context().transition(Transition::cross_fade(1.0)).push(|cx| {
+        cx.scene.add(Sprite::solid((10.0, 10.0)));
+        Ok(())
+    });
+    let mut passes = Vec::new();
+    for frames in [0, 30, 60] {
+        game.step_frames(frames)?;
+        game.draw_stats()?;
+        passes.push(multiplane::internals::passes(&game));
+    }
+    assert!(passes[1] > 1 && passes[0] == 1 && passes[2] == 1, "{passes:?}");
+    Ok(())
+}

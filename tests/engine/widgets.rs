@@ -1,6 +1,7 @@
 use multiplane::Headless;
 use multiplane::prelude::*;
 
+use crate::made::game_with;
 use crate::support::*;
 
 /// Notes what its widgets report, and the input that gets past them.
@@ -112,4 +113,58 @@ fn a_widget_that_is_replaced_or_removed_leaves_nothing_behind() {
     assert_eq!(game.scene().len(), count);
     after(game, |game| _ = game.scene().remove_part::<Widget>(first));
     assert_eq!(game.scene().children(first).count(), 0);
+}
+
+#[test]
+fn two_fingers_close_a_menu_once() -> GameResult {
+    let mut game = game_with((400.0, 400.0), vec![]);
+    game.context().overlay(|cx| {
+        let buttons = ["Resume", "Close"].map(|text| Widget::button(text, |cx, _| cx.pop()));
+        cx.scene.add(Layout::column(8.0).children(buttons).at((200.0, 200.0)));
+        Ok(())
+    });
+    game.step_frames(3)?;
+    game.touch(1, (200.0, 224.0));
+    game.touch(2, (200.0, 176.0));
+    game.step_frames(3)?;
+    game.lift(1);
+    game.lift(2);
+    game.step_frames(2)?;
+    assert!(!game.has_quit());
+    Ok(())
+}
+
+#[test]
+fn a_double_tap_or_press_does_not_work_a_button_that_has_not_come_in() -> GameResult {
+    let transitions =
+        [Transition::fade(1.2), Transition::cross_fade(1.2), Transition::slide(1.2, Vec2::X), Transition::zoom(1.2)];
+    let presses: [fn(&mut multiplane::Headless); 2] = [|game| game.click((200.0, 200.0)), |game| game.tap(Key::Enter)];
+    for (transition, press) in transitions.into_iter().flat_map(|it| presses.map(|press| (it.clone(), press))) {
+        let mut game = game_with((400.0, 400.0), vec![]);
+        game.context().transition(transition.clone()).push(|cx| {
+            cx.scene.add(Widget::button("Quit", |cx, _| cx.quit()).at((200.0, 200.0)));
+            Ok(())
+        });
+        for (frames, is_pressed) in [(8, false), (70, true)] {
+            game.step_frames(frames)?;
+            press(&mut game);
+            game.step_frames(2)?;
+            assert_eq!(game.has_quit(), is_pressed, "{transition:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_idle_menu_reuses_its_draw_list() -> GameResult {
+    use multiplane::internals::{FastPath, fast_path_uses};
+
+    let mut game = game_with((400.0, 400.0), vec![]);
+    game.context().scene.add(Layout::column(8.0).child(Widget::button("Play", |_, _| ())).at((200.0, 200.0)));
+    for _ in 0..20 {
+        game.step_frames(1)?;
+        game.draw_stats()?;
+    }
+    assert!(fast_path_uses(game.scene(), FastPath::ReusedDrawList) >= 17);
+    Ok(())
 }

@@ -13,7 +13,7 @@ fn describe(frame: &Frame) -> Value {
     json!({
         "page": frame.page,
         "rect": [frame.corner.x, frame.corner.y, frame.size.x, frame.size.y],
-        "rotation": match frame.turn { Turn::None => "none", Turn::Clockwise => "cw", Turn::Anticlockwise => "ccw" },
+        "rotation": match frame.turn { Turn::None => "none", Turn::Clockwise => "cw", Turn::Anticlockwise => "ccw", Turn::Half => "half" },
         "offset": frame.offset.to_array(),
         "source_size": frame.full.to_array(),
         "aliases": frame.aliases,
@@ -31,7 +31,7 @@ pub fn check(sample: &Sample) -> GameResult {
     let tags = sheet.tags.iter().map(|tag| {
         let direction = ["forward", "reverse", "pingpong", "pingpong_reverse"]
             [usize::from(tag.reverse) + 2 * usize::from(tag.ping_pong)];
-        json!({ "name": tag.name, "from": tag.frames.start(), "to": tag.frames.end(), "direction": direction })
+        json!({ "name": tag.name, "from": tag.frames.start, "to": tag.frames.end - 1, "direction": direction })
     });
     let got = json!({
         "format": sheet.format,

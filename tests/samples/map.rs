@@ -38,6 +38,7 @@ pub fn check(sample: &Sample) -> GameResult {
             "orthogonal",
             json!({ "render_order": format!("{}-{}", if leftwards { "left" } else { "right" }, if upwards { "up" } else { "down" }) }),
         ),
+        Orientation::Oblique { .. } => ("oblique", json!({})),
         Orientation::Isometric => ("isometric", json!({})),
         Orientation::Staggered { columns, even, side, hexagonal } => {
             same(json!({ "hex_side": side }), if hexagonal { expected } else { &Value::Null })?;
@@ -155,6 +156,7 @@ fn describe(map: &Map, object: &Object, expected: &Value) -> Value {
     let mut got = match &object.shape {
         Outline::Rectangle => json!({ "shape": "rectangle" }),
         Outline::Ellipse => json!({ "shape": "ellipse" }),
+        Outline::Capsule => json!({ "shape": "capsule" }),
         Outline::Point => json!({ "shape": "point" }),
         Outline::Polygon(points) => json!({ "shape": "polygon", "points": points.len() }),
         Outline::Polyline(points) => json!({ "shape": "polyline", "points": points.len() }),
