@@ -12,6 +12,8 @@ use kira::{Decibels, Easing, Tween};
 use output::Output;
 pub use sound::Sound;
 
+use crate::base::report::report;
+
 /// The handle of a sound that was played. It stays safe to use after the sound has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SoundId(u64);
@@ -83,7 +85,9 @@ impl Audio {
 
     /// Fades the music out over some seconds.
     pub fn stop_music(&mut self, fade: f32) {
-        self.music.take().into_iter().for_each(|(id, _)| self.stop(id, fade));
+        if let Some((id, _)) = self.music.take() {
+            self.stop(id, fade);
+        }
     }
 
     /// Fades a sound out over some seconds.
@@ -137,11 +141,10 @@ impl Audio {
     fn start(&mut self, id: SoundId, sound: &Sound) {
         let at = self.bus(sound.bus);
         let (Some(output), (_, volume, track)) = (&mut self.output, &mut self.buses[at]) else {
-            return self
-                .open_error
-                .take()
-                .into_iter()
-                .for_each(|open_error| crate::base::report::report(format_args!("the game is silent: {open_error}")));
+            if let Some(open_error) = self.open_error.take() {
+                report(format_args!("the game is silent: {open_error}"));
+            }
+            return;
         };
         if track.is_none() {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));
@@ -153,7 +156,9 @@ impl Audio {
     fn open(&mut self, mut output: Box<dyn Output>) {
         output.set_volume(decibels(self.bus_volume(Bus::MASTER)), fade(0.0, true));
         self.output = Some(output);
-        self.music.clone().into_iter().for_each(|(id, music)| self.start(id, &music));
+        if let Some((id, music)) = self.music.clone() {
+            self.start(id, &music);
+        }
     }
 
     pub(crate) fn open_speakers(&mut self) {

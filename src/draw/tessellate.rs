@@ -109,7 +109,8 @@ impl Tessellator {
         self.edges.clear();
         if closed {
             let outwards = (winding(left.iter().copied()) + winding(right.iter().copied())).signum();
-            [left, right].into_iter().for_each(|side| feather(side, outwards, &mut self.edges));
+            feather(left, outwards, &mut self.edges);
+            feather(right, outwards, &mut self.edges);
         } else {
             feather(&self.points, winding(self.points.iter().copied()).signum(), &mut self.edges);
         }

@@ -134,7 +134,9 @@ impl App {
     pub fn run<S: Screen>(self, set_up: impl FnOnce(&mut Context) -> GameResult<S>) -> GameResult {
         let result = self.run_boxed(Box::new(|cx| set_up(cx).map(RunningScreen::new)));
         #[cfg(target_arch = "wasm32")]
-        result.as_ref().err().into_iter().for_each(web::fail);
+        if let Err(error) = &result {
+            web::fail(error);
+        }
         result
     }
 

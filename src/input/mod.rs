@@ -15,8 +15,12 @@ pub use touch::Touch;
 /// Something that the player did. Positions are in design points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Event {
-    /// How far a button is down, from 0 to 1, and on which gamepad.
-    Button(Button, f32, u8),
+    Button {
+        button: Button,
+        /// How far it is down, from 0 to 1.
+        value: f32,
+        gamepad: u8,
+    },
     /// The system's repeat of a key that is held.
     Repeat(Key),
     PointerMove(Vec2),
@@ -30,6 +34,13 @@ pub(crate) enum Event {
     FocusLost,
     /// In pixels.
     Resize(UVec2),
+}
+
+impl Event {
+    /// A button goes all the way down, or up.
+    pub fn button(button: impl Into<Button>, is_down: bool) -> Self {
+        Self::Button { button: button.into(), value: is_down.into(), gamepad: 0 }
+    }
 }
 
 /// A button that is at least a little way down.
@@ -179,9 +190,8 @@ impl Input {
         let button = button.into();
         self.down.iter_mut().filter(|down| down.button == button).for_each(|down| down.consumed = true);
         for news in [&mut self.news, &mut self.aside, &mut self.backlog] {
-            [&mut news.pressed, &mut news.released]
-                .into_iter()
-                .for_each(|edges| edges.retain(|&(other, _)| other != button));
+            news.pressed.retain(|&(other, _)| other != button);
+            news.released.retain(|&(other, _)| other != button);
         }
     }
 
@@ -192,7 +202,7 @@ impl Input {
 
     pub(crate) fn apply(&mut self, event: Event) {
         match event {
-            Event::Button(button, value, pad) => {
+            Event::Button { button, value, gamepad: pad } => {
                 if button == Pointer::Primary.into() && self.pointer.is_some() {
                     self.touch(MOUSE, self.pointer.filter(|_| value > 0.0));
                 }

@@ -77,7 +77,9 @@ impl Pieces {
     fn remove(scene: &mut Scene, widget: NodeId) {
         scene.remove_part::<Dimmed>(widget);
         if let Some(pieces) = scene.remove_part::<Self>(widget) {
-            pieces.all().into_iter().for_each(|piece| _ = scene.remove(piece));
+            for piece in pieces.all() {
+                scene.remove(piece);
+            }
         }
     }
 }

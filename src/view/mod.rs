@@ -1,6 +1,6 @@
 //! Looking at a scene: drawing it into a list, and finding what is drawn at a point.
 //!
-//! A [`SceneView`] says from where, and one [walk](walk) serves drawing, picking and the debug overlay. They all go
+//! A [`SceneView`] says from where, and one [`Walker`] serves drawing, picking and the debug overlay. They all go
 //! through [`look`], which hands them the scene to read and only caches to write.
 
 mod draw;

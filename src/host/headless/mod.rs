@@ -98,17 +98,17 @@ impl Headless {
 
     /// Puts a button down, until it is released.
     pub fn press(&mut self, button: impl Into<Button>) {
-        self.director.apply(Event::Button(button.into(), 1.0, 0));
+        self.director.apply(Event::button(button, true));
     }
 
     /// Lets a button up.
     pub fn release(&mut self, button: impl Into<Button>) {
-        self.director.apply(Event::Button(button.into(), 0.0, 0));
+        self.director.apply(Event::button(button, false));
     }
 
     /// Sets how far a trigger or a stick of some gamepad is pushed, from 0 to 1.
     pub fn set_pad(&mut self, gamepad: u8, button: Pad, value: f32) {
-        self.director.apply(Event::Button(button.into(), value, gamepad));
+        self.director.apply(Event::Button { button: button.into(), value, gamepad });
     }
 
     /// Presses and releases a button, both before the next frame.

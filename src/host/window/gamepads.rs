@@ -49,7 +49,9 @@ impl Gamepads {
             let seat = seat.unwrap_or(self.seats.len());
             self.seats.resize(self.seats.len().max(seat + 1), None);
             self.seats[seat] = Some(id).filter(|_| event != EventType::Disconnected);
-            let mut push = |pad: Pad, value: f32| send(Event::Button(pad.into(), value.max(0.0), seat as u8));
+            let mut push = |pad: Pad, value: f32| {
+                send(Event::Button { button: pad.into(), value: value.max(0.0), gamepad: seat as u8 })
+            };
             match event {
                 EventType::ButtonChanged(raw, value, _) => {
                     BUTTONS.iter().filter(|pair| pair.0 == raw).for_each(|pair| push(pair.1, value))

@@ -152,9 +152,9 @@ impl Host {
             Self::send(director, run, Event::Resize(size));
             // The picture has moved under a cursor that is still.
             let viewport = director.cx.display.viewport(director.cx.scene.size(), size);
-            self.cursor
-                .into_iter()
-                .for_each(|cursor| Self::send(director, run, Event::PointerMove(viewport.to_points(cursor))));
+            if let Some(cursor) = self.cursor {
+                Self::send(director, run, Event::PointerMove(viewport.to_points(cursor)));
+            }
         }
         let (wanted, had) = (&mut director.cx.display.fullscreen, window.fullscreen().is_some());
         if *wanted != self.fullscreen[0] {
@@ -224,7 +224,9 @@ impl Host {
             self.run.finish(&mut self.director)
         });
         #[cfg(target_arch = "wasm32")]
-        self.result.as_ref().err().into_iter().for_each(super::web::fail);
+        if let Err(error) = &self.result {
+            super::web::fail(error);
+        }
         // The surface has to go while the connection to the display is still open.
         (self.graphics, self.window) = Default::default();
         events.exit();
@@ -272,7 +274,7 @@ impl ApplicationHandler for Host {
             |event| {
                 // A browser lets sound start only once the player has done something.
                 #[cfg(all(target_arch = "wasm32", feature = "audio"))]
-                if matches!(event, Event::Button(..) | Event::Touch(_, None))
+                if matches!(event, Event::Button { .. } | Event::Touch(_, None))
                     && !std::mem::replace(&mut self.has_had_gesture, true)
                 {
                     self.director.cx.audio.open_speakers();

@@ -21,16 +21,15 @@ pub(super) fn translate(
         // A synthetic press is a key that was already down when the window got the focus.
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
             let down = event.state.is_pressed();
-            let pressed =
-                |key| if event.repeat { Event::Repeat(key) } else { Event::Button(Button::Key(key), down.into(), 0) };
+            let pressed = |key| if event.repeat { Event::Repeat(key) } else { Event::button(Button::Key(key), down) };
             let text = event.text.iter().filter(|_| down).flat_map(|text| text.chars()).map(Event::Text);
             key(event.physical_key).map(pressed).into_iter().chain(text).for_each(send);
         }
         WindowEvent::Ime(Ime::Commit(text)) => text.chars().map(Event::Text).for_each(send),
         WindowEvent::MouseInput { button, state, .. } => {
-            pointer(*button)
-                .into_iter()
-                .for_each(|button| send(Event::Button(button.into(), state.is_pressed().into(), 0)));
+            if let Some(button) = pointer(*button) {
+                send(Event::button(button, state.is_pressed()));
+            }
         }
         WindowEvent::CursorMoved { position, .. } => send(Event::PointerMove(point(*position))),
         WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(x, y), .. } => {

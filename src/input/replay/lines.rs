@@ -25,7 +25,7 @@ impl fmt::Display for Line {
                 write!(f, "save {} {name}", bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
             }
             Self::Frame(dt) => write!(f, "frame {dt}"),
-            Self::Event(Event::Button(button, value, pad)) => write!(f, "button {button} {value} {pad}"),
+            Self::Event(Event::Button { button, value, gamepad }) => write!(f, "button {button} {value} {gamepad}"),
             Self::Event(Event::Repeat(key)) => write!(f, "repeat {}", Button::Key(*key)),
             Self::Event(Event::PointerMove(at)) => write!(f, "pointer {} {}", at.x, at.y),
             Self::Event(Event::Wheel(turn)) => write!(f, "wheel {} {}", turn.x, turn.y),
@@ -72,7 +72,7 @@ impl Line {
                 return Some(Self::Save(words.0.into(), bytes.collect::<Option<_>>()?));
             }
             "frame" => return words.next().map(Self::Frame),
-            "button" => Event::Button(words.next()?, words.next()?, words.next()?),
+            "button" => Event::Button { button: words.next()?, value: words.next()?, gamepad: words.next()? },
             "repeat" => Event::Repeat(if let Button::Key(key) = words.next()? { key } else { return None }),
             "pointer" => Event::PointerMove(words.point()?),
             "wheel" => Event::Wheel(words.point()?),
@@ -99,7 +99,10 @@ mod tests {
             ("touch 7 1.5 -2", Event::Touch(7, Some(Vec2::new(1.5, -2.0)))),
             ("lift 7", Event::Touch(7, None)),
             ("cancel 7", Event::CancelTouch(7)),
-            ("button PadLeftStickUp 0.75 2", Event::Button(Pad::LeftStickUp.into(), 0.75, 2)),
+            (
+                "button PadLeftStickUp 0.75 2",
+                Event::Button { button: Pad::LeftStickUp.into(), value: 0.75, gamepad: 2 },
+            ),
         ] {
             assert_eq!(Line::Event(event).to_string(), text);
             assert_eq!(Line::parse(text).unwrap().to_string(), text);

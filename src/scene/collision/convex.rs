@@ -172,7 +172,8 @@ impl MinkowskiSum {
                 let (ahead, aside) = (heading.dot(*corner - from), heading.perp_dot(*corner - from));
                 if aside.abs() < radius {
                     let half = (radius * radius - aside * aside).sqrt();
-                    [ahead - half, ahead + half].into_iter().for_each(&mut cross);
+                    cross(ahead - half);
+                    cross(ahead + half);
                 }
             }
             for (corner, side, normal) in self.sides() {

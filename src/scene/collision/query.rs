@@ -50,7 +50,11 @@ impl Proxies {
     ) {
         let (members, area) =
             (Members { all: &self.all, filters: &self.filters.list, groups, root }, shape.bounds(margin));
-        let mut visit = |slot| members.get(slot).into_iter().for_each(|(node, shape)| visit(node, shape));
+        let mut visit = |slot| {
+            if let Some((node, shape)) = members.get(slot) {
+                visit(node, shape);
+            }
+        };
         self.unindexed.iter().copied().for_each(&mut visit);
         self.awake.visit(area, groups, &mut visit);
         self.asleep.visit(area, groups, &mut visit);

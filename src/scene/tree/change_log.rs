@@ -45,7 +45,9 @@ pub(crate) struct ChangeLog {
 
 impl ChangeLog {
     pub(super) fn reach(&mut self, index: u32) {
-        [&mut self.watched, &mut self.changed, &mut self.remembered].into_iter().for_each(|bits| bits.reach(index));
+        for bits in [&mut self.watched, &mut self.changed, &mut self.remembered] {
+            bits.reach(index);
+        }
     }
 
     pub(super) fn forget(&mut self, index: u32) {

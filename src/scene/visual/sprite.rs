@@ -14,7 +14,7 @@ use crate::scene::tree::{Hooks, Part, Placement, Visual};
 /// [`Assets::sprite`](crate::Assets::sprite) makes one from a file. Sprites of any images share a draw call.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-// In this order, the batcher reads the last four fields as one number.
+// In this order, the loop for runs of sprites reads the last four fields as one number.
 #[repr(C)]
 pub struct Sprite {
     pub(crate) image: Option<Image>,

@@ -114,11 +114,9 @@ impl Outlines {
             let face = swash::FontRef { key: *key, ..swash::FontRef::from_index((**data).as_ref(), 0)? };
             let mut scaler = self.scaler.builder(face).size(size).variations([("wght", 400.0)]).build();
             for outline in [scaler.scale_outline(glyph), scaler.scale_color_outline(glyph)].into_iter().flatten() {
-                outline
-                    .points()
-                    .iter()
-                    .all(|point| point.x.abs().max(point.y.abs()) <= MAX_REACH * size)
-                    .then_some(())?;
+                if !outline.points().iter().all(|point| point.x.abs().max(point.y.abs()) <= MAX_REACH * size) {
+                    return None;
+                }
             }
             let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
             let mut render = Render::new(&sources[if raster.outline == 0 { 0 } else { 2 }..]);

@@ -1,7 +1,7 @@
 //! Guesses which actions will reach a boundary in the next frame, so that their memory can be fetched in batches.
 //!
 //! A boundary reads memory that has not been touched since the last one. With many actions each read misses the cache,
-//! and one by one those misses cost more than all the gliding. Read side by side, they overlap.
+//! and one by one those misses cost more than stepping all the segments. Read side by side, they overlap.
 
 use super::baked::BakedAction;
 use crate::scene::action::player::running::RunningAction;
