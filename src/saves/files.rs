@@ -3,12 +3,14 @@
 //! The first line is `multiplane-save 1 VERSION CHECKSUM`: the version of the format, that of the game's data, and the
 //! CRC-32, in hexadecimal, of that version's digits and all that follows the line. The rest is the value, as CBOR.
 
+use std::sync::OnceLock;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Storage;
 use super::guard::{Guarded, MAX_DEPTH};
-use super::names::file_for;
+use super::names::FileIndex;
 use crate::base::error::Error;
 use crate::base::report::Warnings;
 
@@ -31,6 +33,9 @@ const FORMAT: u32 = 1;
 #[derive(Debug)]
 pub struct Saves {
     storage: Storage,
+    /// Listed once, when a save is first asked for.
+    index: OnceLock<FileIndex>,
+    has_swept: bool,
     pub(crate) warnings: Warnings,
 }
 
@@ -57,7 +62,7 @@ fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, ciborium::de::Error<std
 
 impl Saves {
     pub(crate) fn new(storage: Storage) -> Self {
-        Self { storage, warnings: Warnings::default() }
+        Self { storage, index: OnceLock::new(), has_swept: false, warnings: Warnings::default() }
     }
 
     /// The value under a name, or `None` if there is none. One of an older version is read as a `T` too, which works
@@ -101,7 +106,14 @@ impl Saves {
             }
         }
         let header = format!("{MARK} {FORMAT} {version} {}\n", checksum(version, &body));
-        self.storage.write(&file, Some(&[header.as_bytes(), &body].concat()))
+        if !std::mem::replace(&mut self.has_swept, true) {
+            self.storage.remove_abandoned_drafts()?;
+        }
+        self.storage.write(&file, Some(&[header.as_bytes(), &body].concat()))?;
+        if let Some(index) = self.index.get_mut() {
+            index.insert(file);
+        }
+        Ok(())
     }
 
     /// Deletes the value under a name, if there is one.
@@ -109,11 +121,26 @@ impl Saves {
     /// # Errors
     /// [`Error::Io`] if the system refuses.
     pub fn remove(&mut self, name: &str) -> Result<(), Error> {
-        self.storage.write(&self.file(name)?, None)
+        let file = self.file(name)?;
+        self.storage.write(&file, None)?;
+        if let Some(index) = self.index.get_mut() {
+            index.remove(&file);
+        }
+        Ok(())
     }
 
     fn file(&self, name: &str) -> Result<String, Error> {
-        file_for(name, &self.storage.list()?)
+        let list = || self.storage.list().map(FileIndex::of);
+        let index = match self.index.get() {
+            Some(index) => index,
+            None => {
+                let listed = list()?;
+                self.index.get_or_init(|| listed)
+            }
+        };
+        let file = index.file_for(name)?;
+        // Before a name that is not plain is first used, the folder may have got the plain one from elsewhere.
+        if file.contains('~') && !index.has(&file) { list()?.file_for(name) } else { Ok(file) }
     }
 
     fn fault(&self, file: &str, cause: impl std::fmt::Display) -> Error {

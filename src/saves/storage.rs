@@ -84,9 +84,6 @@ impl Storage {
         match (&*self, bytes) {
             (Self::Folder(folder), Some(bytes)) => {
                 std::fs::create_dir_all(folder).map_err(failed)?;
-                for name in self.list()?.iter().filter(|name| name.contains(".save.")) {
-                    atomic_file::remove_if_abandoned(&folder.join(name));
-                }
                 let mut file = AtomicFile::new(&path)?;
                 file.write_all(bytes).map_err(failed)?;
                 file.publish()?;
@@ -109,6 +106,16 @@ impl Storage {
         if let Self::Memory(files) = self {
             files.remove(file);
             files.extend(bytes.map(|bytes| (file.to_owned(), bytes.to_vec())));
+        }
+        Ok(())
+    }
+
+    /// Removes the half-written files that a killed game has left.
+    pub(super) fn remove_abandoned_drafts(&self) -> Result<(), Error> {
+        if let Self::Folder(folder) = self {
+            for name in self.list()?.iter().filter(|name| name.contains(".save.")) {
+                atomic_file::remove_if_abandoned(&folder.join(name));
+            }
         }
         Ok(())
     }
