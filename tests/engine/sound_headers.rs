@@ -229,3 +229,27 @@ fn wav_in_ima_adpcm() {
     // Four silent blocks of 505 samples.
     assert_eq!(frames(riff(&[format(0x11, 1, 256, 4, &words(&[2, 505])), chunk(b"data", &[0; 1024])])), Ok(2020));
 }
+
+#[test]
+fn a_block_size_that_the_byte_rate_belies_is_ignored() {
+    let mut file = riff(&[mono(), data(2)]);
+    file[32] = 4;
+    assert_eq!(frames(file), Ok(2000));
+}
+
+#[test]
+fn a_format_that_claims_two_bytes_more_than_it_has_is_read() {
+    let mut file = riff(&[mono(), data(2)]);
+    file[16] = 18;
+    assert_eq!(frames(file), Ok(2000));
+}
+
+#[test]
+fn the_chunks_after_the_samples_of_an_rf64_file_are_not_sound() {
+    let lengths = [0, 4000, 2000, 0].map(u64::to_le_bytes).concat();
+    let mut samples = data(2);
+    samples[4..8].fill(0xff);
+    let mut file = riff(&[chunk(b"ds64", &lengths[..28]), mono(), samples, chunk(b"LIST", &[b'x'; 400])]);
+    file[..4].copy_from_slice(b"RF64");
+    assert_eq!(frames(file), Ok(2000));
+}

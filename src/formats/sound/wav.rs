@@ -24,7 +24,8 @@ pub(super) fn rewrite(file: &[u8], skipped: &mut Skipped) -> Parsed<Wav> {
     if format.len() < 16 {
         return Err("its format is cut short".into());
     }
-    let word = |at: usize| u16::from_le_bytes([format[at], format[at + 1]]);
+    let header = format;
+    let word = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
     let tag = if word(0) == EXTENSIBLE && format.len() >= 26 { word(24) } else { word(0) };
     let (channels, mut block, bits) = (word(2), word(12), word(14));
     if !(1..=8).contains(&channels) {
@@ -34,8 +35,11 @@ pub(super) fn rewrite(file: &[u8], skipped: &mut Skipped) -> Parsed<Wav> {
     if matches!(tag, PCM | FLOAT | A_LAW | MU_LAW) {
         // Samples that do not fill their bytes are at the top of them, so they are read as samples that do.
         let least = bits.div_ceil(8).min(8);
-        let width =
-            if block % channels == 0 && (least..=4).contains(&(block / channels)) { block / channels } else { least };
+        let long = |at: usize| u64::from(word(at)) | u64::from(word(at + 2)) << 16;
+        let (rate, bytes_a_second) = (long(4), long(8));
+        let is_tightly_packed = bytes_a_second == rate * u64::from(least * channels);
+        let is_padded = !is_tightly_packed && block % channels == 0 && (least..=4).contains(&(block / channels));
+        let width = if is_padded { block / channels } else { least };
         block = width * channels;
         format.truncate(12);
         format.extend([block, 8 * width].iter().flat_map(|word| word.to_le_bytes()));
@@ -73,16 +77,22 @@ fn format_and_data<'a>(file: &'a [u8], skipped: &mut Skipped) -> Parsed<(&'a [u8
         return Err("it is a RIFF file of another kind".into());
     }
     let (mut format, mut data) = (None, None);
+    // An RF64 file gives the length of its samples in a chunk of its own.
+    let mut long_length = None;
     let mut rest = &file[12..];
     while let Some((name, claimed, after)) = chunk_header(rest) {
-        let is_followed = || {
-            chunk_header(after)
-                .is_some_and(|(next, length, rest)| next[0].is_ascii_alphabetic() && length <= rest.len())
+        let claimed = match name {
+            b"data" if claimed == u32::MAX as usize => long_length.unwrap_or(claimed),
+            b"fmt " if claimed == 18 && after.get(16..).is_some_and(starts_with_chunk) => 16,
+            _ => claimed,
         };
-        let is_unset = claimed == u32::MAX as usize || (claimed == 0 && name == b"data" && !is_followed());
+        let is_unset = claimed == u32::MAX as usize || (claimed == 0 && name == b"data" && !starts_with_chunk(after));
         let (body, after) = after.split_at(if is_unset { after.len() } else { claimed.min(after.len()) });
         if name == b"fmt " {
             format.get_or_insert(body);
+        } else if name == b"ds64" {
+            let length = body.get(8..).and_then(|rest| rest.first_chunk()).map(|bytes| u64::from_le_bytes(*bytes));
+            long_length = length.and_then(|length| usize::try_from(length).ok()).filter(|&length| length > 0);
         } else if name == b"data" && data.is_none() {
             if !is_unset && claimed > body.len() {
                 skipped.note(|| format!("the last {} bytes of the sound are missing", claimed - body.len()));
@@ -93,6 +103,10 @@ fn format_and_data<'a>(file: &'a [u8], skipped: &mut Skipped) -> Parsed<(&'a [u8
         rest = &after[usize::from(is_padded)..];
     }
     Ok((format.ok_or("it has no format")?, data.ok_or("it has no samples")?))
+}
+
+fn starts_with_chunk(bytes: &[u8]) -> bool {
+    chunk_header(bytes).is_some_and(|(name, length, rest)| name[0].is_ascii_alphabetic() && length <= rest.len())
 }
 
 /// A chunk's name, the length that it claims, and all that follows.
