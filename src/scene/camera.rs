@@ -43,6 +43,8 @@ pub struct Camera {
     /// The way back to where the last fixed step found it, and the share of that which is still shown.
     pub(crate) way_back: Vec2,
     pub(crate) lag: f32,
+    /// How far the view is shown from `position`, to stay in bounds in a window that was resized while it was held.
+    refit: Vec2,
     following: bool,
     shake: CameraShake,
 }
@@ -101,6 +103,7 @@ impl Camera {
             visible: size,
             way_back: Vec2::ZERO,
             lag: 0.0,
+            refit: Vec2::ZERO,
             following: false,
             shake: CameraShake::default(),
         }
@@ -116,7 +119,7 @@ impl Camera {
 
     /// The point of the world that is drawn at the middle of the screen.
     pub(crate) fn eye(&self) -> Vec2 {
-        self.position + self.way_back * self.lag + self.shake.offset
+        self.position + self.refit + self.way_back * self.lag + self.shake.offset
     }
 
     /// From distances in the world to distances on the screen.
@@ -152,15 +155,21 @@ impl Camera {
             }
             (target, _) => self.position = target.unwrap_or(self.position),
         }
-        self.keep_in_bounds();
+        self.position = self.position_in_bounds();
+        self.refit = Vec2::ZERO;
         self.shake.step(dt, self.zoom);
     }
 
-    pub(crate) fn keep_in_bounds(&mut self) {
-        if let Some(bounds) = self.bounds {
-            let room = ((bounds.size() - self.view().size()) / 2.0).max(Vec2::ZERO);
-            self.position = self.position.max(bounds.center() - room).min(bounds.center() + room);
-        }
+    /// Fits the view of a scene that is not running to a new window. The game finds `position` as it left it.
+    pub(crate) fn refit(&mut self, visible: Vec2) {
+        self.visible = visible;
+        self.refit = self.position_in_bounds() - self.position;
+    }
+
+    fn position_in_bounds(&self) -> Vec2 {
+        let Some(bounds) = self.bounds else { return self.position };
+        let room = ((bounds.size() - self.view().size()) / 2.0).max(Vec2::ZERO);
+        self.position.max(bounds.center() - room).min(bounds.center() + room)
     }
 }
 

@@ -226,10 +226,7 @@ impl FocusState {
         for at in 0..input.touches.len() {
             let touch = input.touches[at];
             if self.touch(scene, touch, intents) {
-                input.touches[at].consumed = true;
-                if touch.is_pointer {
-                    input.consume(Pointer::Primary);
-                }
+                consume_touch(input, at);
             }
         }
         // A finger may have been lifted while another screen was on top.
@@ -242,6 +239,22 @@ impl FocusState {
     }
 }
 
+fn consume_touch(input: &mut Input, at: usize) {
+    input.touches[at].consumed = true;
+    if input.touches[at].is_pointer {
+        input.consume(Pointer::Primary);
+    }
+}
+
+/// Keeps a tap on a widget that is not yet listening from reaching the game behind it.
+fn swallow_touches(scene: &mut Scene, input: &mut Input) {
+    for at in 0..input.touches.len() {
+        if widget_at(scene, input.touches[at].start).is_some() {
+            consume_touch(input, at);
+        }
+    }
+}
+
 /// Lets the widgets have the frame's input, and returns what it asks of them, in order.
 ///
 /// A double tap or a double press must not work what its first half has only begun to bring up. So a scene that
@@ -250,7 +263,9 @@ pub(crate) fn step(scene: &mut Scene, input: &mut Input, dt: f32, is_arriving: b
     let mut focus = FocusState::take(scene);
     let mut intents = Vec::new();
     if !focus.widgets.is_empty() {
-        if !is_arriving {
+        if is_arriving {
+            swallow_touches(scene, input);
+        } else {
             focus.pointers(scene, input, &mut intents);
         }
         focus.directions(scene, input, dt, &mut intents);

@@ -122,3 +122,16 @@ fn a_cross_fade_takes_more_passes_while_it_lasts() -> GameResult {
     assert!(passes[1] > 1 && passes[0] == 1 && passes[2] == 1, "{passes:?}");
     Ok(())
 }
+
+#[test]
+fn a_resize_that_is_undone_under_an_overlay_leaves_the_camera_where_it_was() {
+    let mut game = App::new("Stack").size((100.0, 100.0)).fit(multiplane::Fit::Expand).headless(|_| Ok(())).unwrap();
+    game.scene().camera.bounds = Some(Rect::new((0.0, 0.0), (1000.0, 100.0)));
+    after(&mut game, |cx| cx.overlay(|_| Ok(())));
+    for width in [300, 100] {
+        game.resize(width, 100);
+        game.step_frames(1).unwrap();
+    }
+    after(&mut game, |cx| cx.pop());
+    assert_eq!(game.scene().camera.position, vec2(50.0, 50.0));
+}

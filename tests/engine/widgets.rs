@@ -168,3 +168,28 @@ fn an_idle_menu_reuses_its_draw_list() -> GameResult {
     assert!(fast_path_uses(game.scene(), FastPath::ReusedDrawList) >= 17);
     Ok(())
 }
+
+#[test]
+fn a_tap_on_a_button_that_is_coming_in_does_not_reach_the_game_behind_it() -> GameResult {
+    struct Counter;
+    impl Screen for Counter {
+        fn update(&mut self, cx: &mut Context, _: f32) -> GameResult {
+            if cx.input.pressed(Pointer::Primary) {
+                cx.quit();
+            }
+            Ok(())
+        }
+    }
+    for (point, is_seen) in [((200.0, 200.0), false), ((10.0, 10.0), true)] {
+        let mut game = game_with((400.0, 400.0), vec![]);
+        game.context().transition(Transition::cross_fade(1.2)).push(|cx| {
+            cx.scene.add(Widget::button("Play", |_, _| ()).at((200.0, 200.0)));
+            Ok(Counter)
+        });
+        game.step_frames(8)?;
+        game.click(point);
+        game.step_frames(2)?;
+        assert_eq!(game.has_quit(), is_seen);
+    }
+    Ok(())
+}

@@ -172,8 +172,7 @@ impl Director {
         self.lay_out_running_screen();
         let visible = self.cx.scene.camera.visible;
         for (_, scene) in self.stack.held_scenes().filter(|(_, scene)| scene.camera.visible != visible) {
-            scene.camera.visible = visible;
-            scene.camera.keep_in_bounds();
+            scene.camera.refit(visible);
         }
         for scene in self.stack.held_scenes_in_view() {
             ui::lay_out(
@@ -200,7 +199,9 @@ impl Director {
         if transition.is_some_and(ActiveTransition::hides_new_screens) {
             return;
         }
-        let is_arriving = transition.is_some_and(ActiveTransition::is_in_first_half);
+        let top = self.stack.top.serial;
+        let is_arriving =
+            transition.is_some_and(|transition| transition.is_in_first_half() && !transition.old.contains(&top));
         for intent in ui::step(&mut self.cx.scene, &mut self.cx.input, dt, is_arriving) {
             // Once one widget has closed the menu, a second finger in the same frame is too late.
             if self.cx.quitting || !self.cx.changes.is_empty() {
