@@ -196,7 +196,9 @@ impl Assets {
             match result {
                 Ok(fresh) => {
                     entry.asset.absorb(fresh);
-                    *loaded = stamps;
+                    // A file that has gone is still watched: it may be one that an editor is in the middle of replacing.
+                    loaded.retain(|stamp| stamp.is_missing() && !stamps.contains(stamp));
+                    loaded.append(&mut stamps);
                     changed = true;
                 }
                 Err(error) => {

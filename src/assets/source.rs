@@ -190,6 +190,10 @@ impl Stamp {
         Self { state: std::fs::metadata(&path).ok().map(|about| (about.len(), about.modified().ok())), path }
     }
 
+    pub fn is_missing(&self) -> bool {
+        self.state.is_none()
+    }
+
     pub fn again(&self) -> Self {
         Self::of(self.path.clone())
     }

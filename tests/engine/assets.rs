@@ -132,3 +132,23 @@ fn one_file_on_disk_is_one_image_by_any_name_that_finds_it() -> GameResult {
     }
     Ok(())
 }
+
+#[test]
+fn a_file_that_goes_and_comes_back_is_still_watched() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), game());
+    let [plain, dense] = ["art.png", "art@2x.png"].map(|name| folder.path().join(name));
+    let draw = |path: &std::path::Path, width| image::RgbaImage::new(width, 2).save(path).unwrap();
+    draw(&plain, 3);
+    draw(&dense, 8);
+    let cx = game.context();
+    cx.assets.mount(folder.path());
+    cx.assets.watch(true);
+    let art = cx.assets.image("art.png").unwrap();
+    assert_eq!(art.size().x, 4.0);
+    std::fs::remove_file(&dense).unwrap();
+    game.steps(3, 0.25);
+    assert_eq!(art.size().x, 3.0);
+    draw(&dense, 10);
+    game.steps(3, 0.25);
+    assert_eq!(art.size().x, 5.0);
+}
