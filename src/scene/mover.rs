@@ -173,11 +173,15 @@ impl Terrain<'_> {
             let blocks = solidity == Solidity::Solid || (solidity == Solidity::OneWay && lands);
             let face = if sign > 0.0 { square.min } else { square.max }[axis];
             // A tile that the box is already in lets it out.
-            (blocks && (face - near[axis]) * sign >= -skin).then_some(face - edge)
+            let allowance = if solidity == Solidity::OneWay { skin.max(ONE_WAY_ALLOWANCE) } else { skin };
+            (blocks && (face - near[axis]) * sign >= -allowance).then_some(face - edge)
         });
         stops.min_by(|a, b| (a * sign).total_cmp(&(b * sign)))
     }
 }
+
+/// How many points a mover may have been put into the top of a one-way tile, and still stand on it.
+const ONE_WAY_ALLOWANCE: f32 = 0.1;
 
 /// A box behind one face of a tile.
 struct Overlap {

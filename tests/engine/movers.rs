@@ -98,3 +98,8 @@ fn a_mover_that_is_sunk_in_any_side_slides_along_it_and_can_leave() -> GameResul
     }
     Ok(())
 }
+
+#[test]
+fn a_box_put_a_hair_into_a_plank_stands_on_it() {
+    assert_eq!(go(&mut level((300.0, 79.95)), (0.0, -20.0)), (vec2(300.0, 80.0), [true, false, false]));
+}
