@@ -18,7 +18,7 @@ use crate::scene::tree::{NONE, NodeId, Parallax, Pose, Store, Teleport, Tree, on
 /// The most ancestors, over all colliders, whose motion is followed in one frame.
 const MOST_ANCESTORS: usize = 1 << 20;
 /// The most entries that one collider's path has in the broad phase.
-const MOST_RECTANGLES: usize = 8;
+const MOST_RECTANGLES: usize = 32;
 /// The share of a frame that is set aside for motion which came between two teleports at one time.
 const INSTANT: f64 = 1e-6;
 
