@@ -80,7 +80,7 @@ impl Atlas {
         let definition = contents.animations.get(name).or_else(loosely);
         let definition = definition
             .ok_or_else(|| contents.lacks("animation", name, contents.animations.keys().map(String::as_str)))?;
-        let definition = definition.as_ref().map_err(Error::clone)?;
+        let definition = definition.as_ref().map_err(|error| contents.with_suggestion(error.clone()))?;
         let frames = definition.steps.iter().map(|step| {
             let frame = &contents.frames[step.frame];
             AnimationFrame {

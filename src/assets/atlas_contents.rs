@@ -93,10 +93,24 @@ impl<P> Contents<P> {
     }
 
     pub fn index(&self, name: &str) -> Result<usize, Error> {
+        self.index_or_bare_error(name).map_err(|error| self.with_suggestion(error))
+    }
+
+    /// Its error suggests no other name, since to find one takes a look at every frame.
+    pub fn index_or_bare_error(&self, name: &str) -> Result<usize, Error> {
         self.find(name).ok_or_else(|| match self.lost.get(&fold(name)) {
             Some(error) => error.clone(),
-            None => self.lacks("frame", name, self.frames.iter().map(|frame| &*frame.name)),
+            None => self.lacks("frame", name, std::iter::empty()),
         })
+    }
+
+    pub fn with_suggestion(&self, error: Error) -> Error {
+        match error {
+            Error::NoSuchName { name, what: "frame", .. } => {
+                self.lacks("frame", &name, self.frames.iter().map(|frame| &*frame.name))
+            }
+            error => error,
+        }
     }
 
     pub fn lacks<'a>(&self, what: &'static str, name: &str, names: impl Iterator<Item = &'a str>) -> Error {

@@ -376,3 +376,12 @@ fn animation_whose_pivots_agree_leaves_the_games_anchor_alone() -> GameResult {
     assert_eq!(game.context().scene[on_pivot].anchor, Vec2::ZERO, "an anchor that is on a pivot follows the pivots");
     Ok(())
 }
+
+#[test]
+fn a_libgdx_frame_may_have_a_colon_in_its_name() -> GameResult {
+    let atlas = load("s.png\nui:ok\nbounds:0,0,4,4\nui:no\nbounds:0,0,2,2\n")?;
+    assert_eq!([atlas.image("ui:ok")?.size().x, atlas.image("ui:no")?.size().x], [4.0, 2.0]);
+    let with_own_field = load("s.png\nok\nhits: 3\nbounds:0,0,4,4\n")?;
+    assert_eq!(with_own_field.image("ok")?.size().x, 4.0);
+    Ok(())
+}

@@ -95,7 +95,7 @@ fn bombs_are_refused() {
 #[test]
 fn files_that_name_each_other_are_read_once_or_refused() {
     let load = |tile: &str, object: &str| {
-        let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source="a.tsx"/></map>"#;
+        let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source="a.tsx"/><layer width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
         let tileset = format!(
             r#"<tileset tilewidth="8" tileheight="8" {tile}><tile id="0"><objectgroup><object template="a.tx"/></objectgroup></tile></tileset>"#
         );

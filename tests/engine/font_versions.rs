@@ -163,3 +163,8 @@ fn lines_break_by_the_rules_of_unicode() -> GameResult {
     }
     Ok(())
 }
+
+#[test]
+fn unreadable_page_that_no_glyph_uses_spares_the_font() -> GameResult {
+    survives(text("page id=1 file=\"type.fnt\""))
+}

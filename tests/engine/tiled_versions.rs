@@ -430,3 +430,23 @@ fn a_missing_file_whose_tiles_are_shown_is_an_error() {
         }
     }
 }
+
+#[test]
+fn image_layer_whose_image_cannot_be_read_keeps_its_node() -> GameResult {
+    let map = tmx(SQUARE, r#"<imagelayer name="sketch"><image source="sketch.png"/></imagelayer>"#);
+    let mut level = Level::of(&[("map.tmx", &map), ("sketch.png", "not a picture")])?;
+    assert!(level.game.context().scene.find("sketch").is_some());
+    level.assert_reported_once("sketch.png");
+    Ok(())
+}
+
+#[test]
+fn broken_external_tileset_is_an_error_only_if_it_is_used() -> GameResult {
+    let load = |cells| {
+        let map = tmx(SQUARE, &format!(r#"{PAIR}<tileset firstgid="3" source="old.tsx"/>{}"#, row(cells)));
+        Level::of(&[("map.tmx", &map), ("old.tsx", "<tileset")])
+    };
+    load("1,2")?.assert_reported_once("old.tsx");
+    assert!(load("1,3").is_err_and(|error| error.to_string().contains("old.tsx")));
+    Ok(())
+}

@@ -66,7 +66,11 @@ impl<L: Loader<Asset = Atlas>> DecodedAnimations<L> {
                     // Not every plist is a sheet.
                     sheets.extend(assets.load(self.loader.clone(), &name));
                 }
-                Ok(StepDef { frame: contents.index(&frame.name)?, seconds: Some(frame.seconds), note: frame.note })
+                Ok(StepDef {
+                    frame: contents.index_or_bare_error(&frame.name)?,
+                    seconds: Some(frame.seconds),
+                    note: frame.note,
+                })
             });
             let steps = steps.collect::<Result<_, _>>();
             let (loops, restore) = (animation.loops, animation.restore);

@@ -72,12 +72,13 @@ fn read_pages(font: &mut bmfont::Font, file: &File, files: &mut Files) -> Result
     let mut pages = Vec::new();
     let mut pixels = 0;
     for (index, named) in font.pages.iter().enumerate() {
-        let page = match files.read(&search(&file.name, named)) {
-            Err(Error::NotFound { .. }) if !used.contains(&index) => {
-                font.skipped.note(|| format!("the page {named:?} is missing, but no glyph is on it"));
+        let page = match files.read(&search(&file.name, named)).and_then(|image| decode_image(&image)) {
+            Err(error) if !used.contains(&index) => {
+                let fault = if matches!(error, Error::NotFound { .. }) { "is missing" } else { "cannot be read" };
+                font.skipped.note(|| format!("the page {named:?} {fault}, but no glyph is on it"));
                 RgbaImage::default()
             }
-            image => decode_image(&image?)?,
+            page => page?,
         };
         pixels += page.len() as u64 / 4;
         if pixels > MAX_PIXELS {

@@ -121,7 +121,7 @@ fn cut_sheets(file: File, sheet: Sheet, files: &mut Files) -> Result<Contents<Im
     let mut skipped = Skipped::default();
     let contents = &mut builder.cutter.contents;
     for (name, frames) in listed {
-        let frames = frames.iter().map(|frame| contents.index(frame)).collect::<Result<Vec<_>, _>>();
+        let frames = frames.iter().map(|frame| contents.index_or_bare_error(frame)).collect::<Result<Vec<_>, _>>();
         contents.add_animation(name, frames.map(AnimationDef::of), &mut skipped);
     }
     files.report(&contents.path, &skipped);

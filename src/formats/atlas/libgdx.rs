@@ -14,11 +14,29 @@ struct Block<'a> {
     fields: Vec<(usize, &'a str, &'a str)>,
 }
 
+const PAGE_KEYS: [&str; 6] = ["size", "format", "filter", "repeat", "pma", "scale"];
+const FRAME_KEYS: [&str; 10] = ["xy", "size", "bounds", "offset", "offsets", "orig", "rotate", "index", "split", "pad"];
+
+fn key(line: &str) -> Option<&str> {
+    line.split_once(':').map(|(key, _)| key.trim())
+}
+
+/// Whether a line with a colon names a frame: its key is unknown, and the lines after it give a place that cannot be
+/// that of the block before.
+fn starts_frame(line: &str, after: &[&str], before: &Block) -> bool {
+    let is_unknown = key(line).is_some_and(|key| !PAGE_KEYS.contains(&key) && !FRAME_KEYS.contains(&key));
+    let mut keys =
+        after.iter().map_while(|line| key(line).filter(|key| FRAME_KEYS.contains(key))).take(FRAME_KEYS.len());
+    is_unknown && keys.any(|key| key == "xy" || key == "bounds") && (before.after_blank || before.is_placed())
+}
+
 pub(super) fn read(text: &str) -> Parsed<Sheet> {
     let (mut blocks, mut after_blank) = (Vec::<Block>::new(), true);
-    for (line, words) in (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim)) {
-        // A colon may also follow a drive letter.
-        let field = words.split_once(':').filter(|(_, value)| !value.starts_with(['/', '\\']));
+    let lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).map(str::trim).collect();
+    for (line, &words) in (1..).zip(&lines) {
+        // A colon may also follow a drive letter, or be in the name of a frame.
+        let is_name = blocks.last().is_some_and(|block| starts_frame(words, &lines[line..], block));
+        let field = words.split_once(':').filter(|(_, value)| !is_name && !value.starts_with(['/', '\\']));
         match (field, blocks.last_mut()) {
             _ if words.is_empty() => after_blank = true,
             (Some((key, value)), Some(block)) => block.fields.push((line, key.trim(), value.trim())),

@@ -131,10 +131,9 @@ impl Reader<'_> {
         }
         self.layers(at, None, file, &mut layers)?;
         while let Some(UnreadTileset { index, file, source }) = self.unread.pop_front() {
-            let tileset = match file {
-                Ok(file) => within(&file, "tileset", |at, _| self.tileset(at, &file)).map_err(Fault::Elsewhere)?,
-                Err(error) => Tileset { name: source.clone(), missing: Some(error), ..Tileset::default() },
-            };
+            let tileset = file
+                .and_then(|file| within(&file, "tileset", |at, _| self.tileset(at, &file)))
+                .unwrap_or_else(|error| Tileset { name: source.clone(), missing: Some(error), ..Tileset::default() });
             tilesets.push((index, Tileset { source: Some(source), ..tileset }));
         }
         tilesets.sort_by_key(|&(index, _)| index);

@@ -104,12 +104,11 @@ impl LayerBuilder<'_> {
                     offset += grid.flip(grid.origin());
                     LayerContent::Picture { sprite: whole.sprite("0")?, repeats }
                 }
-                // Such a layer is often a sketch that was traced over, and is not shipped.
-                Err(error @ Error::NotFound { .. }) => {
+                // Such a layer is often a sketch that was traced over, and is not shipped or is of a kind that only the editor reads.
+                Err(error) => {
                     self.skipped.note(|| format!("the image of layer {name:?}: {}", summary(&error)));
                     LayerContent::Nothing
                 }
-                Err(error) => return Err(error),
             },
             (Content::Image(..) | Content::Group, _) => LayerContent::Nothing,
         };

@@ -102,7 +102,14 @@ impl PendingTileset {
             }
             tiles.insert(id, info);
         }
-        CutTileset { tileset, tiles, losses }
+        let mut set = CutTileset { tileset, tiles, lost: None, lost_tiles: BTreeMap::new() };
+        for Loss { error, ids } in losses {
+            match ids {
+                Some(ids) => set.lost_tiles.extend(ids.into_iter().map(|id| (id, error.clone()))),
+                None => _ = set.lost.get_or_insert(error),
+            }
+        }
+        set
     }
 }
 
@@ -132,7 +139,9 @@ pub(super) struct CutTileset {
     pub tileset: Tileset,
     /// By their own ids.
     pub tiles: BTreeMap<u32, TileInfo>,
-    losses: Vec<Loss>,
+    /// Why the whole of it could not be loaded, or single tiles.
+    lost: Option<Error>,
+    lost_tiles: BTreeMap<u32, Error>,
 }
 
 /// Why some tiles of a tileset, or with no `ids` all of them, could not be loaded.
@@ -144,8 +153,7 @@ struct Loss {
 impl CutTileset {
     /// Fails if a tile's file could not be loaded.
     pub fn check(&self, id: u32) -> Result<(), Error> {
-        let loss = self.losses.iter().find(|loss| loss.ids.as_ref().is_none_or(|ids| ids.contains(&id)));
-        loss.map_or(Ok(()), |loss| Err(loss.error.clone()))
+        self.lost.as_ref().or(self.lost_tiles.get(&id)).map_or(Ok(()), |error| Err(error.clone()))
     }
 }
 
