@@ -82,13 +82,11 @@ pub use base::error::{Error, GameError, GameResult};
 pub use base::geometry::Rect;
 pub use base::properties::{Properties, Property};
 pub use base::random::Random;
-pub use draw::Blend;
-pub use draw::DrawStats;
-pub use draw::Image;
+pub use draw::{Blend, DrawStats, Effect, Gradient, Image, Material, Param, Vertex};
 #[cfg(feature = "audio")]
 pub use game::PlaySound;
 pub use game::{
-    Animate, CallBlock, Context, Debugger, Display, Lerp, Outcome, Screen, Shared, Transition, Tween, WaitUntil,
+    Animate, CallBlock, Context, Debugger, Display, Lerp, Outcome, Screen, Shared, Stage, Transition, Tween, WaitUntil,
 };
 pub use host::App;
 #[cfg(feature = "internals")]
@@ -101,14 +99,14 @@ pub use saves::Saves;
 pub use scene::action::vocabulary::*;
 pub use scene::action::{Action, ActionId, Curve, CustomCurve, Route};
 pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox};
-pub use scene::tree::{Clip, Node, NodeId, Parallax, Part, Plane, YSort};
+pub use scene::tree::{Clip, Flash, Layers, Node, NodeId, Parallax, Part, Plane, YSort};
 #[cfg(feature = "text")]
 pub use scene::visual::{Align, Font, Label};
 pub use scene::visual::{
-    Animation, AnimationFrame, Emitter, Filter, MapObject, ObjectShape, Orbit, Panel, Progress, Shape, Space, Spread,
-    Sprite, Tile, TileInfo, TileLayer, Wipe,
+    Animation, AnimationFrame, Drawing, Emitter, Filter, MapObject, Mesh, ObjectShape, Orbit, Panel, Progress, Rope,
+    Shape, Space, Spread, Sprite, Tile, TileInfo, TileLayer, Trail, Wipe,
 };
-pub use scene::{Build, Camera, Mover, NodeBuilder, Scene, Timed};
+pub use scene::{Build, Camera, Canvas, Effects, Light, Lighting, Mask, Mover, NodeBuilder, Scene, Timed, Unlit, View};
 pub use ui::{Layout, Pinned};
 #[cfg(feature = "text")]
 pub use ui::{Theme, Widget};

@@ -20,6 +20,9 @@ pub(super) trait Loader: Clone + Send + 'static {
     type Decoded: Send;
     type Asset: Asset + Clone;
 
+    /// Whether what it makes depends on [`Assets::normal_suffix`].
+    const HAS_NORMALS: bool = false;
+
     /// Tells apart the assets of one type that different options make of one file.
     fn variant(&self) -> String {
         String::new()
@@ -29,6 +32,11 @@ pub(super) trait Loader: Clone + Send + 'static {
     fn decode(&self, file: File, files: &mut Files) -> Result<Self::Decoded, Error>;
 
     fn finish(&self, decoded: Self::Decoded, assets: &mut Assets) -> Result<Self::Asset, Error>;
+}
+
+fn variant_of<L: Loader>(loader: &L, normal_suffix: &str) -> String {
+    let variant = loader.variant();
+    if L::HAS_NORMALS && !normal_suffix.is_empty() { format!("{variant} with {normal_suffix}") } else { variant }
 }
 
 /// A load that only remains to be finished, by [`Assets::finish`].
@@ -58,6 +66,8 @@ struct Work<T> {
 pub(super) struct Files {
     sources: Vec<Arc<dyn Source>>,
     loaded: LoadedKeys,
+    /// Empty, if normal maps are not looked for.
+    pub normal_suffix: Arc<str>,
     /// What this load has already decoded for its parts.
     required: HashSet<CacheKey>,
     /// Of the files on disk that have been read.
@@ -78,7 +88,7 @@ impl Files {
             kind: TypeId::of::<L::Asset>(),
             name: fold(&location.name),
             path: location.canonical.clone(),
-            variant: loader.variant(),
+            variant: variant_of(&loader, &self.normal_suffix),
         };
         if self.loaded.contains(&key) || self.required.contains(&key) {
             return Ok(Pending { loader, search, key, work: None });
@@ -140,6 +150,7 @@ impl Assets {
         sendable(Files {
             sources: self.sources.snapshot(),
             loaded: self.cache.keys.clone(),
+            normal_suffix: self.normal_suffix.clone(),
             required: HashSet::new(),
             stamps: Vec::new(),
             reports: Vec::new(),
@@ -148,7 +159,7 @@ impl Assets {
 
     /// The asset for a name that the game gives. A name that is given again finds it with no look at the files.
     pub(super) fn load<L: Loader>(&mut self, loader: L, name: &str) -> Result<L::Asset, Error> {
-        let variant = loader.variant();
+        let variant = variant_of(&loader, &self.normal_suffix);
         if let Some(asset) = self.cache.by_alias(name, &variant) {
             return Ok(asset);
         }
@@ -171,8 +182,9 @@ impl Assets {
         };
         let asset = loader.finish(decoded, self)?;
         self.warnings.extend(reports);
+        let normal_suffix = self.normal_suffix.clone();
         let reload = move |assets: &mut Self, stamps: &mut Vec<Stamp>| {
-            let mut files = assets.files();
+            let mut files = Files { normal_suffix: normal_suffix.clone(), ..assets.files() };
             let decoded = files.read(&search).and_then(|file| loader.decode(file, &mut files));
             *stamps = files.stamps;
             let fresh = loader.finish(decoded?, assets)?;

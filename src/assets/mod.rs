@@ -43,12 +43,18 @@ use crate::base::report::Warnings;
 pub struct Assets {
     sources: Sources,
     cache: Cache,
+    normal_suffix: std::sync::Arc<str>,
     pub(crate) warnings: Warnings,
 }
 
 impl Assets {
     pub(crate) fn new(folder: &std::path::Path) -> Self {
-        Self { sources: Sources::around_executable(folder), cache: Cache::default(), warnings: Warnings::default() }
+        Self {
+            sources: Sources::around_executable(folder),
+            cache: Cache::default(),
+            normal_suffix: "".into(),
+            warnings: Warnings::default(),
+        }
     }
 
     /// Looks in one more folder, before all else. Files that are already loaded stay as they are.
@@ -62,8 +68,16 @@ impl Assets {
         self.sources.mount_files(files.into_iter().map(|(name, bytes)| (name.into(), bytes.into())));
     }
 
-    /// Sets whether images, atlases and tilesets are loaded again when their files change. A file that cannot be read
-    /// leaves the old art in place, and is reported.
+    /// Gives the images, atlases and tilesets that are loaded from now on the normal maps that lie beside them. With `"_n"`,
+    /// that of `hero.png` is `hero_n.png`, and that of `hero@2x.png` is `hero_n@2x.png`. It is cut as its image is.
+    ///
+    /// An image that has none is flat. One whose map is of another size fails to load. An empty suffix ends this.
+    pub fn normal_suffix(&mut self, suffix: &str) {
+        self.normal_suffix = suffix.into();
+    }
+
+    /// Sets whether images, atlases, tilesets and materials are loaded again when their files change. A file that cannot be
+    /// read leaves the old art in place, and is reported.
     ///
     /// It is on in a window when the game is a debug build or was started by cargo, and otherwise off.
     pub fn watch(&mut self, on: bool) {

@@ -46,6 +46,17 @@ impl Search {
         }
     }
 
+    /// For a file whose name is another's with more at the end of its stem, before what says which screens it is for.
+    pub fn companion(of: &str, addition: &str) -> Self {
+        let (stem, extension) = split_extension(of);
+        let screens = suffix(of).unwrap_or_default();
+        let base = &stem[..stem.len() - screens.len()];
+        let rounds = [extension, ".png"].map(|extension| {
+            vec![format!("{base}{addition}{screens}{extension}"), format!("{stem}{addition}{extension}")]
+        });
+        Self { wanted: rounds[0][0].clone(), rounds: rounds.into() }
+    }
+
     /// For the one image of a file, which if it has been renamed along with the file is found all the same.
     pub fn only_image(from: &str, named: &str) -> Self {
         let mut search = Self::named(from, named);

@@ -25,7 +25,7 @@ impl Region {
         Self::between(area.min.floor().as_ivec2(), area.max.ceil().as_ivec2())
     }
 
-    fn end(self) -> IVec2 {
+    pub fn end(self) -> IVec2 {
         self.corner.saturating_add_unsigned(self.size)
     }
 
@@ -38,6 +38,20 @@ impl Region {
     pub fn within(self, area: Rect) -> Self {
         let [corner, end] = [area.min, area.max].map(|at| at.round().as_ivec2().clamp(self.corner, self.end()));
         Self::between(corner, end)
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect { min: self.corner.as_vec2(), max: self.end().as_vec2() }
+    }
+
+    /// With so many more pixels on each side.
+    pub fn grown(self, pixels: f32) -> Self {
+        let pixels = pixels.ceil() as i32;
+        Self::between(self.corner.saturating_sub(IVec2::splat(pixels)), self.end().saturating_add(IVec2::splat(pixels)))
+    }
+
+    pub fn area(self) -> u64 {
+        self.size.as_u64vec2().element_product()
     }
 
     pub fn is_empty(self) -> bool {

@@ -1,8 +1,8 @@
 //! Making one frame's draw list.
 
-use glam::{IVec2, UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
-use super::{BuiltinImages, Clipping, DrawList, DrawStats, GroupSheets, Pages, Painter, Quad, Region, Target};
+use super::{Blend, Builtins, DrawList, DrawStats, GroupSheets, Offscreen, Pages, Painter, PassKind, Quad, Region};
 use crate::base::error::Error;
 use crate::base::type_map::TypeMap;
 
@@ -10,7 +10,7 @@ use crate::base::type_map::TypeMap;
 pub(crate) struct FrameBuilder {
     pub list: DrawList,
     pub pages: Pages,
-    builtin: BuiltinImages,
+    builtin: Builtins,
     groups: GroupSheets,
     scratch: TypeMap,
     /// The frame's first failure. The list is completed all the same.
@@ -22,7 +22,7 @@ impl FrameBuilder {
         Self {
             list: DrawList::new(),
             pages: Pages::default(),
-            builtin: BuiltinImages::new(),
+            builtin: Builtins::new(),
             groups: GroupSheets::default(),
             scratch: TypeMap::default(),
             error: None,
@@ -60,14 +60,23 @@ impl FrameBuilder {
         self.painter(region).fill(screen, color);
     }
 
-    /// Draws something in a pass of its own, and lays that over a region as one picture.
-    pub fn faded(&mut self, region: Region, opacity: f32, fill: impl FnOnce(&mut Self)) {
-        let target = self.list.new_target();
-        self.list.open_pass(Target::Offscreen(target), region, Vec4::ZERO);
+    /// Draws whole screens in a pass of their own, over a premultiplied colour.
+    pub fn apart(&mut self, region: Region, clear: Vec4, fill: impl FnOnce(&mut Self)) -> Offscreen {
+        let target = self.list.open_offscreen(PassKind::Screen, region, clear);
         fill(self);
         self.list.close_pass();
-        self.list.add_clip(Clipping::to(region));
-        self.list.push_from_target(target, IVec2::ZERO, region, opacity);
+        Offscreen::of_screen(target, region)
+    }
+
+    /// Draws them apart, and lays that over a region as one picture.
+    pub fn faded(&mut self, region: Region, opacity: f32, fill: impl FnOnce(&mut Self)) {
+        let picture = self.apart(region, Vec4::ZERO, fill);
+        self.painter(region).lay_down(&picture, Vec4::ONE.with_w(opacity), Blend::Normal, None);
+    }
+
+    /// Whether there has been no room for some instances.
+    pub fn is_full(&self) -> bool {
+        self.groups.is_full(&self.list)
     }
 
     pub fn stats(&mut self) -> DrawStats {

@@ -5,7 +5,10 @@
 
 use glam::{IVec2, UVec2, Vec4};
 
-use super::{Blend, Clipping, DrawList, Instance, PAGE_SIDE, Region, Target, TargetId};
+use super::{
+    Blend, Clipping, DrawList, DrawStyle, Instance, MOST_QUADS, PAGE_SIDE, Pass, PassKind, Region, Shading, Target,
+    TargetId,
+};
 use crate::base::geometry::Rect;
 
 /// The most pixels of all the sheets of a frame, which is 128 MiB. Groups past that are faded instance by instance.
@@ -45,18 +48,19 @@ impl Sheet {
 }
 
 impl GroupSheets {
-    /// How many instances are waiting for [`flush`](Self::flush).
-    pub fn instances(&self) -> usize {
-        self.instances
+    /// Whether a list has no more room, with the instances that are waiting for [`flush`](Self::flush).
+    pub fn is_full(&self, list: &DrawList) -> bool {
+        list.instances.len() as usize + self.instances > MOST_QUADS || list.records.is_full()
     }
 
-    /// Takes the list's kept instances from `first` on, all of the current run, and puts their faded picture there.
-    pub fn fade(&mut self, list: &mut DrawList, first: usize, opacity: f32) {
+    /// Takes the list's kept instances from `first` on, all of the current run, and puts their faded picture there,
+    /// with a paint that is in its place.
+    pub fn fade(&mut self, list: &mut DrawList, first: usize, opacity: f32, paint: u32) {
         let Some(bounds) = list.instances.kept[first..].iter().map(Instance::bounds).reduce(Rect::union) else {
             return;
         };
         let whole = Region::around(bounds);
-        let seen = list.clips[list.clip() as usize].region.intersection(whole);
+        let seen = list.region().intersection(whole);
         if seen.is_empty() {
             return list.instances.kept.truncate(first);
         }
@@ -66,6 +70,7 @@ impl GroupSheets {
         let Some((place, corner)) = self.find_room(list, region, is_small) else {
             for instance in &mut list.instances.kept[first..] {
                 instance.color = instance.color.map(|level| (f32::from(level) * opacity).round() as u8);
+                instance.page |= paint;
             }
             return;
         };
@@ -74,7 +79,13 @@ impl GroupSheets {
         self.instances += list.instances.kept.len() - first;
         let moved = list.instances.kept.drain(first..);
         sheet.instances.extend(moved.map(|instance| Instance { corner: instance.corner + shift, ..instance }));
-        list.push_from_target(sheet.target, corner, region, opacity);
+        list.push_from_target(
+            sheet.target,
+            corner,
+            region,
+            DrawStyle::new(Vec4::ONE.with_w(opacity), Blend::Normal),
+            paint,
+        );
     }
 
     /// The place of a sheet, and a corner on it. A large group gets a sheet to itself.
@@ -105,16 +116,17 @@ impl GroupSheets {
 
     /// Gives each sheet its pass. They read only the atlas, so they go before all others.
     pub fn flush(&mut self, list: &mut DrawList) {
-        let count = self.sheets.len();
+        let first = list.passes.len();
+        list.set_shading(Shading::default());
         for mut sheet in self.sheets.drain(..) {
-            list.open_pass(Target::Offscreen(sheet.target), sheet.region, Vec4::ZERO);
+            list.open_pass(Pass::new(Target::Offscreen(sheet.target), PassKind::Group, sheet.region, Vec4::ZERO));
             list.add_clip(Clipping::to(sheet.region));
             list.set_blend(Blend::Normal);
             list.instances.kept.append(&mut sheet.instances);
             list.close_pass();
             self.spare.push(sheet.instances);
         }
-        list.passes.rotate_right(count);
+        list.rank_passes(first, 0);
         self.shared = None;
         self.pixels = 0;
         self.instances = 0;

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use image::imageops::{FilterType, replace, resize};
 
-use super::{MAX_PATCH, PAGE_SIDE};
+use super::{CanvasState, MAX_PATCH, PAGE_SIDE};
 use crate::base::error::Error;
 
 /// The longest side of an image, in pixels.
@@ -25,7 +25,7 @@ pub struct Image {
 }
 
 pub(crate) struct Pixels {
-    /// Premultiplied, top row first.
+    /// Premultiplied, top row first. A canvas's is clear, and only gives its size.
     pub rgba: image::RgbaImage,
     /// The size of the picture, and where in it `rgba` starts. The rest, if there is any, is clear.
     pub full: Vec2,
@@ -44,6 +44,9 @@ pub(crate) struct Pixels {
     checksum: OnceCell<u32>,
     /// What the file holds now, if it has been loaded again.
     successor: RefCell<Option<Rc<Pixels>>>,
+    /// Its normal map, of the same size and trim, and with the same alpha.
+    pub normals: Option<Rc<Pixels>>,
+    pub canvas: Option<Box<CanvasState>>,
 }
 
 impl Image {
@@ -79,6 +82,16 @@ impl Image {
         pixels.full / pixels.density
     }
 
+    /// What it shows now.
+    pub(super) fn current(&self) -> Rc<Pixels> {
+        self.pixels.successor().unwrap_or_else(|| self.pixels.clone())
+    }
+
+    pub(crate) fn of_canvas(size: UVec2, density: f32, state: CanvasState) -> Self {
+        let blank = Pixels::new(RgbaImage::new(size.x, size.y), density);
+        Self { pixels: Rc::new(Pixels { keeps_border: true, canvas: Some(Box::new(state)), ..blank }) }
+    }
+
     /// Makes every handle of this image show another.
     pub(crate) fn replace_with(&self, other: Self) {
         // The atlas no longer knows the image by its hint, so drawing takes the path that looks for a successor.
@@ -88,6 +101,9 @@ impl Image {
 
     /// Of its pixels, for the scene's hash.
     pub(crate) fn checksum(&self) -> u32 {
+        if self.pixels.canvas.is_some() {
+            return 0;
+        }
         *self.pixels.checksum.get_or_init(|| crc32fast::hash(&self.pixels.rgba))
     }
 
@@ -103,12 +119,24 @@ pub(crate) struct ImageData {
     offset: Vec2,
     density: f32,
     pub pivot: Option<Vec2>,
+    normals: Option<RgbaImage>,
 }
 
 impl ImageData {
     pub fn from_straight(mut rgba: RgbaImage, density: f32) -> Self {
         premultiply(&mut rgba);
-        Self { full: UVec2::from(rgba.dimensions()).as_vec2(), rgba, offset: Vec2::ZERO, density, pivot: None }
+        Self::from_premultiplied(rgba, density)
+    }
+
+    pub fn from_premultiplied(rgba: RgbaImage, density: f32) -> Self {
+        Self {
+            full: UVec2::from(rgba.dimensions()).as_vec2(),
+            rgba,
+            offset: Vec2::ZERO,
+            density,
+            pivot: None,
+            normals: None,
+        }
     }
 
     /// A premultiplied picture of which only a part is kept. Each side that was cut gets a clear pixel back, for filtering to fade
@@ -122,12 +150,52 @@ impl ImageData {
         } else {
             framed(&rgba, before, before + size + after)
         };
-        Self { rgba, full, offset: offset - before.as_vec2(), density, pivot: None }
+        Self { rgba, full, offset: offset - before.as_vec2(), density, pivot: None, normals: None }
+    }
+
+    /// A part of a picture, given in pixels of the untrimmed whole.
+    pub(super) fn part_of(pixels: &Pixels, corner: UVec2, size: UVec2) -> Self {
+        let cut = |pixels: &Pixels| {
+            let mut rgba = RgbaImage::new(size.x, size.y);
+            let at = (pixels.offset - corner.as_vec2()).as_i64vec2();
+            replace(&mut rgba, &pixels.rgba, at.x, at.y);
+            rgba
+        };
+        let normals = pixels.normals.as_deref().map(cut);
+        Self {
+            rgba: cut(pixels),
+            full: size.as_vec2(),
+            offset: Vec2::ZERO,
+            density: pixels.density,
+            pivot: None,
+            normals,
+        }
+    }
+
+    pub(super) fn copy_of(pixels: &Pixels) -> Self {
+        let Pixels { full, offset, density, pivot, .. } = *pixels;
+        Self { rgba: pixels.rgba.clone(), full, offset, density, pivot, normals: None }
+    }
+
+    /// Takes its normals from a picture of the same untrimmed size. Where that is clear, they are flat.
+    pub fn with_normals(mut self, map: &Self) -> Self {
+        let shift = (self.offset - map.offset).as_ivec2();
+        let normal = |x: u32, y: u32| {
+            let found = map.rgba.get_pixel_checked(x.wrapping_add_signed(shift.x), y.wrapping_add_signed(shift.y));
+            let [r, g, b, _] =
+                found.filter(|pixel| pixel[3] > 0).map_or([128, 128, 255, 255], |pixel| straight(pixel.0));
+            image::Rgba([r, g, b, self.rgba[(x, y)][3]])
+        };
+        let mut normals = RgbaImage::from_fn(self.rgba.width(), self.rgba.height(), normal);
+        premultiply(&mut normals);
+        self.normals = Some(normals);
+        self
     }
 
     pub fn into_image(self) -> Image {
-        let Self { rgba, full, offset, density, pivot } = self;
-        Image { pixels: Rc::new(Pixels { full, offset, pivot, ..Pixels::new(rgba, density) }) }
+        let Self { rgba, full, offset, density, pivot, normals } = self;
+        let normals = normals.map(|rgba| Rc::new(Pixels { full, offset, ..Pixels::new(rgba, density) }));
+        Image { pixels: Rc::new(Pixels { full, offset, pivot, normals, ..Pixels::new(rgba, density) }) }
     }
 }
 
@@ -138,6 +206,13 @@ pub(crate) fn premultiply(rgba: &mut RgbaImage) {
             *channel = ((u16::from(*channel) * alpha + 127) / 255) as u8;
         }
     }
+}
+
+/// Undoes [`premultiply`], as far as rounding allows.
+pub(super) fn straight([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
+    let restore =
+        |level: u8| ((u32::from(level) * 255 + u32::from(alpha / 2)) / u32::from(alpha.max(1))).min(255) as u8;
+    [restore(r), restore(g), restore(b), alpha]
 }
 
 impl Pixels {
@@ -155,6 +230,8 @@ impl Pixels {
             keeps_border: false,
             checksum: OnceCell::new(),
             successor: RefCell::new(None),
+            normals: None,
+            canvas: None,
         }
     }
 
@@ -187,6 +264,11 @@ impl Pixels {
         })
     }
 
+    /// Whether it is a canvas that takes more than one patch. A shader can be given only one.
+    pub fn is_canvas_in_pieces(&self) -> bool {
+        self.canvas.is_some() && self.size().max_element() > MAX_PATCH
+    }
+
     pub fn successor(&self) -> Option<Rc<Self>> {
         self.successor.borrow().clone()
     }
@@ -215,7 +297,7 @@ impl Pixels {
 
     /// The same picture with nothing trimmed, and small enough for one page, so that any triangle of it can be drawn.
     pub fn untrimmed(self: &Rc<Self>) -> &Rc<Self> {
-        if self.full.max_element() > MAX_PATCH as f32 {
+        if self.full.max_element() > MAX_PATCH as f32 && self.canvas.is_none() {
             self.half().untrimmed()
         } else if self.is_trimmed() {
             self.untrimmed.get_or_init(|| {
@@ -260,4 +342,6 @@ pub enum Filter {
     Linear,
     /// With hard edges, for pixel art.
     Nearest,
+    /// As `Linear`, even while [`Display::pixel_art`](crate::Display::pixel_art) gives all else hard edges.
+    Smooth,
 }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
+use super::Quad;
 use crate::base::geometry::Rect;
 
 /// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
@@ -20,22 +21,35 @@ pub(crate) struct Instance {
     pub area: [u16; 4],
     /// Premultiplied. Additive blending is an alpha of zero.
     pub color: [u8; 4],
-    /// The page in the low half, and flags in the high half.
+    /// The page in the low byte, then three bits of flags, and then a pointer to its [paint](super::records).
     pub page: u32,
 }
 
 impl Instance {
-    pub const NEAREST: u32 = 1 << 16;
-    /// Only the half at the top-left corner is drawn.
-    pub const TRIANGLE: u32 = 2 << 16;
+    pub const NEAREST: u32 = 0x100;
+    /// An instance is at most one of these three. Of a triangle, only the half at the top-left corner is drawn.
+    pub const TRIANGLE: u32 = 0x200;
     /// The area has no border in the atlas, so filtering must be kept inside it.
-    pub const CLAMPED: u32 = 4 << 16;
+    pub const CLAMPED: u32 = 0x400;
     /// The area is of the target that the run reads, and is in whole pixels.
-    pub const FROM_TARGET: u32 = 8 << 16;
+    pub const FROM_TARGET: u32 = 0x600;
+    pub const PAINT_SHIFT: u32 = 11;
+
+    /// One whose picture is given by its paint, and not by an area.
+    #[inline(always)]
+    pub fn over(Quad { corner, across, down }: Quad, color: [u8; 4], page: u32) -> Self {
+        Self { edges: [across.x, across.y, down.x, down.y], corner, area: [0; 4], color, page }
+    }
 
     /// The upright rectangle around it.
     pub fn bounds(&self) -> Rect {
         let (across, down) = (Vec2::from_slice(&self.edges), Vec2::from_slice(&self.edges[2..]));
+        if self.page & Self::FROM_TARGET == Self::TRIANGLE {
+            return Rect {
+                min: self.corner + across.min(down).min(Vec2::ZERO),
+                max: self.corner + across.max(down).max(Vec2::ZERO),
+            };
+        }
         Rect::centered(self.corner + (across + down) / 2.0, across.abs() + down.abs())
     }
 }
@@ -52,6 +66,8 @@ pub(crate) struct InstanceStream {
     pub sent: u32,
     /// The rest.
     pub kept: Vec<Instance>,
+    /// While this is above 0, instances are kept, to be measured.
+    pub holds: u32,
 }
 
 impl InstanceStream {
@@ -68,6 +84,7 @@ impl InstanceStream {
     /// Sends all that there is to the sink, as far as that has room.
     pub fn extend(&mut self, instances: &[Instance]) {
         if let Some(sink) = &mut self.sink
+            && self.holds == 0
             && (self.kept.is_empty() || sink(self.sent, &self.kept))
         {
             self.sent += self.kept.len() as u32;

@@ -2,6 +2,8 @@
 
 use glam::{DVec2, Mat2, Vec2};
 
+use crate::base::geometry::Rect;
+
 /// A picture's place on the target: its top-left corner, and its top and left edges.
 #[derive(Clone, Copy)]
 pub(crate) struct Quad {
@@ -23,6 +25,10 @@ impl Quad {
     pub fn part(self, start: Vec2, span: Vec2) -> Self {
         let corner = self.corner + self.across * start.x + self.down * start.y;
         Self { corner, across: self.across * span.x, down: self.down * span.y }
+    }
+
+    pub fn over(area: Rect) -> Self {
+        Self { corner: area.min, across: Vec2::X * area.size().x, down: Vec2::Y * area.size().y }
     }
 
     #[inline(always)]

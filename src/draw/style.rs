@@ -17,6 +17,9 @@ pub enum Blend {
     Multiply,
     /// Lightens it, more gently than `Additive`.
     Screen,
+    /// Cuts a hole, by its alpha, in the nearest [`Effects`](crate::Effects) group, mask or [`Canvas`](crate::Canvas).
+    /// Where there is none, it is black.
+    Erase,
 }
 
 /// All about how a picture is drawn but where.
@@ -54,8 +57,20 @@ impl DrawStyle {
         Self { filter, ..self }
     }
 
+    /// The high bits of an instance, given those that the painter has for all.
     #[inline(always)]
-    pub fn flags(self) -> u32 {
-        if self.filter == Filter::Nearest { Instance::NEAREST } else { 0 }
+    pub fn flags(self, forced: u32) -> u32 {
+        self.filter.flags(forced)
+    }
+}
+
+impl Filter {
+    #[inline(always)]
+    pub(crate) fn flags(self, forced: u32) -> u32 {
+        match self {
+            Self::Linear => forced,
+            Self::Nearest => forced | Instance::NEAREST,
+            Self::Smooth => forced & !Instance::NEAREST,
+        }
     }
 }

@@ -13,7 +13,8 @@ pub struct Display {
     /// Whether the window covers its monitor. A browser allows that only just after a key press or a click.
     pub fullscreen: bool,
     /// Draws every picture with hard pixels, and puts every node, the camera and the planes on whole pixels of the
-    /// window, in such a way that nothing jitters.
+    /// window, in such a way that nothing jitters. A picture with [`Filter::Smooth`](crate::Filter::Smooth) stays smooth,
+    /// as do light and effects unless their own filter is `Nearest`.
     pub pixel_art: bool,
     pub(crate) pixels: UVec2,
     #[cfg(feature = "internals")]

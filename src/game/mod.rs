@@ -6,6 +6,8 @@ pub(crate) mod director;
 mod display;
 mod screens;
 mod shared;
+mod systems;
+mod transitions;
 #[cfg(feature = "text")]
 mod widgets;
 
@@ -19,13 +21,16 @@ pub(crate) use actions::{Callback, RunningScreen};
 pub use actions::{Lerp, Tween};
 pub use debug::Debugger;
 pub use display::Display;
-pub use screens::Transition;
-pub(crate) use screens::{ScreenChange, SetUp, TransitionKind};
+pub(crate) use screens::{ScreenChange, SetUp};
 pub use shared::Shared;
+pub use systems::Stage;
+pub use transitions::Transition;
+pub(crate) use transitions::{PendingTransition, TransitionKind};
 
 use crate::assets::Assets;
 use crate::base::error::GameResult;
 use crate::base::random::Random;
+use crate::draw::Effect;
 use crate::input::Input;
 use crate::scene::Scene;
 use crate::scene::collision::Contact;
@@ -57,10 +62,17 @@ pub struct Context {
     pub random: Random,
     /// The debug overlay.
     pub debugger: Debugger,
+    /// What is done to the whole picture, on every screen, HUD and all. Lengths are points of the screen.
+    pub effects: Vec<Effect>,
+    systems: systems::Systems,
+    pub(crate) frame_time: f32,
+    /// Where the next picture is to be saved.
+    pub(crate) screenshots: Vec<std::path::PathBuf>,
+    pub(crate) is_transition_running: bool,
     pub(crate) quitting: bool,
     /// What is to happen to the screens at the end of the frame.
     pub(crate) changes: Vec<ScreenChange>,
-    pub(crate) transition: Option<Transition>,
+    pub(crate) transition: Option<PendingTransition>,
 }
 
 impl Context {
@@ -86,6 +98,11 @@ impl Context {
             theme: crate::ui::Theme::default(),
             random: Random::new(seed),
             debugger: Debugger::new(),
+            effects: Vec::new(),
+            systems: systems::Systems::default(),
+            frame_time: 0.0,
+            screenshots: Vec::new(),
+            is_transition_running: false,
             quitting: false,
             changes: Vec::new(),
             transition: None,
@@ -98,6 +115,12 @@ impl Context {
         #[cfg(not(feature = "save"))]
         let of_saves = &[];
         [self.scene.warnings.all(), self.assets.warnings.all(), of_saves].concat()
+    }
+
+    /// Has the picture at the end of this frame saved as a PNG file, in a folder that is made if need be. A browser offers
+    /// it as a download, by the last part of the path. A failure is reported as a warning, and the game goes on.
+    pub fn save_screenshot(&mut self, path: impl Into<std::path::PathBuf>) {
+        self.screenshots.push(path.into());
     }
 
     /// Ends the game when this frame is over.

@@ -1,9 +1,6 @@
 //! Asking for another screen.
 
-use glam::Vec2;
-
 use super::{Context, RunningScreen, Screen};
-use crate::base::color::Color;
 use crate::base::error::GameResult;
 
 pub(crate) type SetUp<'a> = Box<dyn FnOnce(&mut Context) -> GameResult<RunningScreen> + 'a>;
@@ -14,50 +11,6 @@ pub(crate) enum ScreenChange {
     Replace(SetUp<'static>),
     ReplaceAll(SetUp<'static>),
     Pop,
-}
-
-/// How one screen gives way to another. The new one runs meanwhile, and the old is a still picture.
-#[derive(Clone, Debug)]
-pub struct Transition {
-    pub(crate) seconds: f32,
-    pub(crate) kind: TransitionKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum TransitionKind {
-    Fade(Color),
-    CrossFade,
-    Slide(Vec2),
-    Zoom,
-}
-
-impl Transition {
-    /// Out to black, and in again.
-    pub fn fade(seconds: f32) -> Self {
-        Self::fade_through(seconds, Color::BLACK)
-    }
-
-    /// Out to a colour, and in again.
-    pub fn fade_through(seconds: f32, color: Color) -> Self {
-        Self { seconds, kind: TransitionKind::Fade(color) }
-    }
-
-    /// Straight from the one picture to the other.
-    pub fn cross_fade(seconds: f32) -> Self {
-        Self { seconds, kind: TransitionKind::CrossFade }
-    }
-
-    /// The new screen pushes the old one out. Both move in a direction, such as `Vec2::NEG_X`, taken to the nearest axis.
-    pub fn slide(seconds: f32, direction: impl Into<Vec2>) -> Self {
-        let direction: Vec2 = direction.into();
-        let axis = if direction.y.abs() > direction.x.abs() { Vec2::Y } else { Vec2::X };
-        Self { seconds, kind: TransitionKind::Slide(axis * 1f32.copysign(direction.dot(axis))) }
-    }
-
-    /// The new screen grows from the middle of the old.
-    pub fn zoom(seconds: f32) -> Self {
-        Self { seconds, kind: TransitionKind::Zoom }
-    }
 }
 
 fn boxed<S: Screen>(set_up: impl FnOnce(&mut Context) -> GameResult<S> + 'static) -> SetUp<'static> {
@@ -101,11 +54,5 @@ impl Context {
     /// Takes the top screen off. If it is the only one, the game quits.
     pub fn pop(&mut self) {
         self.changes.push(ScreenChange::Pop);
-    }
-
-    /// Sets how this frame's changes of screen are shown. Otherwise they are cuts.
-    pub fn transition(&mut self, transition: Transition) -> &mut Self {
-        self.transition = Some(transition);
-        self
     }
 }

@@ -7,41 +7,45 @@ use crate::draw::{PAGE_SIDE, Pages};
 
 pub(super) struct AtlasTexture {
     texture: wgpu::Texture,
-    pub bindings: wgpu::BindGroup,
+    /// With the texture of records that it was made for.
+    bindings: Option<(wgpu::Texture, wgpu::BindGroup)>,
 }
 
 impl AtlasTexture {
     /// Brings the texture, if there is one yet, up to date with the pages.
-    pub fn update<'a>(slot: &'a mut Option<Self>, pages: &mut Pages, gpu: &Gpu, pipelines: &Pipelines) -> &'a Self {
+    pub fn update<'a>(slot: &'a mut Option<Self>, pages: &mut Pages, gpu: &Gpu) -> &'a mut Self {
         let needed = pages.count().max(1);
         let atlas = slot.get_or_insert_with(|| {
-            pages.resend_all();
-            let atlas = Self::new(needed, gpu, pipelines);
+            let atlas = Self::new(needed, gpu);
             atlas.upload(pages, gpu);
             atlas
         });
         let layers = atlas.texture.depth_or_array_layers();
         if layers < needed || layers >= 2 * needed || pages.uploaded_layers().any(|[from, to]| from != to) {
             let roomy = if layers < needed { needed.max(layers + layers / 2) } else { needed };
-            let old = std::mem::replace(atlas, Self::new(roomy, gpu, pipelines));
+            let old = std::mem::replace(atlas, Self::new(roomy, gpu));
             atlas.copy_from(&old, pages, gpu);
         }
         atlas.upload(pages, gpu);
         atlas
     }
 
-    fn new(layers: u32, gpu: &Gpu, pipelines: &Pipelines) -> Self {
+    fn new(layers: u32, gpu: &Gpu) -> Self {
         let usage =
             wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
         let mut descriptor = texture("atlas pages", UVec2::splat(PAGE_SIDE), usage);
         descriptor.size.depth_or_array_layers = layers.min(gpu.device.limits().max_texture_array_layers);
         // GL needs to be told that a texture of one layer is an array.
         descriptor.texture_binding_view_dimension = Some(wgpu::TextureViewDimension::D2Array);
-        let texture = gpu.device.create_texture(&descriptor);
-        Self { bindings: pipelines.bind_atlas(&texture), texture }
+        Self { texture: gpu.device.create_texture(&descriptor), bindings: None }
     }
 
-    fn at(&self, corner: UVec2, layer: u32) -> wgpu::TexelCopyTextureInfo<'_> {
+    pub fn bindings(&mut self, records: &wgpu::Texture, pipelines: &Pipelines) -> wgpu::BindGroup {
+        self.bindings.take_if(|(bound, _)| bound != records);
+        self.bindings.get_or_insert_with(|| (records.clone(), pipelines.bind_atlas(&self.texture, records))).1.clone()
+    }
+
+    pub fn at(&self, corner: UVec2, layer: u32) -> wgpu::TexelCopyTextureInfo<'_> {
         let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: layer };
         wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() }
     }

@@ -1,10 +1,12 @@
 //! Draw lists to pixels. This is the only module that names wgpu.
 
 mod atlas;
+mod canvases;
 mod device;
 mod offscreen;
 mod passes;
 mod pipelines;
+mod records;
 mod surface;
 mod targets;
 mod uniforms;
@@ -13,24 +15,30 @@ mod upload;
 use glam::UVec2;
 
 use crate::base::error::Error;
-use crate::draw::DrawList;
+use crate::draw::{DrawList, Pages};
 use atlas::AtlasTexture;
+use canvases::Readback;
 use device::Gpu;
 #[cfg(feature = "internals")]
 pub(crate) use offscreen::Recorded;
 use pipelines::Pipelines;
+use records::RecordTexture;
 pub(crate) use surface::Surface;
 use targets::TargetPool;
 use uniforms::Uniforms;
 use upload::Instances;
 
-/// Of every texture but a window's. It is plain Unorm, so that blending is in gamma space.
+/// Of every picture but a window's and a light map. It is plain Unorm, so that blending is in gamma space.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+const LIGHT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgb10a2Unorm;
 
 pub(crate) struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
     atlas: Option<AtlasTexture>,
+    records: RecordTexture,
+    readback: Readback,
     targets: TargetPool,
     uniforms: Uniforms,
     instances: Instances,
@@ -49,6 +57,8 @@ impl Renderer {
         let pipelines = Pipelines::new(&gpu.device);
         Self {
             atlas: None,
+            records: RecordTexture::new(1, &gpu),
+            readback: Readback::default(),
             targets: TargetPool::new(&gpu, &pipelines),
             uniforms: Uniforms::new(4, &gpu, &pipelines),
             instances: Instances::new(&gpu),
@@ -79,8 +89,12 @@ impl Renderer {
     /// draw the list again as it is.
     ///
     /// Drop the list's sink before any other call: wgpu panics if it finds the device lost while one is open.
-    pub fn prepare(&mut self, list: &mut DrawList) -> bool {
-        self.instances.map_staging(list)
+    pub fn prepare(&mut self, list: &mut DrawList, pages: &mut Pages) -> bool {
+        if self.atlas.is_none() {
+            pages.resend_all();
+        }
+        let fits = std::mem::replace(&mut list.max_side, self.gpu.max_side()) <= self.gpu.max_side();
+        self.instances.map_staging(list) && fits
     }
 
     fn submit(&mut self, commands: Option<wgpu::CommandBuffer>) -> Result<(), Error> {

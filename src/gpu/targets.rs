@@ -2,64 +2,73 @@
 
 use glam::UVec2;
 
-use super::{Gpu, Pipelines, texture};
-use crate::draw::{DrawList, Target, TargetId};
+use super::{FORMAT, Gpu, LIGHT_FORMAT, Pipelines, extent, texture};
+use crate::draw::{DrawList, TargetId, TextureSpec};
 
-/// Sides are rounded up to a multiple of this, so that a target which grows a little does not need a new texture.
-const SIZE_STEP: u32 = 256;
 /// A texture is freed once it has not been used for this many frames.
 const KEEP_FRAMES: u32 = 60;
 
 pub(super) struct PooledTarget {
+    pub texture: wgpu::Texture,
     pub view: wgpu::TextureView,
     /// For a run that reads it.
     pub bindings: wgpu::BindGroup,
-    pub size: UVec2,
-    /// What it is in this frame.
-    serves: Option<TargetId>,
+    pub spec: TextureSpec,
     idle_frames: u32,
 }
 
 impl PooledTarget {
-    fn new(size: UVec2, gpu: &Gpu, pipelines: &Pipelines) -> Self {
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let view = gpu.device.create_texture(&texture("target", size, usage)).create_view(&Default::default());
-        Self { bindings: pipelines.bind_source(&view), view, size, serves: None, idle_frames: 0 }
+    fn new(spec: TextureSpec, gpu: &Gpu, pipelines: &Pipelines) -> Self {
+        use wgpu::TextureUsages as Usages;
+        let usage = Usages::RENDER_ATTACHMENT | Usages::TEXTURE_BINDING | Usages::COPY_SRC | Usages::COPY_DST;
+        let format = if spec.is_light { LIGHT_FORMAT } else { FORMAT };
+        let texture =
+            gpu.device.create_texture(&wgpu::TextureDescriptor { format, ..texture("target", spec.size, usage) });
+        let view = texture.create_view(&Default::default());
+        Self { bindings: pipelines.bind_source(&view), texture, view, spec, idle_frames: 0 }
     }
 }
 
 pub(super) struct TargetPool {
+    /// Those of the list's plan, in its order, and then those that are idle.
     targets: Vec<PooledTarget>,
-    /// Bound where a shader could read a target, and its run reads none.
+    /// Bound where a shader could read a target, and its run reads none. It is a light map that changes nothing.
     blank: PooledTarget,
 }
 
 impl TargetPool {
     pub fn new(gpu: &Gpu, pipelines: &Pipelines) -> Self {
-        Self { targets: Vec::new(), blank: PooledTarget::new(UVec2::ONE, gpu, pipelines) }
+        let blank = PooledTarget::new(TextureSpec { size: UVec2::ONE, is_light: true }, gpu, pipelines);
+        let unit: u32 = 255 | 255 << 10 | 255 << 20;
+        gpu.queue.write_texture(
+            blank.texture.as_image_copy(),
+            &unit.to_le_bytes(),
+            Default::default(),
+            extent(UVec2::ONE),
+        );
+        Self { targets: Vec::new(), blank }
     }
 
-    /// Finds a texture for each offscreen pass of a list.
+    /// Finds the textures that a list's plan calls for.
     pub fn serve(&mut self, list: &DrawList, gpu: &Gpu, pipelines: &Pipelines) {
         self.targets.retain_mut(|target| {
-            target.serves = None;
             target.idle_frames += 1;
             target.idle_frames <= KEEP_FRAMES
         });
-        for pass in &list.passes {
-            let Target::Offscreen(id) = pass.target else { continue };
-            let size = pass.region.size.map(|side| side.max(1).next_multiple_of(SIZE_STEP).min(gpu.max_side()));
-            let place = self.targets.iter().position(|target| target.serves.is_none() && target.size == size);
-            let place = place.unwrap_or_else(|| {
-                self.targets.push(PooledTarget::new(size, gpu, pipelines));
-                self.targets.len() - 1
-            });
-            self.targets[place].serves = Some(id);
+        for (place, &spec) in list.plan.textures.iter().enumerate() {
+            let found =
+                (place..self.targets.len()).find(|&other| self.targets[other].spec == spec).unwrap_or_else(|| {
+                    self.targets.push(PooledTarget::new(spec, gpu, pipelines));
+                    self.targets.len() - 1
+                });
+            self.targets.swap(place, found);
             self.targets[place].idle_frames = 0;
         }
+        // While sizes keep changing, the idle must not pile up.
+        self.targets.truncate(2 * list.plan.textures.len() + 8);
     }
 
-    pub fn get(&self, id: Option<TargetId>) -> &PooledTarget {
-        self.targets.iter().find(|target| id.is_some() && target.serves == id).unwrap_or(&self.blank)
+    pub fn get(&self, list: &DrawList, id: Option<TargetId>) -> &PooledTarget {
+        id.and_then(|id| self.targets.get(list.plan.texture_of(id))).unwrap_or(&self.blank)
     }
 }

@@ -219,6 +219,7 @@ impl App {
         }
         let mut game = Headless::new(director);
         while run.step(&mut game.director, FRAME)? {
+            game.save_screenshots();
             run.capture.iter_mut().try_for_each(|capture| capture.frame(|| game.screenshot_at(run.capture_size)))?;
         }
         run.capture.take().map_or(Ok(()), |capture| capture.finish(|| game.screenshot_at(run.capture_size)))?;

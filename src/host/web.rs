@@ -19,6 +19,23 @@ pub(super) fn prepare(cx: &mut Context) {
     }
 }
 
+/// Offers what has just been drawn as a file, for each screenshot that the game has asked for.
+pub(super) fn download_screenshots(cx: &mut Context, window: &winit::window::Window) {
+    for path in std::mem::take(&mut cx.screenshots) {
+        let download = || -> Result<(), JsValue> {
+            let canvas = winit::platform::web::WindowExtWebSys::canvas(window).ok_or("there is no canvas")?;
+            let link = canvas.owner_document().ok_or("there is no page")?.create_element("a")?;
+            link.set_attribute("href", &canvas.to_data_url()?)?;
+            link.set_attribute("download", &path.file_name().unwrap_or_default().to_string_lossy())?;
+            link.unchecked_ref::<web_sys::HtmlElement>().click();
+            Ok(())
+        };
+        if let Err(error) = download() {
+            cx.assets.warnings.add_or_repeat(format!("the screenshot {} was not saved: {error:?}", path.display()));
+        }
+    }
+}
+
 /// A page has no standard error, and nothing looks at what its `main` returns.
 pub(super) fn fail(error: &crate::base::error::GameError) {
     show(&format!("{error:?}"));

@@ -141,6 +141,12 @@ impl Scene {
         self.pace(&what.subject()).map_or(1.0, |pace| pace.speed)
     }
 
+    /// How fast a node's time goes: its speed with those of its ancestors multiplied in, or 0 while any of them is paused
+    /// or once it has been removed.
+    pub fn rate(&self, id: NodeId) -> f32 {
+        self.tree.index(id).map_or(0.0, |index| self.actions.node_rate(index, &self.tree))
+    }
+
     fn pace(&self, subject: &Subject) -> Option<Pace> {
         match *subject {
             Subject::Action(action) => self.actions.action_pace(action, &self.tree),

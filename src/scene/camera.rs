@@ -2,10 +2,9 @@
 
 use glam::{Mat2, Vec2};
 
-use super::Scene;
 use crate::base::geometry::{Rect, sin_cos};
 use crate::base::random::Random;
-use crate::scene::tree::NodeId;
+use crate::scene::tree::{Layers, NodeId};
 
 /// What part of the world is in view. [`Plane`](crate::Plane)s follow it at their ratios, and the HUD ignores it.
 ///
@@ -37,12 +36,18 @@ pub struct Camera {
     pub smoothing: f32,
     /// What the view is kept inside, at the end of each frame. Where it is smaller than the view, it is centred.
     pub bounds: Option<Rect>,
+    /// Whether a [`shake`](Self::shake) is kept inside `bounds` too, so that it never shows what is beyond. Default false.
+    pub shakes_in_bounds: bool,
+    /// It draws what is on any of these. Default layer 0.
+    pub layers: Layers,
     size: Vec2,
     /// How many points of the screen the window shows.
     pub(crate) visible: Vec2,
     /// The way back to where the last fixed step found it, and the share of that which is still shown.
-    pub(crate) way_back: Vec2,
-    pub(crate) lag: f32,
+    way_back: Vec2,
+    lag: f32,
+    /// Where the fixed step that is running found it, unless it has been cut since.
+    step_start: Option<Vec2>,
     /// How far the view is shown from `position`, to stay in bounds in a window that was resized while it was held.
     refit: Vec2,
     following: bool,
@@ -99,6 +104,9 @@ impl Camera {
             dead_zone: Vec2::ZERO,
             smoothing: 0.0,
             bounds: None,
+            shakes_in_bounds: false,
+            layers: Layers::default(),
+            step_start: None,
             size,
             visible: size,
             way_back: Vec2::ZERO,
@@ -115,6 +123,37 @@ impl Camera {
         if strength >= self.shake.strength_now() && strength.is_finite() && seconds > 0.0 {
             self.shake = CameraShake { strength, seconds, age: 0.0, offset: self.shake.offset };
         }
+    }
+
+    /// Makes what has been done to the camera a cut: it is not shown on its way from where the last fixed step found it,
+    /// and it jumps to the node that it follows, whatever its smoothing and dead zone.
+    pub fn cut(&mut self) {
+        self.way_back = Vec2::ZERO;
+        self.step_start = None;
+        self.following = false;
+    }
+
+    pub(crate) fn begin_fixed_step(&mut self) {
+        self.lag = 0.0;
+        self.step_start = Some(self.position);
+    }
+
+    pub(crate) fn end_fixed_step(&mut self) {
+        let way_back = self.step_start.take().map(|start| start - self.position);
+        self.way_back = way_back.filter(|way| way.is_finite()).unwrap_or_default();
+    }
+
+    /// The share of the last fixed step that is not to be shown yet.
+    pub(crate) fn set_lag(&mut self, lag: f32) {
+        self.lag = lag;
+    }
+
+    pub(super) fn screen_size(&self) -> Vec2 {
+        self.size
+    }
+
+    pub(super) fn resize(&mut self, size: Vec2) {
+        (self.size, self.visible) = (size, size);
     }
 
     /// The point of the world that is drawn at the middle of the screen.
@@ -144,7 +183,7 @@ impl Camera {
         Rect::centered(Vec2::ZERO, self.visible).transformed(&to_world)
     }
 
-    fn step(&mut self, target: Option<Vec2>, dt: f32) {
+    pub(super) fn step(&mut self, target: Option<Vec2>, dt: f32) {
         let target = target.map(|target| target + self.offset).filter(|target| target.is_finite());
         match (target, std::mem::replace(&mut self.following, target.is_some())) {
             (Some(target), true) => {
@@ -155,27 +194,24 @@ impl Camera {
             }
             (target, _) => self.position = target.unwrap_or(self.position),
         }
-        self.position = self.position_in_bounds();
+        self.position = self.in_bounds(self.position);
         self.refit = Vec2::ZERO;
         self.shake.step(dt, self.zoom);
+        if self.shakes_in_bounds {
+            self.shake.offset = self.in_bounds(self.position + self.shake.offset) - self.position;
+        }
     }
 
     /// Fits the view of a scene that is not running to a new window. The game finds `position` as it left it.
     pub(crate) fn refit(&mut self, visible: Vec2) {
         self.visible = visible;
-        self.refit = self.position_in_bounds() - self.position;
+        self.refit = self.in_bounds(self.position) - self.position;
     }
 
-    fn position_in_bounds(&self) -> Vec2 {
-        let Some(bounds) = self.bounds else { return self.position };
+    /// The nearest middle of the view that keeps it in bounds.
+    fn in_bounds(&self, middle: Vec2) -> Vec2 {
+        let Some(bounds) = self.bounds else { return middle };
         let room = ((bounds.size() - self.view().size()) / 2.0).max(Vec2::ZERO);
-        self.position.max(bounds.center() - room).min(bounds.center() + room)
-    }
-}
-
-impl Scene {
-    pub(crate) fn step_camera(&mut self, dt: f32) {
-        let followed = self.camera.follow.and_then(|id| self.tree.index(id));
-        self.camera.step(followed.map(|index| self.tree.shown_world(index).translation), dt);
+        middle.max(bounds.center() - room).min(bounds.center() + room)
     }
 }

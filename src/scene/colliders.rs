@@ -23,7 +23,7 @@ impl Scene {
         if let Some(index) = self.tree.index(id) {
             self.tree.teleporting(|tree| tree.node_mut(index).position = position.into());
             self.tree.cut_interpolation(index);
-            self.cut_particle_trails(index);
+            self.cut_trails(index);
         }
     }
 

@@ -8,11 +8,17 @@ pub(crate) mod visual;
 mod actions;
 mod build;
 mod camera;
+mod cameras;
+mod canvas;
 mod colliders;
 mod dump;
+mod groups;
+mod light;
 mod mover;
 mod parts;
 mod spaces;
+mod stamps;
+mod subview;
 mod visuals;
 
 use std::num::NonZeroU32;
@@ -25,7 +31,13 @@ pub use actions::Timed;
 pub use build::{Build, NodeBuilder};
 pub use camera::Camera;
 pub(crate) use camera::ScreenPlacement;
+pub use canvas::Canvas;
+pub use groups::{Effects, Mask};
+pub use light::{Light, Lighting, Unlit};
 pub use mover::Mover;
+pub(crate) use stamps::{Edit, Stamps};
+pub use subview::View;
+pub(crate) use visuals::CLOCK_PERIOD;
 
 use crate::base::color::Color;
 use crate::base::error::Error;
@@ -65,6 +77,8 @@ pub struct Scene {
     pub(crate) in_transition: ScreenPlacement,
     /// What later layers keep about the scene, such as the focus and the caches of drawing.
     pub(crate) state: TypeMap,
+    /// The seconds of the root and of the HUD, for materials.
+    pub(crate) clocks: [f64; 2],
     names_given: u64,
     /// The buffer of `retain`.
     doomed: Vec<NodeId>,
@@ -98,6 +112,7 @@ impl Scene {
             fault: None,
             in_transition: ScreenPlacement::WHOLE,
             state: TypeMap::default(),
+            clocks: [0.0; 2],
             names_given: 0,
             doomed: Vec::new(),
         }

@@ -52,6 +52,14 @@ impl Scene {
         self.tree.each_mut()
     }
 
+    /// Every node that has a part of each of two types, to change.
+    ///
+    /// # Panics
+    /// If the two types are one.
+    pub fn each_pair_mut<A: Part, B: Part>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut A, &mut B)> {
+        self.tree.each_pair_mut()
+    }
+
     /// The nodes that have a part of one type now. The list is a copy, so a loop over it may add and remove nodes.
     pub fn ids<T: Part>(&self) -> Vec<NodeId> {
         self.each::<T>().map(|(id, ..)| id).collect()

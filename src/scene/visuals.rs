@@ -2,9 +2,13 @@
 
 use glam::Vec2;
 
-use super::Scene;
-use crate::scene::tree::{Parallax, Step, StepResult, StoreId, ones};
-use crate::scene::visual::{Emitter, Sprite};
+use super::{Effects, Scene};
+use crate::draw::{Effect, Material};
+use crate::scene::tree::{HUD, NodeId, Parallax, Part, ROOT, Step, StepResult, StoreId, ones};
+use crate::scene::visual::{Emitter, Sprite, Trail};
+
+/// A material's `time` goes back to 0 after so many seconds, while `f32` still has it to a fraction of a frame.
+pub(crate) const CLOCK_PERIOD: f64 = 3600.0;
 
 impl Scene {
     /// Changes the text of a node's [`Label`](crate::Label), in place. Without one it does nothing.
@@ -16,7 +20,7 @@ impl Scene {
     /// scene.set_text(score, format_args!("Score {points}"));
     /// ```
     #[cfg(feature = "text")]
-    pub fn set_text(&mut self, id: crate::scene::tree::NodeId, text: impl std::fmt::Display) {
+    pub fn set_text(&mut self, id: NodeId, text: impl std::fmt::Display) {
         use std::fmt::Write;
         if let Some(label) = self.part_mut::<crate::scene::visual::Label>(id) {
             label.text.clear();
@@ -26,6 +30,10 @@ impl Scene {
 
     /// Scrolls the parallax containers, and then steps every part that is [`Stepped`](super::tree::Stepped).
     pub(crate) fn step_visuals(&mut self, dt: f32) {
+        for (clock, root) in self.clocks.iter_mut().zip([ROOT, HUD]) {
+            *clock = (*clock + f64::from(dt) * f64::from(self.actions.node_rate(root, &self.tree).min(f32::MAX)))
+                % CLOCK_PERIOD;
+        }
         let containers = |scene: &Self, at| scene.tree.parts.store::<Parallax>()?.word(at);
         self.each_unpaused(dt, containers, |scene, index, seconds| {
             if scene.tree.parts.get::<Parallax>(index).is_some_and(|container| container.velocity != Vec2::ZERO)
@@ -48,7 +56,8 @@ impl Scene {
     fn step_part(&mut self, store: StoreId, index: u32, seconds: f64) {
         let id = self.tree.id(index);
         let seed = u64::from(id.index) << 32 | u64::from(id.generation.get());
-        let step = Step { seconds, world: self.tree.world(index), seed };
+        let shown_position = self.tree.shown_world(index).translation;
+        let step = Step { seconds, world: self.tree.world(index), shown_position, seed };
         match self.tree.parts.by_id_mut(store).stepped(index).map(|part| part.step(&step)) {
             None | Some(StepResult::LooksTheSame) => {}
             Some(StepResult::LooksDifferent) => self.tree.version += 1,
@@ -75,19 +84,28 @@ impl Scene {
         }
     }
 
-    /// Keeps the emitters of a subtree that has jumped from strewing particles along the way.
-    pub(super) fn cut_particle_trails(&mut self, top: u32) {
-        let inside = |id: &crate::scene::tree::NodeId| self.tree.lineage(id.index).any(|above| above == top);
-        for id in self.each::<Emitter>().map(|(id, ..)| id).filter(inside).collect::<Vec<_>>() {
-            self.change(id, |emitter: &mut Emitter| emitter.state.last_origin = None);
+    /// Keeps the emitters and trails of a subtree that has jumped from strewing anything along the way.
+    pub(super) fn cut_trails(&mut self, top: u32) {
+        self.change_within(top, |emitter: &mut Emitter| emitter.state.last_origin = None);
+        self.change_within(top, Trail::cut);
+    }
+
+    fn change_within<T: Part>(&mut self, top: u32, change: impl Fn(&mut T)) {
+        let inside = |id: &NodeId| self.tree.lineage(id.index).any(|above| above == top);
+        for id in self.each::<T>().map(|(id, ..)| id).filter(inside).collect::<Vec<_>>() {
+            self.change(id, &change);
         }
     }
 
-    /// Call when images have been loaded again.
-    pub(crate) fn resize_sprites(&mut self) {
+    /// Call when images or shaders have been loaded again.
+    pub(crate) fn follow_reloads(&mut self) {
         self.tree.version += 1;
         for (_, _, sprite) in self.each_mut::<Sprite>() {
             sprite.size = sprite.image.as_ref().map_or(sprite.size, |image| image.size());
+        }
+        self.each_mut::<Material>().for_each(|(.., material)| material.catch_up());
+        for (.., effects) in self.each_mut::<Effects>() {
+            effects.list.iter_mut().filter_map(Effect::material_mut).for_each(Material::catch_up);
         }
     }
 }

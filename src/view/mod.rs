@@ -4,35 +4,40 @@
 //! through [`look`], which hands them the scene to read and only caches to write.
 
 mod draw;
+mod masks;
+mod painted;
 mod pick;
 mod repeat;
 mod scene_view;
 mod sprite_runs;
-#[cfg(test)]
-mod tests;
+
 mod traverse;
 mod viewport;
 mod walk;
 
-pub(crate) use draw::{FrameCacheKey, draw_views};
+use draw::DrawBuffers;
+pub(crate) use draw::{Backdrop, FrameCacheKey, draw_scene, draw_stamps, warn_of_limits};
 use repeat::PlaneExtents;
 pub(crate) use scene_view::SceneView;
-use sprite_runs::SpriteRunCaches;
+
 pub use viewport::Fit;
 pub(crate) use viewport::Viewport;
-use walk::WalkBuffers;
+use walk::BufferPool;
 pub(crate) use walk::{Inherited, Visitor, Walker};
 
-use crate::scene::Scene;
-use crate::scene::tree::{HeightOrders, Plane, Shown, ShownPoses};
+use crate::base::geometry::Rect;
+use crate::scene::tree::{HeightOrders, Plane, Shown, ShownPoses, Visual};
+use crate::scene::{Scene, View};
+use glam::Affine2;
 
 /// What is kept with a scene between one look and the next. Dropping it would change nothing but the time taken.
 #[derive(Default)]
 struct ViewCaches {
     poses: ShownPoses,
     orders: HeightOrders,
-    sprite_runs: SpriteRunCaches,
-    walk: WalkBuffers,
+    drawing: DrawBuffers,
+    walks: BufferPool,
+    views: Vec<SceneView>,
 }
 
 impl ViewCaches {
@@ -42,7 +47,7 @@ impl ViewCaches {
         let mut caches = scene.state.take::<Self>();
         let mut moved = std::mem::take(&mut scene.tree.recomputed);
         caches.poses.refresh(&scene.tree, &mut moved);
-        caches.sprite_runs.cull.forget(&moved);
+        caches.drawing.sprite_runs.cull.forget(&moved);
         moved.words.fill(0);
         scene.tree.recomputed = moved;
         caches
@@ -53,16 +58,31 @@ impl ViewCaches {
 pub(crate) struct Look<'a> {
     pub scene: &'a Scene,
     pub walker: Walker<'a>,
-    sprite_runs: &'a mut SpriteRunCaches,
+    drawing: &'a mut DrawBuffers,
+}
+
+impl Look<'_> {
+    /// What each visible [`View`] shows on the screen: how, and over which rectangle of which space.
+    pub fn subviews(&self, screen: &[SceneView; 2]) -> impl Iterator<Item = (SceneView, Rect, Affine2)> {
+        let shown = self.walker.shown;
+        self.scene.each::<View>().filter(move |(id, ..)| shown.is_visible(id.index)).filter_map(
+            move |(id, node, view)| {
+                let (outer, eye) =
+                    screen.iter().find_map(|outer| Some((outer, self.walker.eye_of(outer, id.index)?)))?;
+                let (area, to_pixels) = (view.bounds(node.anchor)?, outer.project(shown.world(id.index), eye));
+                Some((outer.through(id, view, area, &to_pixels), area, to_pixels))
+            },
+        )
+    }
 }
 
 /// Brings a scene's caches up to date, and lends it to be read.
 pub(crate) fn look<R>(scene: &mut Scene, read: impl FnOnce(Look) -> R) -> R {
     let mut caches = ViewCaches::take(scene);
-    let ViewCaches { poses, orders, sprite_runs, walk } = &mut *caches;
+    let ViewCaches { poses, orders, drawing, walks, .. } = &mut *caches;
     orders.refresh(&scene.tree);
     let shown = Shown::new(&scene.tree, poses, Some(orders));
-    let result = read(Look { scene, walker: Walker::new(shown, scene.state.get(), walk), sprite_runs });
+    let result = read(Look { scene, walker: Walker::new(shown, scene.state.get(), walks), drawing });
     scene.state.put(caches);
     result
 }
@@ -75,9 +95,15 @@ pub(crate) fn measure_planes(scene: &mut Scene) {
     }
     let mut caches = ViewCaches::take(scene);
     let mut extents = scene.state.take::<PlaneExtents>();
-    let views = SceneView::of_scene(scene, &Viewport::in_points(scene.size()));
+    let screen = SceneView::of_scene(scene, &Viewport::in_points(scene.size()));
+    // Where a view is on the screen has no bearing on which copy is in its middle.
+    let through = |(id, _, view)| screen[0].through(id, view, Rect::default(), &Affine2::IDENTITY);
+    caches.views.clear();
+    caches.views.extend(screen.into_iter().chain(scene.each::<View>().map(through)));
     let shown = Shown::new(&scene.tree, &caches.poses, None);
-    extents.update(&scene.tree, shown, &views, &mut caches.walk.repeat, &mut scene.warnings);
+    caches
+        .walks
+        .lend(|buffers| extents.update(&scene.tree, shown, &caches.views, &mut buffers.repeat, &mut scene.warnings));
     scene.state.put(extents);
     scene.state.put(caches);
 }

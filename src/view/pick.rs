@@ -1,19 +1,21 @@
 //! Finds what is drawn at a point of the screen.
 
-use glam::{Affine2, Vec2};
+use glam::{Vec2, Vec4};
 
+use super::masks::{self, OpenMasks};
 use super::repeat::Repetition;
-use super::{Inherited, SceneView, Viewport, Visitor, look};
+use super::{Inherited, SceneView, Viewport, Visitor, Walker, look};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{NodeId, Part, Placement, Shown, Tree, Visual};
-use crate::scene::{Scene, ScreenPlacement};
+use crate::scene::tree::{Clip, NodeId, Part, Placement, Tree, Visual};
+use crate::scene::{Mask, Scene, ScreenPlacement, View};
 
 /// # Picking
 ///
 /// These take a point of the screen, such as [`Input::pointer`](crate::Input::pointer), and see what is drawn there:
-/// through the camera, parallax, endless planes and clips, between two fixed steps, and wherever a transition has the
-/// scene. A picture counts all over its rectangle, a shape within its outline, and a tile layer where it has a tile.
-/// Hidden nodes, and those with an opacity of 0, do not count.
+/// through the camera, parallax, endless planes, clips, masks and views, between two fixed steps, and wherever a
+/// transition has the scene. A picture counts all over its rectangle, a shape or a mesh within its outline, a tile layer
+/// where it has a tile, and a [`View`] where nothing that it shows does. Hidden nodes, and those with an opacity of 0,
+/// do not count.
 impl Scene {
     /// The topmost node that is drawn at a point.
     pub fn pick(&mut self, point: impl Into<Vec2>) -> Option<NodeId> {
@@ -27,6 +29,14 @@ impl Scene {
         })
     }
 
+    /// What point of the world a [`View`] shows at a point of the screen, or would if it reached that far. For a node that
+    /// has no view, or has been removed, that is not finite.
+    pub fn world_through(&mut self, view: NodeId, point: impl Into<Vec2>) -> Vec2 {
+        let Some(camera) = self.part::<View>(view).map(|view| view.camera.clone()) else { return Vec2::NAN };
+        let local = self.screen_to_local(view.index, point.into());
+        camera.to_world(local + self[view].anchor * camera.visible)
+    }
+
     fn topmost(&mut self, point: Vec2, owner: Owner) -> Option<NodeId> {
         if self.in_transition != ScreenPlacement::WHOLE && !self.screen_bounds().contains(self.before_transition(point))
         {
@@ -34,10 +44,20 @@ impl Scene {
         }
         let point = self.to_picking_pixel(point);
         let views = SceneView::of_scene(self, &Viewport::in_points(self.size()));
-        let found = look(self, |mut look| {
+        let found = look(self, |look| {
+            let masks = &mut OpenMasks::default();
             views.iter().rev().find_map(|view| {
-                let mut picker =
-                    Picker { tree: &look.scene.tree, shown: look.walker.shown, view, point, owner, found: None };
+                let mut picker = Picker {
+                    tree: &look.scene.tree,
+                    walker: look.walker,
+                    screen: &views,
+                    view,
+                    point,
+                    owner,
+                    masks,
+                    is_in_subview: false,
+                    found: None,
+                };
                 look.walker.walk(view, &mut picker);
                 picker.found
             })
@@ -76,30 +96,83 @@ type Owner<'a> = &'a dyn Fn(&Tree, u32) -> Option<u32>;
 
 struct Picker<'a> {
     tree: &'a Tree,
-    shown: Shown<'a>,
+    walker: Walker<'a>,
+    /// The views of the world and of the HUD, and the one that is being walked.
+    screen: &'a [SceneView; 2],
     view: &'a SceneView,
     point: Vec2,
     owner: Owner<'a>,
+    masks: &'a mut OpenMasks,
+    is_in_subview: bool,
     /// The topmost so far.
     found: Option<u32>,
 }
 
 impl Picker<'_> {
-    fn test(&mut self, index: u32, visual: &dyn Visual, at: &Placement) {
-        let local = at.to_pixels.inverse().transform_point2(self.point);
-        if visual.bounds(at.anchor).is_some_and(|bounds| bounds.contains(local)) && visual.covers(at.anchor, local) {
-            self.found = (self.owner)(self.tree, index).or(self.found);
+    /// One for a walk within this one.
+    fn inner<'b>(&'b mut self, view: &'b SceneView) -> Picker<'b> {
+        Picker { view, masks: self.masks, found: None, ..*self }
+    }
+
+    fn hits(&self, visual: &dyn Visual, at: &Placement) -> bool {
+        visual.is_at(at.anchor, at.to_pixels.inverse().transform_point2(self.point))
+    }
+
+    fn note_hit(&mut self, index: u32) {
+        self.found = (self.owner)(self.tree, index).or(self.found);
+    }
+
+    fn look_through(&mut self, index: u32, view: &View, at: &Placement) {
+        let (walker, area) = (self.walker, view.bounds(at.anchor).unwrap_or_default());
+        let seen = self.view.through(self.tree.id(index), view, area, &at.to_pixels);
+        let mut picker = Picker { is_in_subview: true, ..self.inner(&seen) };
+        walker.walk(&seen, &mut picker);
+        let found = picker.found;
+        self.found = found.or(self.found);
+    }
+
+    /// Whether the picture of a node's mask is at the point.
+    fn is_in_mask(&mut self, index: u32, mask: &Mask, eye: Vec2) -> bool {
+        let (walker, shown) = (self.walker, self.walker.shown);
+        let Some(source) = mask.source else {
+            let own = shown.visual(index).zip(self.view.place(index, eye, Vec4::ONE, shown));
+            return own.is_some_and(|(visual, at)| self.hits(visual, &at));
+        };
+        if !self.masks.open(index) {
+            return false;
         }
+        let found = masks::locate(source, self.view, self.screen, walker).and_then(|(top, view)| {
+            let mut picker = Picker { owner: &|_, index| Some(index), ..self.inner(&view) };
+            let tint = Some(shown.node(top).tint()).filter(|tint| tint.w > 0.0)?;
+            walker.walk_alone(&view, top, tint, true, &mut picker);
+            picker.found
+        });
+        self.masks.close() && found.is_some()
     }
 }
 
 impl Visitor for Picker<'_> {
     fn visit(&mut self, index: u32, state: &Inherited) {
-        if let Some(visual) = self.shown.visual(index)
-            && let Some(at) = state.placement(index, self.view, self.shown)
-        {
-            self.test(index, visual, &at);
+        let shown = self.walker.shown;
+        let Some(visual) = shown.visual(index) else { return };
+        let Some(at) = state.placement(index, self.view, shown).filter(|at| self.hits(visual, at)) else { return };
+        match shown.modifier::<View>(index) {
+            None => self.note_hit(index),
+            Some(_) if self.is_in_subview => {}
+            Some(view) => {
+                self.note_hit(index);
+                self.look_through(index, view, &at);
+            }
         }
+    }
+
+    fn enter(&mut self, index: u32, state: &mut Inherited) -> bool {
+        let shown = self.walker.shown;
+        let local = || self.view.project(shown.world(index), state.eye).inverse().transform_point2(self.point);
+        shown.modifier::<Clip>(index).is_none_or(|clip| clip.area.contains(local()))
+            && shown
+                .modifier::<Mask>(index)
+                .is_none_or(|mask| self.is_in_mask(index, mask, state.eye) != mask.is_inverted)
     }
 
     fn area(&self) -> Rect {
@@ -107,11 +180,9 @@ impl Visitor for Picker<'_> {
     }
 
     fn visit_repetition(&mut self, repetition: &Repetition) -> bool {
-        self.test(repetition.index, repetition.visual, &repetition.at);
+        if self.hits(repetition.visual, &repetition.at) {
+            self.note_hit(repetition.index);
+        }
         true
-    }
-
-    fn narrow_clip(&mut self, area: Rect, to_pixels: &Affine2) -> Option<u32> {
-        area.contains(to_pixels.inverse().transform_point2(self.point)).then_some(0)
     }
 }

@@ -3,8 +3,9 @@
 use glam::{Affine2, DVec2, Mat2, Vec2};
 
 use super::Viewport;
-use crate::scene::tree::{NodeId, Plane, Shown};
-use crate::scene::{Camera, Scene};
+use crate::base::geometry::Rect;
+use crate::scene::tree::{Layers, NodeId, Plane, ROOT, Shown};
+use crate::scene::{Camera, Scene, View};
 
 /// One way of seeing a subtree. It is a plain value: any number can be made of one scene.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +21,8 @@ pub(crate) struct SceneView {
     pub eye: Vec2,
     /// Where the eye is when the camera has not moved.
     home: Vec2,
+    /// Without any, it shows all.
+    pub layers: Option<Layers>,
 }
 
 impl SceneView {
@@ -33,6 +36,7 @@ impl SceneView {
             matrix: viewport.matrix() * camera.map_or(Mat2::IDENTITY, Camera::matrix),
             eye: camera.map_or(home, Camera::eye),
             home,
+            layers: camera.map(|camera| camera.layers),
         }
     }
 
@@ -44,6 +48,32 @@ impl SceneView {
     /// The views that make up a scene's picture, in the order of drawing.
     pub fn of_scene(scene: &Scene, viewport: &Viewport) -> [Self; 2] {
         [Self::of_world(scene, viewport), Self::new(scene.hud(), scene.hud(), None, viewport)]
+    }
+
+    /// What a [`View`] shows in a rectangle of some space, where this is a view of the same scene.
+    pub fn through(&self, owner: NodeId, view: &View, area: Rect, to_pixels: &Affine2) -> Self {
+        let mut viewport = self.viewport;
+        viewport.center = to_pixels.transform_point2(area.center());
+        let camera = &view.camera;
+        Self {
+            owner,
+            root: ROOT,
+            viewport,
+            matrix: to_pixels.matrix2 * camera.matrix(),
+            eye: camera.eye(),
+            home: self.home,
+            layers: Some(camera.layers),
+        }
+    }
+
+    /// Whether it shows what is on some layers.
+    pub fn shows(&self, layers: Layers) -> bool {
+        self.layers.is_none_or(|own| own.intersects(layers))
+    }
+
+    /// The same, whatever layers things are on.
+    pub fn of_all_layers(&self) -> Self {
+        Self { layers: None, ..*self }
     }
 
     /// From the world to pixels.

@@ -41,15 +41,16 @@ impl<S> Level<S> {
     }
 }
 
+/// `top` has been entered, and has given `state`.
 #[inline(never)]
 pub(super) fn traverse<T: Traversal>(
     shown: Shown,
     top: u32,
-    parent: &T::State,
+    state: T::State,
     stack: &mut Vec<Level<T::State>>,
     traversal: &mut T,
 ) {
-    stack.extend(traversal.enter(top, shown.link(top), parent).map(|state| Level::new(top, state)));
+    stack.push(Level::new(top, state));
     'levels: while let Some(level) = stack.last_mut() {
         let (children, behind) = shown.children(level.index);
         let state = level.state;

@@ -1,6 +1,6 @@
 //! Fitting the design size into a target.
 
-use glam::{Mat2, UVec2, Vec2};
+use glam::{Affine2, Mat2, UVec2, Vec2};
 
 use crate::base::geometry::Rect;
 use crate::draw::Region;
@@ -93,6 +93,11 @@ impl Viewport {
     /// From distances in points, y up, to distances in pixels, y down.
     pub fn matrix(&self) -> Mat2 {
         Mat2::from_diagonal(self.scale * Vec2::new(1.0, -1.0))
+    }
+
+    /// From points of the screen to pixels.
+    pub fn to_pixels(self) -> Affine2 {
+        Affine2 { matrix2: self.matrix(), translation: self.center - self.matrix() * self.design / 2.0 }
     }
 
     pub fn to_points(self, pixel: Vec2) -> Vec2 {

@@ -1,5 +1,7 @@
-//! The one walk over what a view shows. It has the rules for hiding, tints, planes and clips, so that whatever visits
+//! The one walk over what a view shows. It has the rules for hiding, tints, layers and planes, so that whatever visits
 //! the nodes sees what is drawn.
+
+use std::cell::RefCell;
 
 use glam::{Affine2, Vec2, Vec4};
 
@@ -7,7 +9,8 @@ use super::SceneView;
 use super::repeat::{PlaneExtents, RepeatBuffers, Repetition, SeenPlane};
 use super::traverse::{Level, Traversal, traverse};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{Clip, Link, NONE, Placement, Plane, Shown};
+use crate::scene::Mask;
+use crate::scene::tree::{Layers, Link, NONE, Placement, Plane, Shown};
 
 /// What a node hands down to its children.
 #[derive(Clone, Copy)]
@@ -16,41 +19,53 @@ pub(crate) struct Inherited {
     pub tint: Vec4,
     /// The point of the world at the middle of the view, as this subtree's parallax planes see it.
     pub eye: Vec2,
-    /// These two are the node's own, and are not handed down: what multiplies the opacity of its visual, and the
-    /// visitor's clip from before it narrowed that, or `NONE`.
-    own_opacity: f32,
-    outer_clip: u32,
+    /// Whether it is on one of the view's layers.
+    pub is_on_layer: bool,
+    /// These two are the node's own, and are not handed down: whether it has a modifier, and what multiplies the opacity
+    /// of its visual.
+    pub is_modified: bool,
+    pub(super) own_opacity: f32,
 }
 
 impl Inherited {
     #[inline(always)]
-    fn new(tint: Vec4, eye: Vec2) -> Self {
-        Self { tint, eye, own_opacity: 1.0, outer_clip: NONE }
-    }
-
-    /// The tint of the node's own visual.
-    #[inline(always)]
-    pub fn own_tint(&self) -> Vec4 {
-        self.tint * Vec4::ONE.with_w(self.own_opacity)
+    fn new(tint: Vec4, eye: Vec2, is_on_layer: bool) -> Self {
+        Self { tint, eye, is_on_layer, is_modified: false, own_opacity: 1.0 }
     }
 
     /// Where a view shows the node that this is of, unless that is nowhere.
     #[inline]
     pub(super) fn placement(&self, index: u32, view: &SceneView, shown: Shown) -> Option<Placement> {
+        let tint = self.tint * Vec4::ONE.with_w(self.own_opacity);
+        view.place(index, self.eye, tint, shown).filter(|_| self.own_opacity > 0.0)
+    }
+}
+
+impl SceneView {
+    /// Where it shows a node that is seen from some eye, unless that is nowhere.
+    #[inline]
+    pub(super) fn place(&self, index: u32, eye: Vec2, tint: Vec4, shown: Shown) -> Option<Placement> {
         let anchor = shown.node(index).anchor;
-        let to_pixels = view.project(shown.world(index), self.eye);
-        let world_to_pixels = view.project(&Affine2::IDENTITY, self.eye);
-        let is_finite = to_pixels.is_finite() && anchor.is_finite();
-        is_finite.then(|| Placement { anchor, to_pixels, world_to_pixels, tint: self.own_tint() })
+        let to_pixels = self.project(shown.world(index), eye);
+        let world_to_pixels = self.project(&Affine2::IDENTITY, eye);
+        (to_pixels.is_finite() && anchor.is_finite()).then_some(Placement { anchor, to_pixels, world_to_pixels, tint })
     }
 }
 
 pub(crate) trait Visitor {
-    /// Whether it is also given hidden nodes, and those of endless planes where they really are, with no clips.
+    /// Whether it is also given hidden nodes, and those of endless planes where they really are, and enters none.
     const SEES_ALL: bool = false;
 
-    /// Called with each node, from back to front, whether or not it has a visual or is in view.
+    /// Called with each node on the view's layers, from back to front, whether or not it has a visual or is in view.
     fn visit(&mut self, index: u32, state: &Inherited);
+
+    /// Called before anything of the subtree of a node that has a modifier. Returns false to pass that over.
+    fn enter(&mut self, _index: u32, _state: &mut Inherited) -> bool {
+        true
+    }
+
+    /// Called after the subtree of the last node that was entered and has not been left.
+    fn leave(&mut self) {}
 
     /// The pixels that matter, for an endless plane to cover.
     fn area(&self) -> Rect {
@@ -62,15 +77,11 @@ pub(crate) trait Visitor {
         false
     }
 
-    /// Confines what follows to an area of some space. Returns a number, other than `NONE`, for
-    /// [`restore_clip`](Self::restore_clip); or `None` if the subtree can be passed over.
-    fn narrow_clip(&mut self, _area: Rect, _to_pixels: &Affine2) -> Option<u32> {
-        Some(0)
-    }
+    /// Called for an endless plane that has ignored a modifier of one of its descendants.
+    fn note_flattening(&mut self) {}
 
-    fn restore_clip(&mut self, _outer: u32) {}
-
-    /// May take some siblings from the start of a list, if they have neither children nor modifiers. Returns how many.
+    /// May take some siblings from the start of a list, if they have no children, and no modifiers but paint. Returns
+    /// how many.
     #[inline(always)]
     fn visit_leaf_run(&mut self, _siblings: &[u32], _parent: &Inherited) -> usize {
         0
@@ -83,21 +94,89 @@ pub(super) struct WalkBuffers {
     pub repeat: RepeatBuffers,
 }
 
+/// A visitor may start another walk, as for a mask or a view, so each takes buffers of its own.
+#[derive(Default)]
+pub(super) struct BufferPool(RefCell<Vec<WalkBuffers>>);
+
+impl BufferPool {
+    pub fn lend<R>(&self, work: impl FnOnce(&mut WalkBuffers) -> R) -> R {
+        let mut buffers = self.0.borrow_mut().pop().unwrap_or_default();
+        let result = work(&mut buffers);
+        self.0.borrow_mut().push(buffers);
+        result
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Walker<'a> {
     pub shown: Shown<'a>,
     extents: Option<&'a PlaneExtents>,
-    buffers: &'a mut WalkBuffers,
+    pool: &'a BufferPool,
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn new(shown: Shown<'a>, extents: Option<&'a PlaneExtents>, buffers: &'a mut WalkBuffers) -> Self {
-        Self { shown, extents, buffers }
+    pub(super) fn new(shown: Shown<'a>, extents: Option<&'a PlaneExtents>, pool: &'a BufferPool) -> Self {
+        Self { shown, extents, pool }
     }
 
-    pub fn walk(&mut self, view: &SceneView, visitor: &mut impl Visitor) {
-        let WalkBuffers { stack, repeat } = self.buffers;
-        let mut walk = Walk { shown: self.shown, view, extents: self.extents, repeat, visitor };
-        traverse(self.shown, view.root, &Inherited::new(Vec4::ONE, view.eye), stack, &mut walk);
+    pub fn walk(&self, view: &SceneView, visitor: &mut impl Visitor) {
+        self.walk_tinted(view, view.root, Vec4::ONE, visitor);
+    }
+
+    /// Walks the root, or one child of a root that is plain, as if it inherited a tint.
+    pub(super) fn walk_tinted<V: Visitor>(&self, view: &SceneView, top: u32, tint: Vec4, visitor: &mut V) {
+        if view.layers != Some(Layers::NONE) {
+            let parent = Inherited::new(tint, view.eye, view.shows(Layers::default()));
+            self.walk_from(view, top, visitor, |walk| walk.enter(top, self.shown.link(top), &parent));
+        }
+    }
+
+    /// Walks any subtree of the view's root, visible or not. The tint and the layer are the top node's own.
+    pub(super) fn walk_alone<V: Visitor>(
+        &self,
+        view: &SceneView,
+        top: u32,
+        tint: Vec4,
+        is_on_layer: bool,
+        visitor: &mut V,
+    ) {
+        let parent = self.shown.link(top).parent;
+        let Some(eye) = (if parent == NONE { Some(view.eye) } else { self.eye_of(view, parent) }) else { return };
+        self.walk_from(view, top, visitor, |walk| {
+            walk.enter_modified(top, &Inherited::new(tint, eye, is_on_layer), tint)
+        });
+    }
+
+    fn walk_from<V: Visitor>(
+        &self,
+        view: &SceneView,
+        top: u32,
+        visitor: &mut V,
+        enter: impl FnOnce(&mut Walk<V>) -> Option<Inherited>,
+    ) {
+        self.pool.lend(|WalkBuffers { stack, repeat }| {
+            let mut walk = Walk { shown: self.shown, view, extents: self.extents, repeat, visitor };
+            if let Some(state) = enter(&mut walk) {
+                traverse(self.shown, top, state, stack, &mut walk);
+            }
+        });
+    }
+
+    /// The eye that a node is seen from, if it is under the view's root.
+    pub(super) fn eye_of(&self, view: &SceneView, index: u32) -> Option<Vec2> {
+        let (mut root, mut has_plane) = (index, false);
+        for above in self.shown.lineage(index) {
+            root = above;
+            has_plane |= self.shown.modifier::<Plane>(above).is_some();
+        }
+        if root != view.root || !has_plane {
+            return (root == view.root).then_some(view.eye);
+        }
+        self.pool.lend(|WalkBuffers { repeat: RepeatBuffers { lineage, .. }, .. }| {
+            lineage.clear();
+            lineage.extend(self.shown.lineage(index));
+            Some(view.eye_along(lineage.iter().rev().copied(), self.shown).as_vec2())
+        })
     }
 }
 
@@ -115,21 +194,32 @@ impl<V: Visitor> Walk<'_, V> {
     fn enter_modified(&mut self, index: u32, parent: &Inherited, tint: Vec4) -> Option<Inherited> {
         let shown = self.shown;
         let eye = self.view.eye_within(index, parent.eye, shown);
-        let mut state = Inherited::new(tint, eye.as_vec2());
+        let is_on_layer = shown.modifier(index).map_or(parent.is_on_layer, |&layers| self.view.shows(layers));
+        let mut state = Inherited::new(tint, eye.as_vec2(), is_on_layer);
         if V::SEES_ALL {
             return Some(state);
         }
-        state.own_opacity = shown.own_opacity(index);
-        if let Some(clip) = shown.modifier::<Clip>(index) {
-            let to_pixels = self.view.project(shown.world(index), state.eye);
-            state.outer_clip = self.visitor.narrow_clip(clip.area, &to_pixels)?;
+        let is_own_mask = shown.modifier::<Mask>(index).is_some_and(|mask| mask.source.is_none());
+        state.own_opacity = if is_own_mask { 0.0 } else { shown.own_opacity(index) };
+        state.is_modified = true;
+        if !self.visitor.enter(index, &mut state) {
+            return None;
         }
         let Some(plane) = shown.modifier::<Plane>(index).filter(|plane| plane.repeats()) else { return Some(state) };
         let seen = SeenPlane { index, plane, view: self.view, eye, area: self.visitor.area() };
         let visit = |repetition: &Repetition| self.visitor.visit_repetition(repetition);
-        seen.each_repetition(shown, parent.tint, self.extents, self.repeat, visit);
-        self.leave(&state);
+        seen.each_repetition(shown, state.into(), self.extents, self.repeat, visit);
+        if self.repeat.has_flattened {
+            self.visitor.note_flattening();
+        }
+        self.visitor.leave();
         None
+    }
+}
+
+impl From<Inherited> for super::repeat::PlaneLook {
+    fn from(Inherited { tint, is_on_layer, own_opacity, .. }: Inherited) -> Self {
+        Self { tint, is_on_layer, own_opacity }
     }
 }
 
@@ -147,24 +237,33 @@ impl<V: Visitor> Traversal for Walk<'_, V> {
         } else if self.shown.has_modifier(index) {
             self.enter_modified(index, parent, tint)
         } else {
-            Some(Inherited::new(tint, parent.eye))
+            Some(Inherited::new(tint, parent.eye, parent.is_on_layer))
         }
     }
 
     #[inline(always)]
     fn visit(&mut self, index: u32, state: &Inherited) {
-        self.visitor.visit(index, state);
+        if state.is_on_layer {
+            self.visitor.visit(index, state);
+        }
     }
 
     #[inline(always)]
     fn leave(&mut self, state: &Inherited) {
-        if state.outer_clip != NONE {
-            self.visitor.restore_clip(state.outer_clip);
+        if state.is_modified {
+            self.visitor.leave();
         }
     }
 
     #[inline(always)]
     fn visit_leaf_run(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
-        self.visitor.visit_leaf_run(siblings, parent)
+        if parent.is_on_layer {
+            return self.visitor.visit_leaf_run(siblings, parent);
+        }
+        // Only a branch or a modifier can lead to another layer.
+        let [branches, restructured] = self.shown.branches_and_restructured();
+        let may_show =
+            |index: u32| (branches[index as usize / 64] | restructured[index as usize / 64]) >> (index % 64) & 1 != 0;
+        siblings.iter().take_while(|&&index| index == NONE || !may_show(index)).count()
     }
 }

@@ -117,7 +117,7 @@ fn a_cross_fade_takes_more_passes_while_it_lasts() -> GameResult {
     for frames in [0, 30, 60] {
         game.step_frames(frames)?;
         game.draw_stats()?;
-        passes.push(multiplane::internals::passes(&game));
+        passes.push(game.draw_stats().unwrap().passes);
     }
     assert!(passes[1] > 1 && passes[0] == 1 && passes[2] == 1, "{passes:?}");
     Ok(())

@@ -18,6 +18,7 @@ const SECONDS: f32 = 0.1;
 /// A premultiplied image that frames are cut from.
 pub(super) struct Page<'a> {
     pub rgba: RgbaImage,
+    pub normals: Option<RgbaImage>,
     pub density: f32,
     /// The file that says where its frames are.
     pub listed_in: &'a Path,
@@ -108,8 +109,16 @@ fn padding(pad: [f32; 4], split: Option<[f32; 4]>) -> [f32; 4] {
 }
 
 fn cut(page: &Page, frame: &Frame) -> ImageData {
+    let data = cut_from(&page.rgba, page.density, frame);
+    match &page.normals {
+        Some(normals) => data.with_normals(&cut_from(normals, page.density, frame)),
+        None => data,
+    }
+}
+
+fn cut_from(page: &RgbaImage, density: f32, frame: &Frame) -> ImageData {
     let kept = frame.size.saturating_sub(frame.overhang);
-    let mut rgba = imageops::crop_imm(&page.rgba, frame.corner.x, frame.corner.y, kept.x, kept.y).to_image();
+    let mut rgba = imageops::crop_imm(page, frame.corner.x, frame.corner.y, kept.x, kept.y).to_image();
     if UVec2::from(rgba.dimensions()) != frame.size {
         // What lies off the page is clear.
         let on_page = std::mem::replace(&mut rgba, RgbaImage::new(frame.size.x, frame.size.y));
@@ -133,7 +142,7 @@ fn cut(page: &Page, frame: &Frame) -> ImageData {
     let size = UVec2::from(rgba.dimensions()).as_vec2();
     let full = if frame.full.min_element() > 0.0 { frame.full } else { size.max(Vec2::ONE) };
     let offset = Vec2::select(BVec2::from(frame.flip), full - size - frame.offset, frame.offset);
-    let mut data = ImageData::trimmed(rgba, offset, full, page.density);
+    let mut data = ImageData::trimmed(rgba, offset, full, density);
     data.pivot = frame.pivot.map(|pivot| Vec2::new(pivot.x, 1.0 - pivot.y));
     data
 }

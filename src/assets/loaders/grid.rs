@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::cut::{Cutter, Page};
-use super::image::decode_image;
+use super::image::{decode_image, normals_of};
 use crate::assets::atlas_contents::Contents;
 use crate::assets::loader::{Files, Loader};
 use crate::assets::{Assets, Atlas};
@@ -56,6 +56,7 @@ pub(super) enum Cutting {
 impl Loader for GridLoader {
     type Decoded = Contents<ImageData>;
     type Asset = Atlas;
+    const HAS_NORMALS: bool = true;
 
     fn variant(&self) -> String {
         format!("{self:?}")
@@ -87,7 +88,8 @@ impl Loader for GridLoader {
         let frames = frames.map_err(|cause| file.fault(cause))?;
         let mut cutter = Cutter::new(&file.path);
         let mut skipped = Skipped::default();
-        cutter.add(&Page { rgba, density, listed_in: &file.path }, &frames, &mut skipped)?;
+        let normals = normals_of(&file, &rgba, files)?;
+        cutter.add(&Page { rgba, normals, density, listed_in: &file.path }, &frames, &mut skipped)?;
         files.report(&file.path, &skipped);
         cutter.into_contents()
     }

@@ -8,9 +8,10 @@ use image::RgbaImage;
 use crate::assets::Assets;
 use crate::assets::cache::Asset;
 use crate::assets::loader::{Files, Loader};
+use crate::assets::search::Search;
 use crate::base::asset_name::density;
 use crate::base::error::Error;
-use crate::draw::{Image, ImageData};
+use crate::draw::{Image, ImageData, premultiply};
 use crate::formats::File;
 use crate::scene::visual::Sprite;
 
@@ -32,9 +33,16 @@ pub(super) struct ImageLoader;
 impl Loader for ImageLoader {
     type Decoded = ImageData;
     type Asset = Image;
+    const HAS_NORMALS: bool = true;
 
-    fn decode(&self, file: File, _: &mut Files) -> Result<ImageData, Error> {
-        Ok(ImageData::from_straight(decode_image(&file)?, density(&file.name)))
+    fn decode(&self, file: File, files: &mut Files) -> Result<ImageData, Error> {
+        let rgba = decode_image(&file)?;
+        let normals = normals_of(&file, &rgba, files)?.map(|normals| ImageData::from_premultiplied(normals, 1.0));
+        let data = ImageData::from_straight(rgba, density(&file.name));
+        Ok(match normals {
+            Some(normals) => data.with_normals(&normals),
+            None => data,
+        })
     }
 
     fn finish(&self, data: ImageData, _: &mut Assets) -> Result<Image, Error> {
@@ -45,6 +53,24 @@ impl Loader for ImageLoader {
 /// With straight alpha.
 pub(super) fn decode_image(file: &File) -> Result<RgbaImage, Error> {
     crate::formats::image::decode(&file.bytes).map_err(|cause| file.fault(cause))
+}
+
+/// The premultiplied normal map of an image file, if it has one and they are looked for.
+pub(super) fn normals_of(file: &File, image: &RgbaImage, files: &mut Files) -> Result<Option<RgbaImage>, Error> {
+    if files.normal_suffix.is_empty() {
+        return Ok(None);
+    }
+    let map = match files.read(&Search::companion(&file.name, &files.normal_suffix)) {
+        Err(Error::NotFound { .. }) => return Ok(None),
+        map => map?,
+    };
+    let mut normals = decode_image(&map)?;
+    if normals.dimensions() != image.dimensions() {
+        let [ours, theirs] = [&normals, image].map(|rgba| format!("{}x{}", rgba.width(), rgba.height()));
+        return Err(map.fault(format!("it is {ours}, but is the normal map of {}, which is {theirs}", file.name)));
+    }
+    premultiply(&mut normals);
+    Ok(Some(normals))
 }
 
 impl Asset for Image {

@@ -10,6 +10,7 @@ mod emitter;
 mod font;
 mod grid;
 mod image;
+mod material;
 #[cfg(feature = "atlas")]
 mod sheets;
 #[cfg(feature = "audio")]

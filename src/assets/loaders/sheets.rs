@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::animations::{self, DecodedAnimations};
 use super::cut::{Cutter, Page};
-use super::image::decode_image;
+use super::image::{decode_image, normals_of};
 use crate::assets::atlas_contents::{AnimationDef, Contents};
 use crate::assets::loader::{Files, Loader};
 use crate::assets::search::Search;
@@ -43,6 +43,7 @@ enum DecodedAtlas {
 impl Loader for AtlasLoader {
     type Decoded = DecodedAtlas;
     type Asset = Atlas;
+    const HAS_NORMALS: bool = true;
 
     fn decode(&self, file: File, files: &mut Files) -> Result<DecodedAtlas, Error> {
         match atlas::parse(&file.bytes).map_err(|cause| file.fault(cause))? {
@@ -68,6 +69,7 @@ struct SheetLoader;
 impl Loader for SheetLoader {
     type Decoded = Contents<ImageData>;
     type Asset = Atlas;
+    const HAS_NORMALS: bool = true;
 
     fn decode(&self, file: File, files: &mut Files) -> Result<Self::Decoded, Error> {
         let sheet = parse_sheet(&file)?;
@@ -160,7 +162,8 @@ impl AtlasBuilder {
                 premultiply(&mut rgba);
             }
             let density = [&file.name, &image.name].map(|name| density(name)).into_iter().find(|&it| it != 1.0);
-            let page = Page { rgba, density: density.unwrap_or(1.0), listed_in: &file.path };
+            let normals = normals_of(&image, &rgba, files)?;
+            let page = Page { rgba, normals, density: density.unwrap_or(1.0), listed_in: &file.path };
             indices.extend(self.cutter.add(&page, frames, &mut sheet.skipped)?);
 
             let slices: Vec<_> = sheet.slices.iter().filter(|slice| slice.page == frames[0].page).cloned().collect();

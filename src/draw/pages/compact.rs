@@ -30,12 +30,15 @@ impl Pages {
     }
 
     /// Moves every patch of a page to the fullest of the others that have room. Returns false, having changed nothing,
-    /// if one does not fit.
+    /// if one does not fit or is of a canvas, whose pixels only the GPU may have.
     fn evacuate(&mut self, number: usize, emptiest_first: &[usize]) -> bool {
         let mut leaving = Vec::new();
         for (at, packed) in self.packed.iter().enumerate() {
             let own = packed.patches.iter().enumerate().filter(|(_, (patch, _))| patch.page as usize == number);
             leaving.extend(own.map(|(place, &(patch, _))| (at, place, patch)));
+        }
+        if leaving.iter().any(|&(at, ..)| self.canvases.contains(&(at as u32))) {
+            return false;
         }
         leaving.sort_by_key(|(.., patch)| Reverse(patch.size.y));
 

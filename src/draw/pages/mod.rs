@@ -1,8 +1,10 @@
 //! Packs images into the layers of one texture array, so that any mix of them is one draw call.
 
+mod canvases;
 mod compact;
 mod patch;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
@@ -46,6 +48,12 @@ pub(crate) struct PackedImage {
     /// The whole image, unless it is larger than a page.
     pub whole: Option<AtlasEntry>,
     pub patches: Vec<(Patch, AllocId)>,
+    /// The last frame that had a record of it, and the pointer to that.
+    pub record: Cell<(u64, u32)>,
+    has_normals: bool,
+    /// For a canvas: the serial of the last change that the atlas has, and the last frame that has asked about that.
+    drawn: u64,
+    checked: u64,
 }
 
 impl PackedImage {
@@ -89,6 +97,9 @@ pub(crate) struct Pages {
     /// Patches that the GPU has not been sent, each by its image's place in `packed` and its own among the patches.
     fresh: Vec<(u32, usize)>,
     borderless: usize,
+    with_normals: usize,
+    /// The places in `packed` of the canvases.
+    canvases: Vec<u32>,
     /// Whether room has been freed since [`tidy`](Self::tidy) last looked.
     has_gaps: bool,
     #[cfg(feature = "internals")]
@@ -103,6 +114,11 @@ impl Pages {
     /// Whether any instance may be [`CLAMPED`](super::Instance::CLAMPED).
     pub fn has_borderless(&self) -> bool {
         self.borderless > 0
+    }
+
+    /// Whether any image that has been drawn has a normal map.
+    pub fn has_normals(&self) -> bool {
+        self.with_normals > 0
     }
 
     /// An image, if it is in one piece and was last drawn from this atlas.
@@ -143,7 +159,11 @@ impl Pages {
             self.packed.len() as u32 - 1
         });
         self.fresh.extend((0..patches.len()).map(|patch| (at, patch)));
-        self.packed[at as usize] = PackedImage { image: Rc::downgrade(image), whole: None, patches };
+        let has_normals = image.normals.is_some();
+        self.with_normals += usize::from(has_normals);
+        self.canvases.extend(image.canvas.is_some().then_some(at));
+        self.packed[at as usize] =
+            PackedImage { image: Rc::downgrade(image), patches, has_normals, ..PackedImage::default() };
         self.packed[at as usize].locate();
         self.by_address.insert(Rc::as_ptr(image), at);
         Ok(at)
@@ -171,6 +191,8 @@ impl Pages {
                 let dead = std::mem::take(&mut self.packed[at]);
                 self.by_address.remove(&dead.image.as_ptr());
                 self.release(&dead.patches);
+                self.with_normals -= usize::from(dead.has_normals);
+                self.canvases.retain(|&canvas| canvas != at as u32);
                 self.free.push(at as u32);
             }
         }
@@ -198,10 +220,12 @@ impl Pages {
         (0..).zip(&self.pages).filter_map(|(number, page)| Some([page.layer?, number]))
     }
 
-    /// Makes the next [`upload`](Self::upload) send everything, as a new device needs.
+    /// Makes the next [`upload`](Self::upload) send everything, as a new device needs. Call it before a
+    /// list is made, so that canvases get their stamps again.
     pub fn resend_all(&mut self) {
         self.fresh.clear();
-        for (at, packed) in (0..).zip(&self.packed) {
+        for (at, packed) in (0..).zip(&mut self.packed) {
+            packed.drawn = 0;
             self.fresh.extend((0..packed.patches.len()).map(|patch| (at, patch)));
         }
     }
@@ -215,7 +239,9 @@ impl Pages {
         for (at, patch) in self.fresh.drain(..) {
             let packed = &self.packed[at as usize];
             if let (Some(image), Some((patch, _))) = (packed.image.upgrade(), packed.patches.get(patch)) {
-                let bytes = patch.pixels(&image, &mut buffer);
+                let copy = image.canvas.as_ref().map(|canvas| canvas.copy.borrow());
+                let rgba = copy.as_ref().and_then(|copy| copy.as_ref()).unwrap_or(&image.rgba);
+                let bytes = patch.pixels(rgba, &mut buffer);
                 write(patch, bytes);
                 #[cfg(feature = "internals")]
                 {

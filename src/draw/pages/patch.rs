@@ -1,8 +1,9 @@
 //! The rectangles that an image is cut into, and their pixels.
 
 use glam::{IVec2, UVec2, Vec2};
+use image::RgbaImage;
 
-use crate::draw::{Instance, MAX_PATCH, PAGE_SIDE, Pixels};
+use crate::draw::{Instance, MAX_PATCH, PAGE_SIDE, Pixels, Region};
 
 /// A rectangle of an image, and where it lies in the atlas.
 #[derive(Clone, Copy, Default)]
@@ -51,21 +52,39 @@ impl Patch {
         [from.x, from.y, to.x, to.y]
     }
 
+    /// The rectangle of the image that it shows, with the pixel of its page at which that starts.
+    pub fn inside(&self) -> (Region, UVec2) {
+        (Region { corner: self.source.as_ivec2(), size: self.size }, self.corner + self.border)
+    }
+
+    /// The same for that and for the eight pieces of its border, in an image of some size.
+    pub fn with_border(&self, image: UVec2) -> impl Iterator<Item = (Region, UVec2)> {
+        let last = image - 1;
+        // For the border before, the inside, and the border after: where it is from, how large it is, and where it goes.
+        let from = [self.source.saturating_sub(UVec2::ONE), self.source, (self.source + self.size).min(last)];
+        let size = [UVec2::ONE, self.size, UVec2::ONE];
+        let to = [self.corner, self.corner + 1, self.corner + 1 + self.size];
+        (0..9).map(move |piece| {
+            let pick = |of: [UVec2; 3]| UVec2::new(of[piece % 3].x, of[piece / 3].y);
+            (Region { corner: pick(from).as_ivec2(), size: pick(size) }, pick(to))
+        })
+    }
+
     /// The patch's pixels with their border: the image's own neighbours where it goes on, else its edge repeated.
-    pub(super) fn pixels<'a>(&self, image: &'a Pixels, buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    pub(super) fn pixels<'a>(&self, image: &'a RgbaImage, buffer: &'a mut Vec<u8>) -> &'a [u8] {
         if self.border == 0 {
-            return &image.rgba;
+            return image;
         }
         let size = self.size.as_ivec2();
-        let last = image.size().as_ivec2() - 1;
+        let last = UVec2::from(image.dimensions()).as_ivec2() - 1;
         let offset = |x: i32, y: i32| {
             let at = (self.source.as_ivec2() + IVec2::new(x, y)).clamp(IVec2::ZERO, last);
-            4 * (at.y as usize * image.rgba.width() as usize + at.x as usize)
+            4 * (at.y as usize * image.width() as usize + at.x as usize)
         };
         buffer.clear();
         for y in -1..=size.y {
             for (x, length) in [(-1, 1), (0, size.x as usize), (size.x, 1)] {
-                buffer.extend_from_slice(&image.rgba.as_raw()[offset(x, y)..][..4 * length]);
+                buffer.extend_from_slice(&image.as_raw()[offset(x, y)..][..4 * length]);
             }
         }
         buffer

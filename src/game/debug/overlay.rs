@@ -9,7 +9,7 @@ use crate::game::Debugger;
 use crate::scene::Scene;
 use crate::scene::collision::{Collider, Convex, Group};
 use crate::scene::tree::{NONE, Shown};
-use crate::view::{Inherited, SceneView, Viewport, Visitor, look};
+use crate::view::{Inherited, Look, SceneView, Viewport, Visitor, look};
 
 const BOUNDS: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.35);
 const ANCHOR: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.9);
@@ -72,6 +72,22 @@ impl<F: FnMut(u32, Affine2)> Visitor for EveryNode<'_, F> {
 }
 
 impl Pen<'_, '_> {
+    fn nodes(&mut self, look: &Look, view: &SceneView) {
+        let (scene, shown) = (look.scene, look.walker.shown);
+        let visit = |index, to_pixels| {
+            if !self.painter.is_full() {
+                self.bounds_and_anchor(scene, index, &to_pixels);
+            }
+        };
+        look.walker.walk(view, &mut EveryNode { shown, view, visit });
+        let visit = |index, _| {
+            if !self.painter.is_full() {
+                self.collider(scene, index, &view.world_to_pixels());
+            }
+        };
+        look.walker.walk(view, &mut EveryNode { shown, view, visit });
+    }
+
     fn bounds_and_anchor(&mut self, scene: &Scene, index: u32, to_pixels: &Affine2) {
         if let Some(bounds) = scene.local_bounds(index) {
             self.line(bounds.corners().map(|corner| to_pixels.transform_point2(corner)), true, 1.0, BOUNDS);
@@ -110,21 +126,14 @@ pub(crate) fn draw(
 ) {
     let stats = painter.stats();
     let mut pen = Pen { painter, outline: Tessellator::default(), width: (viewport.matrix().x_axis.x * 0.75).max(1.0) };
-    look(scene, |mut look| {
-        let (scene, shown) = (look.scene, look.walker.shown);
-        for view in &SceneView::of_scene(scene, viewport) {
-            let visit = |index, to_pixels| {
-                if !pen.painter.is_full() {
-                    pen.bounds_and_anchor(scene, index, &to_pixels);
-                }
-            };
-            look.walker.walk(view, &mut EveryNode { shown, view, visit });
-            let visit = |index, _| {
-                if !pen.painter.is_full() {
-                    pen.collider(scene, index, &view.world_to_pixels());
-                }
-            };
-            look.walker.walk(view, &mut EveryNode { shown, view, visit });
+    look(scene, |look| {
+        let screen = SceneView::of_scene(look.scene, viewport);
+        screen.iter().for_each(|view| pen.nodes(&look, view));
+        for (view, area, to_pixels) in look.subviews(&screen) {
+            if let Some(outer) = pen.painter.narrow_clip(area, &to_pixels) {
+                pen.nodes(&look, &view);
+                pen.painter.restore_clip(outer);
+            }
         }
     });
     let to_pixels = SceneView::of_world(scene, viewport).world_to_pixels();
@@ -141,10 +150,12 @@ pub(crate) fn draw(
         (false, speed) => format!("speed {speed}"),
     };
     let lines = format!(
-        "{:.1} ms   {} draw calls   {} quads\n{} nodes   {} colliders   {state}{}\nF5 pause   F6 step   F7 slow   F8 pause on contact   F9 dump",
+        "{:.1} ms   {} draw calls   {} quads\n{} passes   {:.1} MiB of targets\n{} nodes   {} colliders   {state}{}\nF5 pause   F6 step   F7 slow   F8 pause on contact   F9 dump",
         debug.frame_time * 1000.0,
         stats.draw_calls,
         stats.quads,
+        stats.passes,
+        stats.target_bytes as f32 / 1_048_576.0,
         scene.len(),
         scene.each::<Collider>().count(),
         if debugger.pause_on_contact == Group::NONE { "" } else { "   pauses on contact" },

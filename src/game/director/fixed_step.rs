@@ -1,6 +1,7 @@
 //! The fixed update.
 
 use super::Director;
+use crate::game::Stage;
 
 /// The most seconds that one frame catches up on.
 const CATCH_UP: f64 = 0.1;
@@ -14,20 +15,19 @@ impl Director {
         // Frames that add up to a step may fall a hair short of it.
         while self.stack.top.owed >= length * (1.0 - 1e-5) {
             self.stack.top.owed -= length;
-            let eye = self.cx.scene.camera.position;
-            self.cx.scene.camera.lag = 0.0;
+            self.cx.scene.each_camera(|camera, _| camera.begin_fixed_step());
             self.cx.scene.tree.begin_fixed_step();
             self.cx.input.begin_fixed_step();
             let updated = self.running.screen.fixed_update(&mut self.cx, step);
             self.keep(updated);
+            self.run_systems(Stage::Fixed, step);
             self.cx.scene.tree.end_fixed_step();
-            self.cx.scene.camera.way_back =
-                Some(eye - self.cx.scene.camera.position).filter(|way| way.is_finite()).unwrap_or_default();
+            self.cx.scene.each_camera(|camera, _| camera.end_fixed_step());
             self.step_contacts(step);
             self.cx.input.end_fixed_step();
         }
         let lag = (1.0 - self.stack.top.owed / length).clamp(0.0, 1.0) as f32;
         self.cx.scene.tree.set_lag(lag);
-        self.cx.scene.camera.lag = lag;
+        self.cx.scene.each_camera(|camera, _| camera.set_lag(lag));
     }
 }

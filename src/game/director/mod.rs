@@ -7,9 +7,10 @@ mod transition;
 
 use crate::base::error::{Error, GameError, GameResult};
 use crate::game::debug::DebugSession;
-use crate::game::{Callback, Context, RunningScreen};
+use crate::game::{Callback, Context, RunningScreen, Stage};
 use crate::input::Event;
 use crate::input::replay::Recorder;
+use crate::scene::CLOCK_PERIOD;
 use crate::scene::action::{Request, RequestKind};
 use crate::scene::tree::ROOT;
 use crate::{ui, view};
@@ -27,7 +28,7 @@ enum FrameStage {
     FixedSteps,
     Update,
     Actions,
-    /// Scrolling, particles and animated tiles.
+    /// Scrolling, particles, trails and animated tiles.
     Visuals,
     Contacts,
     Camera,
@@ -115,8 +116,8 @@ impl Director {
             recorder.frame(dt)?;
         }
         if self.cx.assets.step(dt) {
-            self.cx.scene.resize_sprites();
-            self.stack.held_scenes().for_each(|(_, scene)| scene.resize_sprites());
+            self.cx.scene.follow_reloads();
+            self.stack.held_scenes().for_each(|(_, scene)| scene.follow_reloads());
         }
         self.last_dt = dt;
         self.debug.note_frame_time(dt);
@@ -125,6 +126,8 @@ impl Director {
             self.cx.input.drop_backlog();
             return Ok(());
         };
+        self.cx.frame_time = dt;
+        self.picture.clock = (self.picture.clock + f64::from(dt)) % CLOCK_PERIOD;
         self.run_stages(FrameStage::Transition, dt);
         self.outcome()
     }
@@ -144,15 +147,20 @@ impl Director {
                 FrameStage::Update => {
                     let updated = self.running.screen.update(&mut self.cx, game_dt);
                     self.keep(updated);
+                    self.run_systems(Stage::Update, game_dt);
                 }
                 FrameStage::Actions => self.step_actions(dt),
-                FrameStage::Visuals => self.cx.scene.step_visuals(dt),
+                FrameStage::Visuals => {
+                    self.run_systems(Stage::Visuals, game_dt);
+                    self.cx.scene.step_visuals(dt);
+                }
                 FrameStage::Contacts => {
                     self.step_contacts(dt);
                     self.deliver_requests();
                 }
                 FrameStage::Camera => {
-                    self.cx.scene.step_camera(game_dt);
+                    self.cx.scene.step_cameras(game_dt);
+                    self.run_systems(Stage::Late, game_dt);
                     self.cx.input.end_frame();
                 }
                 FrameStage::Screens => self.change_screens(),
@@ -165,6 +173,11 @@ impl Director {
                 }
             }
         }
+    }
+
+    fn run_systems(&mut self, stage: Stage, dt: f32) {
+        let result = self.cx.run_systems(stage, dt);
+        self.keep(result);
     }
 
     /// Fits every scene to the window, and puts the widgets of those that are drawn in place.

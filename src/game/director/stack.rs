@@ -76,7 +76,7 @@ impl Director {
         self.lay_out_running_screen();
         self.running = as_teleports(&mut self.cx, set_up)?;
         self.hook(Screen::enter);
-        self.cx.scene.step_camera(0.0);
+        self.cx.scene.step_cameras(0.0);
         Ok(())
     }
 
@@ -116,6 +116,7 @@ impl Director {
         let transition = self.stack.transition.as_ref();
         let pixels = self.cx.display.viewport(self.cx.scene.size(), self.cx.display.pixels).region.size.as_vec2();
         self.cx.scene.in_transition = transition.map_or(ScreenPlacement::WHOLE, |it| it.picture(pixels).new);
+        self.cx.is_transition_running = transition.is_some();
         if transition.is_none() {
             self.stack.gone.clear();
         }
@@ -134,7 +135,7 @@ impl Director {
             self.change_screen(change);
         }
         // A screen may have asked for it while being set up or resumed.
-        let transition = self.cx.transition.take().filter(|transition| transition.seconds > 0.0);
+        let transition = self.cx.transition.take().filter(|pending| pending.transition.seconds > 0.0);
         if let Some(shown) = shown {
             self.stack.transition = transition.map(|transition| ActiveTransition::new(transition, shown));
         }

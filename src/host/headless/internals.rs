@@ -7,6 +7,7 @@ use super::{Headless, renderer};
 use crate::base::error::Error;
 pub use crate::base::fast_paths::FastPath;
 pub use crate::base::geometry::Orientation;
+use crate::draw::{CompiledShader, Instance, Material};
 pub use crate::formats::*;
 use crate::gpu::Recorded;
 use crate::scene::Scene;
@@ -109,7 +110,11 @@ pub struct DrawnInstance {
     pub quad: [Vec2; 3],
     /// Its area, colour, page and flags, as bits.
     pub look: [u32; 4],
-    /// A description of its run, which has the blend and the clip.
+    /// What its records say, but for where it is and where they are.
+    pub paint: Vec<[u32; 4]>,
+    /// The pixels that its clip leaves.
+    pub clip: crate::Rect,
+    /// A description of its run, which has the blend, the clip and the shader.
     pub run: std::rc::Rc<str>,
 }
 
@@ -119,22 +124,40 @@ pub fn instances(game: &Headless) -> Vec<DrawnInstance> {
     let quads: Vec<_> = quads(game).collect();
     let mut all = Vec::new();
     for run in list.passes.iter().flat_map(|pass| &list.runs[pass.runs.clone()]) {
-        let range = run.instances.clone();
-        let run: std::rc::Rc<str> = format!("{:?} in {:?}", run.blend, list.clips[run.clip as usize]).into();
+        let (range, clip) = (run.instances.clone(), list.clips[run.clip as usize].region.rect());
+        let values = run.shading.program.as_ref().map(|program| &program.compiled);
+        let run: std::rc::Rc<str> = {
+            let shader = run.shading.program.as_ref().map(|program| &program.name);
+            format!("{:?} in {:?} by {shader:?}", run.blend, list.clips[run.clip as usize]).into()
+        };
         all.extend(range.map(|at| {
             let [.., area_start, area_end, color, page]: [u32; 10] = bytemuck::cast(list.instances.kept[at as usize]);
-            DrawnInstance { quad: quads[at as usize], look: [area_start, area_end, color, page], run: run.clone() }
+            let paint = list.records.describe(page >> Instance::PAINT_SHIFT, values);
+            let look = [area_start, area_end, color, page % (1 << Instance::PAINT_SHIFT)];
+            DrawnInstance { quad: quads[at as usize], look, paint, clip, run: run.clone() }
         }));
     }
     all
 }
 
-/// How many passes the last draw list has.
-pub fn passes(game: &Headless) -> usize {
-    game.director.picture.frame.list.passes.len()
+/// How many pixels each pass of the last draw list has.
+pub fn pass_pixels(game: &Headless) -> Vec<u64> {
+    game.director.picture.frame.list.passes.iter().map(|pass| pass.region.area()).collect()
 }
 
 /// How many bytes of images have been sent to the GPU so far.
 pub fn uploaded_bytes(game: &Headless) -> u64 {
     game.director.picture.frame.pages.uploaded_bytes
+}
+
+/// How many stamps a canvas is keeping, as it has no copy of its pixels with them.
+pub fn waiting_stamps(canvas: &crate::scene::Canvas) -> usize {
+    crate::scene::Stamps::of(&canvas.image().pixels).changes.len()
+}
+
+/// Gives a material's shader a new version whose text has not been checked, for a driver to refuse.
+pub fn reload_unchecked(material: &Material, source: &str) {
+    let compiled =
+        CompiledShader { source: source.into(), ..material.with_current(|it| it.program().compiled.clone()) };
+    material.replace_shader(&Material::new("unchecked".into(), "unchecked".into(), compiled));
 }

@@ -11,6 +11,8 @@ use glam::{UVec2, Vec2};
 
 pub(crate) use capture::Capture;
 pub use screenshot::Screenshot;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use screenshot::save_wanted;
 
 use crate::base::error::{Error, GameResult};
 use crate::draw::DrawStats;
@@ -57,7 +59,17 @@ impl Headless {
     /// negative, NaN or infinite is an error that changes nothing.
     pub fn step(&mut self, dt: f32) -> GameResult {
         self.warnings.take();
-        self.director.frame(dt)
+        let result = self.director.frame(dt);
+        self.save_screenshots();
+        result
+    }
+
+    /// Saves those that the game has asked for.
+    pub(crate) fn save_screenshots(&mut self) {
+        let size = self.director.cx.display.pixels;
+        screenshot::save_wanted(&mut self.director, |director| {
+            Screenshot::take(director, renderer(&mut self.renderer)?, size)
+        });
     }
 
     /// Runs frames of 1/60 s, and stops early if the game quits.

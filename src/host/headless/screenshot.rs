@@ -119,6 +119,25 @@ impl Screenshot {
     }
 }
 
+/// Saves one picture wherever the game has asked for it. A failure is a warning.
+pub(crate) fn save_wanted(director: &mut Director, take: impl FnOnce(&mut Director) -> Result<Screenshot, Error>) {
+    if director.cx.screenshots.is_empty() {
+        return;
+    }
+    let picture = take(director);
+    for path in std::mem::take(&mut director.cx.screenshots) {
+        // If the folder cannot be made, saving says why.
+        _ = path.parent().map(std::fs::create_dir_all);
+        if let Err(error) = picture.as_ref().map_err(Error::clone).and_then(|picture| picture.save(&path)) {
+            director
+                .cx
+                .assets
+                .warnings
+                .add_or_repeat(format!("the screenshot {} was not saved: {error}", path.display()));
+        }
+    }
+}
+
 impl fmt::Debug for Screenshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Screenshot({}x{})", self.size.x, self.size.y)

@@ -195,6 +195,11 @@ impl Host {
             if let Some(capture) = &mut self.run.capture {
                 capture.frame(|| Screenshot::take(&mut self.director, renderer, self.run.capture_size))?;
             }
+            #[cfg(not(target_arch = "wasm32"))]
+            super::headless::save_wanted(&mut self.director, |director| {
+                let size = renderer.drawable(director.cx.display.pixels);
+                Screenshot::take(director, renderer, size)
+            });
             if size.min_element() == 0 {
                 return Ok(false);
             }
@@ -203,6 +208,11 @@ impl Host {
             renderer.present(surface, &frame.list, &mut frame.pages, || window.pre_present_notify())
         };
         let mut presented = draw();
+        // A page's canvas can be read only until the browser has shown it.
+        #[cfg(target_arch = "wasm32")]
+        if matches!(presented, Ok(true)) {
+            super::web::download_screenshots(&mut self.director.cx, &window);
+        }
         if renderer.is_lost() {
             *graphics = None;
             presented = self.open(events).map(|()| false);

@@ -10,6 +10,7 @@ use glam::{Affine2, Vec2, Vec4};
 use super::Tree;
 use crate::base::geometry::Rect;
 use crate::base::state_hash::StateHash;
+use crate::draw::Image;
 use crate::draw::{Painter, Quad};
 
 /// A part that gives its node something to show. A node has at most one.
@@ -21,6 +22,14 @@ pub(crate) trait Visual {
     fn covers(&self, _anchor: Vec2, _point: Vec2) -> bool {
         true
     }
+
+    /// Whether it is picked at a point of its node's space.
+    fn is_at(&self, anchor: Vec2, point: Vec2) -> bool {
+        self.bounds(anchor).is_some_and(|bounds| bounds.contains(point)) && self.covers(anchor, point)
+    }
+
+    /// Gives each image of the game's that it may show. A canvas needs this of its stamps, to keep them in order.
+    fn each_image(&self, _visit: &mut dyn FnMut(&Image)) {}
 
     /// Adds its instances. It is called whether or not it is in view, and should cull as cheaply as it can.
     fn draw(&self, at: &Placement, painter: &mut Painter);
@@ -62,6 +71,8 @@ pub(crate) struct Step {
     /// The node's own share of the frame. It is above 0.
     pub seconds: f64,
     pub world: Affine2,
+    /// Where the node is seen in the world, which may be between two fixed steps.
+    pub shown_position: Vec2,
     /// Differs from node to node, and is the same on every run.
     pub seed: u64,
 }
@@ -77,6 +88,7 @@ pub struct Hooks<T> {
     pub(super) as_visual: Option<fn(&T) -> &dyn Visual>,
     pub(super) as_stepped: Option<fn(&mut T) -> &mut dyn Stepped>,
     pub(super) is_modifier: bool,
+    pub(super) is_paint: bool,
     pub(super) hash: fn(&T, &mut StateHash),
     pub(super) describe: Option<fn(&T) -> String>,
     pub(super) presence_changed: fn(&mut Tree, u32, bool),
@@ -89,6 +101,7 @@ impl<T> Hooks<T> {
             as_visual: None,
             as_stepped: None,
             is_modifier: false,
+            is_paint: false,
             hash: |_, _| {},
             describe: None,
             presence_changed: |_, _, _| {},
@@ -112,11 +125,25 @@ impl<T> Hooks<T> {
         Self { is_modifier: true, ..Self::data() }
     }
 
+    /// A modifier that only changes the colours of what its node draws, and is among the [`Paints`](super::Paints). A
+    /// sprite with no children and no other kind stays in the loop for runs of sprites.
+    pub(crate) fn paint() -> Self
+    where
+        T: Debug,
+    {
+        Self { is_paint: true, ..Self::modifier() }
+    }
+
     pub(crate) fn visual() -> Self
     where
         T: Debug + Visual,
     {
         Self { as_visual: Some(|part| part), ..Self::data() }
+    }
+
+    /// A visual that the walk must look into.
+    pub(crate) fn also_modifier(self) -> Self {
+        Self { is_modifier: true, ..self }
     }
 
     pub(crate) fn stepped(self) -> Self

@@ -8,6 +8,7 @@ mod hooks;
 mod interpolation;
 mod modifiers;
 mod node;
+mod paints;
 mod parallax;
 mod parts;
 mod shown;
@@ -30,9 +31,11 @@ use children::{Children, SiblingOrder};
 pub use hooks::Hooks;
 pub(crate) use hooks::{Placement, Step, StepResult, Stepped, Visual};
 pub(crate) use modifiers::Dimmed;
-pub use modifiers::{Clip, YSort};
+pub use modifiers::{Clip, Layers, YSort};
 pub(crate) use node::shear;
 pub use node::{Node, NodeId};
+pub use paints::Flash;
+pub(crate) use paints::Paints;
 pub(crate) use parallax::Period;
 pub use parallax::{Parallax, Plane};
 pub use parts::Part;
@@ -109,6 +112,8 @@ pub(crate) struct Tree {
     pub branches: Bits,
     /// Nodes that have a part which is a [modifier](Hooks::modifier).
     modified: Bits,
+    /// Those of them that have one which is more than [paint](Hooks::paint).
+    restructured: Bits,
     pub change_log: change_log::ChangeLog,
     interpolation: interpolation::Interpolation,
     pub fast_paths: FastPaths,
@@ -260,6 +265,7 @@ impl Tree {
             self.branches.reach(index);
             self.recomputed.reach(index);
             self.modified.reach(index);
+            self.restructured.reach(index);
             self.change_log.reach(index);
             index
         });
@@ -332,6 +338,7 @@ impl Tree {
             }
             self.dirty.remove(index);
             self.modified.remove(index);
+            self.restructured.remove(index);
             self.links[index as usize].parent = NONE;
             self.change_log.forget(index);
             let slot = &mut self.slots[index as usize];
@@ -387,9 +394,13 @@ impl Tree {
             && other != id
         {
             self.parts.by_id_mut(other).forget(index);
+            self.recount_modifiers(index);
         }
         if hooks.is_modifier {
             self.modified.insert(index);
+        }
+        if hooks.is_modifier && !hooks.is_paint {
+            self.restructured.insert(index);
         }
         (hooks.presence_changed)(self, index, true);
         old
@@ -403,10 +414,15 @@ impl Tree {
             self.links[index as usize].visual = None;
         }
         if hooks.is_modifier {
-            self.modified.set(index, self.parts.of(index).any(|store| store.is_modifier()));
+            self.recount_modifiers(index);
         }
         (hooks.presence_changed)(self, index, false);
         Some(old)
+    }
+
+    fn recount_modifiers(&mut self, index: u32) {
+        self.modified.set(index, self.parts.of(index).any(|store| store.is_modifier()));
+        self.restructured.set(index, self.parts.of(index).any(|store| store.is_modifier() && !store.is_paint()));
     }
 
     /// What a node shows.
@@ -421,8 +437,27 @@ impl Tree {
     }
 
     pub fn each_mut<T: Part>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut T)> {
+        self.touch_all(|parts, at| parts.store_mut::<T>().word(at));
+        let scene = self.id;
+        let parts = self.parts.store_mut::<T>().zip_mut(&mut self.slots);
+        parts.map(move |(index, part, slot)| (handle(scene, index, slot), &mut slot.node, part))
+    }
+
+    pub fn each_pair_mut<A: Part, B: Part>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut A, &mut B)> {
+        self.touch_all(|parts, at| Some(parts.store::<A>()?.word(at)? & parts.store::<B>()?.word(at)?));
+        let (scene, (firsts, seconds)) = (self.id, self.parts.two_stores_mut::<A, B>());
+        let mut seconds = seconds.iter_mut().peekable();
+        firsts.zip_mut(&mut self.slots).filter_map(move |(index, first, slot)| {
+            while seconds.next_if(|&(other, _)| other < index).is_some() {}
+            let (_, second) = seconds.next_if(|&(other, _)| other == index)?;
+            Some((handle(scene, index, slot), &mut slot.node, first, second))
+        })
+    }
+
+    /// [Touches](Self::touch) a set of nodes, which is given word by word.
+    fn touch_all(&mut self, word: impl Fn(&mut Parts, usize) -> Option<u64>) {
         let mut at = 0;
-        while let Some(word) = self.parts.store_mut::<T>().word(at) {
+        while let Some(word) = word(&mut self.parts, at) {
             if self.change_log.recording {
                 ones(at, word).for_each(|index| self.remember_pose(index));
             }
@@ -433,9 +468,6 @@ impl Tree {
             self.any_dirty |= word != 0;
             at += 1;
         }
-        let scene = self.id;
-        let parts = self.parts.store_mut::<T>().zip_mut(&mut self.slots);
-        parts.map(move |(index, part, slot)| (handle(scene, index, slot), &mut slot.node, part))
     }
 }
 

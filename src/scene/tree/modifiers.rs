@@ -61,3 +61,73 @@ impl Part for Dimmed {
         Hooks::modifier()
     }
 }
+
+/// Some of 32 layers, joined with `|`. As a part, it puts a node and its descendants on them.
+///
+/// A node under the root is on the nearest `Layers` at or above it, or else on layer 0. A camera draws what is on any of
+/// its [`layers`](crate::Camera::layers), and obeys the effects and lights there. A child may show where its parent does
+/// not. The HUD has no layers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Layers(u32);
+
+impl Layers {
+    /// Every layer.
+    pub const ALL: Self = Self(u32::MAX);
+    /// No layer.
+    pub const NONE: Self = Self(0);
+
+    /// The layer of a number from 0 to 31.
+    ///
+    /// # Panics
+    /// For a higher number. In a `const`, that is a compile error.
+    pub const fn new(number: u32) -> Self {
+        assert!(number < 32, "a layer's number must be from 0 to 31");
+        Self(1 << number)
+    }
+
+    /// `self | other`, for use in a `const`.
+    #[must_use]
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether the two have a layer in common.
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// Layer 0.
+impl Default for Layers {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
+impl std::ops::BitOr for Layers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        self.or(other)
+    }
+}
+
+impl std::ops::Not for Layers {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl std::fmt::Debug for Layers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Layers{:?}", (0..32).filter(|number| self.0 >> number & 1 != 0).collect::<Vec<_>>())
+    }
+}
+
+impl Part for Layers {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::modifier().describe(|layers| format!("{layers:?}"))
+    }
+}

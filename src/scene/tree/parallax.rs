@@ -64,7 +64,8 @@ impl Parallax {
 /// ```
 ///
 /// The copies of a repeating plane are only pictures: world positions and colliders belong to the original.
-/// Planes inside a repeating plane do not repeat on their own.
+/// Planes inside a repeating plane do not repeat on their own. Its descendants keep their materials, gradients,
+/// flashes and layers, and may be unlit; their effects, masks, lights and views are ignored, with a warning.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plane {

@@ -37,6 +37,7 @@ pub(crate) trait AnyStore: Any {
     fn word(&self, at: usize) -> Option<u64>;
     fn forget(&mut self, index: u32);
     fn is_modifier(&self) -> bool;
+    fn is_paint(&self) -> bool;
     fn is_stepped(&self) -> bool;
     fn visual(&self, index: u32) -> Option<&dyn Visual>;
     fn stepped(&mut self, index: u32) -> Option<&mut dyn Stepped>;
@@ -59,6 +60,10 @@ impl<T: Part> AnyStore for Store<T> {
 
     fn is_modifier(&self) -> bool {
         T::__hooks().is_modifier
+    }
+
+    fn is_paint(&self) -> bool {
+        T::__hooks().is_paint
     }
 
     fn is_stepped(&self) -> bool {
@@ -127,6 +132,15 @@ impl Parts {
         });
         let store = (&mut *self.stores[place].1 as &mut dyn Any).downcast_mut();
         (StoreId::at(place), store.expect("a store is filed under its own type"))
+    }
+
+    /// # Panics
+    /// If the two types are one.
+    pub(super) fn two_stores_mut<A: Part, B: Part>(&mut self) -> (&mut Store<A>, &mut Store<B>) {
+        let places = [self.store_and_id::<A>().0.place(), self.store_and_id::<B>().0.place()];
+        let [(_, a), (_, b)] = self.stores.get_disjoint_mut(places).expect("a pair of parts must be of two types");
+        let stores = (&mut **a as &mut dyn Any).downcast_mut().zip((&mut **b as &mut dyn Any).downcast_mut());
+        stores.expect("a store is filed under its own type")
     }
 
     pub fn get<T: Part>(&self, index: u32) -> Option<&T> {

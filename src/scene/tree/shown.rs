@@ -4,7 +4,7 @@
 
 use glam::{Affine2, DAffine2, DVec2};
 
-use super::{Arrays, Bits, Dimmed, Link, NONE, Node, Part, Store, Tree, Visual, YSort, ones};
+use super::{Arrays, Bits, Dimmed, Link, NONE, Node, Paints, Part, Store, Tree, Visual, YSort, ones};
 use crate::base::radix_sort;
 
 /// The world transforms of a tree in which some nodes are interpolated.
@@ -251,9 +251,47 @@ impl<'a> Shown<'a> {
         Arrays::new(&self.tree.slots, self.worlds)
     }
 
-    /// The sets of the nodes that have children, and of those that have a modifier.
-    pub fn branches_and_modified(&self) -> [&'a [u64]; 2] {
-        [&self.tree.branches.words, &self.tree.modified.words]
+    /// The sets of the nodes that have children, and of those that have a modifier which is more than paint.
+    pub fn branches_and_restructured(&self) -> [&'a [u64]; 2] {
+        [&self.tree.branches.words, &self.tree.restructured.words]
+    }
+
+    /// The set of the nodes that have any modifier.
+    pub fn modified(&self) -> &'a [u64] {
+        &self.tree.modified.words
+    }
+
+    pub fn paints(&self) -> Paints<'a> {
+        Paints::of(&self.tree.parts)
+    }
+
+    /// The node, its parent, and so on up to the root.
+    pub fn lineage(&self, index: u32) -> impl Iterator<Item = u32> + use<'a> {
+        self.tree.lineage(index)
+    }
+
+    /// Whether neither it nor an ancestor is hidden or clear.
+    pub fn is_visible(&self, index: u32) -> bool {
+        self.lineage(index).map(|index| self.node(index)).all(|node| node.visible && node.tint().w > 0.0)
+    }
+
+    /// Which of two nodes comes first in the tree, where a parent comes before its children.
+    pub fn order(&self, a: u32, b: u32) -> std::cmp::Ordering {
+        let depths = [a, b].map(|index| self.lineage(index).count());
+        let shared = depths[0].min(depths[1]);
+        let lines = self.lineage(a).skip(depths[0] - shared).zip(self.lineage(b).skip(depths[1] - shared));
+        let Some((a, b)) = lines.take_while(|(a, b)| a != b).last() else { return depths[0].cmp(&depths[1]) };
+        match self.link(a).parent {
+            NONE => a.cmp(&b),
+            parent => {
+                let place = |index| self.children(parent).0.iter().position(|&child| child == index);
+                place(a).cmp(&place(b))
+            }
+        }
+    }
+
+    pub fn index(&self, id: super::NodeId) -> Option<u32> {
+        self.tree.index(id)
     }
 
     pub fn fast_paths(&self) -> &'a crate::base::fast_paths::FastPaths {

@@ -70,6 +70,14 @@ impl<T> Store<T> {
         })
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
+        let pages = self.pages.iter_mut().enumerate().filter(|(_, page)| page.present != 0);
+        pages.flat_map(|(at, page)| {
+            let items = page.items.as_deref_mut().map_or(&mut [][..], |items| items);
+            (at as u32 * 64..).zip(items).filter_map(|(index, item)| Some((index, item.as_mut()?)))
+        })
+    }
+
     /// Each value, with the item of `beside` at the same index.
     pub fn zip_mut<'a, U>(&'a mut self, beside: &'a mut [U]) -> impl Iterator<Item = (u32, &'a mut T, &'a mut U)> {
         let pages = self.pages.iter_mut().zip(beside.chunks_mut(64)).enumerate();

@@ -31,7 +31,7 @@ impl Tree {
     fn validate_free_slot(&self, index: u32) -> Result<(), String> {
         let is_retired = self.slots[index as usize].generation == 0;
         ensure!(self.free.has(index) != is_retired, "slot {index} is neither in use nor free");
-        let sets = [&self.dirty, &self.branches, &self.modified, &self.change_log.watched];
+        let sets = [&self.dirty, &self.branches, &self.modified, &self.restructured, &self.change_log.watched];
         ensure!(!sets.iter().any(|set| set.has(index)), "free slot {index} is still in a set");
         ensure!(self.parts.of(index).next().is_none(), "free slot {index} has a part");
         ensure!(self.sums.get(index).is_none(), "free slot {index} has a parallax sum");
@@ -46,6 +46,8 @@ impl Tree {
         ensure!(self.any_dirty || !self.dirty.has(index), "{index} is dirty in a clean tree");
         let has_modifier = self.parts.of(index).any(|store| store.is_modifier());
         ensure!(self.modified.has(index) == has_modifier, "`modified` is wrong about {index}");
+        let is_restructured = self.parts.of(index).any(|store| store.is_modifier() && !store.is_paint());
+        ensure!(self.restructured.has(index) == is_restructured, "`restructured` is wrong about {index}");
         let visuals = self.parts.of(index).filter(|store| store.visual(index).is_some()).count();
         ensure!(visuals == usize::from(link.visual.is_some()), "{index} has {visuals} visuals");
         ensure!(link.visual.is_none() || self.visual(index).is_some(), "{index} names the wrong visual");

@@ -1,10 +1,13 @@
 //! The parts that give a node something to show. Each implements [`Visual`](super::tree::Visual), and draws itself.
 
 mod animation;
+mod drawing;
+mod mesh;
 mod object;
 mod panel;
 mod particles;
 mod progress;
+mod rope;
 mod shape;
 mod sprite;
 #[cfg(test)]
@@ -12,15 +15,20 @@ mod tests;
 #[cfg(feature = "text")]
 mod text;
 mod tiles;
+mod trail;
 
 pub use animation::{Animation, AnimationFrame};
+pub use drawing::Drawing;
 use glam::Vec2;
+pub use mesh::Mesh;
 pub use object::{MapObject, ObjectShape};
 pub use panel::Panel;
 pub use particles::{Emitter, Orbit, Space, Spread};
 pub use progress::{Progress, Wipe};
+pub use rope::Rope;
 pub use shape::Shape;
 pub use sprite::Sprite;
+pub use trail::Trail;
 
 pub use crate::draw::Filter;
 #[cfg(feature = "text")]
@@ -33,4 +41,15 @@ use crate::base::geometry::Rect;
 /// The rectangle of some size whose anchor is at the origin.
 fn anchored(size: Vec2, anchor: Vec2) -> Rect {
     Rect::new(-anchor * size, (1.0 - anchor) * size)
+}
+
+/// The rectangle around some points, if there are any.
+fn around(points: impl Iterator<Item = Vec2>) -> Option<Rect> {
+    points.map(|point| Rect::new(point, point)).reduce(Rect::union)
+}
+
+/// Whether a point is within some distance of the line between two others.
+fn is_near(point: Vec2, [from, to]: [Vec2; 2], reach: f32) -> bool {
+    let (way, to_point) = (to - from, point - from);
+    to_point.distance(way * (to_point.dot(way) / way.length_squared()).clamp(0.0, 1.0)) <= reach
 }

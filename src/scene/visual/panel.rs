@@ -4,6 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::Sprite;
 use crate::base::geometry::Rect;
+use crate::draw::Image;
 use crate::draw::{Painter, SeamlessQuad};
 use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
@@ -49,6 +50,10 @@ impl Panel {
 }
 
 impl Visual for Panel {
+    fn each_image(&self, visit: &mut dyn FnMut(&Image)) {
+        self.sprite.each_image(visit);
+    }
+
     fn bounds(&self, anchor: Vec2) -> Option<Rect> {
         Some(super::anchored(self.size, anchor))
     }

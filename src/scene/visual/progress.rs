@@ -4,6 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::Sprite;
 use crate::base::geometry::{Rect, sin_cos};
+use crate::draw::Image;
 use crate::draw::{Painter, SeamlessQuad};
 use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
@@ -63,6 +64,10 @@ impl Progress {
 }
 
 impl Visual for Progress {
+    fn each_image(&self, visit: &mut dyn FnMut(&Image)) {
+        self.sprite.each_image(visit);
+    }
+
     fn bounds(&self, anchor: Vec2) -> Option<Rect> {
         Some(self.sprite.area(anchor))
     }

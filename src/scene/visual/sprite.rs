@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 
 use crate::base::geometry::Rect;
 use crate::base::state_hash::StateHash;
-use crate::draw::{Blend, BuiltinImages, DrawStyle, Filter, Image, Painter, Pixels, Quad};
+use crate::draw::{Blend, Builtins, DrawStyle, Filter, Image, Painter, Pixels, Quad};
 use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
 /// Shows an [`Image`], or a plain rectangle, at its node. Cheap to clone.
@@ -91,7 +91,7 @@ impl Sprite {
     }
 
     #[inline(always)]
-    pub(crate) fn pixels<'a>(&'a self, builtin: &'a BuiltinImages) -> &'a Rc<Pixels> {
+    pub(crate) fn pixels<'a>(&'a self, builtin: &'a Builtins) -> &'a Rc<Pixels> {
         self.image.as_ref().map_or(&builtin.white, |image| &image.pixels)
     }
 
@@ -113,11 +113,20 @@ impl Sprite {
 }
 
 impl Visual for Sprite {
+    fn each_image(&self, visit: &mut dyn FnMut(&Image)) {
+        self.image.iter().for_each(visit);
+    }
+
     fn bounds(&self, anchor: Vec2) -> Option<Rect> {
         Some(self.area(anchor))
     }
 
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        self.paint(at.quad(self.size), at.tint, painter);
+        let quad = at.quad(self.size);
+        if painter.margin() > 0.0 {
+            let (quad, margin) = (quad.flipped([self.flip_x, self.flip_y]), painter.margin() / self.size.abs());
+            return painter.picture_with_margin(quad, self.pixels(painter.builtin), margin, self.style(at.tint));
+        }
+        self.paint(quad, at.tint, painter);
     }
 }

@@ -8,11 +8,11 @@ mod props;
 
 use std::collections::HashMap;
 
-use glam::{Affine2, DMat2, DVec2, Vec4};
+use glam::{Affine2, DMat2, DVec2};
 
 use self::lattice::Lattice;
 use self::props::Contents;
-pub(super) use self::props::RepeatBuffers;
+pub(super) use self::props::{PlaneLook, PropCoat, RepeatBuffers};
 use super::SceneView;
 use super::scene_view::snapped;
 use crate::base::geometry::Rect;
@@ -27,6 +27,7 @@ pub(crate) struct Repetition<'a> {
     pub at: Placement,
     /// Its bounds, fitted to its neighbours.
     pub seamless: SeamlessQuad,
+    pub coat: PropCoat,
 }
 
 /// A plane's default period. While the plane holds the same visuals this only grows, so that a prop which sways at the
@@ -96,15 +97,15 @@ impl PlaneExtents {
     fn update_one(&mut self, plane: &Plane, view: &SceneView, shown: Shown, buffers: &mut RepeatBuffers) {
         let index = buffers.lineage[0];
         let root = buffers.lineage[buffers.lineage.len() - 1];
-        let is_shown = |&index: &u32| shown.node(index).visible && shown.node(index).tint().w > 0.0;
+
         let repeats = |&index: &u32| shown.modifier(index).is_some_and(Plane::repeats);
-        if root != view.root || !buffers.lineage.iter().all(is_shown) || buffers.lineage[1..].iter().any(repeats) {
+        if root != view.root || !shown.is_visible(index) || buffers.lineage[1..].iter().any(repeats) {
             return;
         }
         let eye = view.eye_along(buffers.lineage.iter().rev().copied(), shown);
         let seen = SeenPlane { index, plane, view, eye, area: Rect::centered(view.viewport.center, glam::Vec2::ONE) };
         // With a tint of nothing, the props are measured and not listed.
-        let Some(contents) = buffers.gather(index, Vec4::ZERO, shown) else { return };
+        let Some(contents) = buffers.gather(index, PlaneLook::default(), view, shown) else { return };
         let mut extent = self.get(&seen, shown).holding(&contents);
         if let Some(tiling) = seen.tiling(&extent, shown) {
             let is_spread = plane.repeat.map(|period| period == Period::Spread);
@@ -173,16 +174,16 @@ impl SeenPlane<'_> {
     }
 
     /// Gives `visit` the copies that meet the area, from back to front. When it returns false, the rest of that visual's
-    /// copies are passed over. `tint` is that of the plane's parent.
+    /// copies are passed over.
     pub fn each_repetition(
         &self,
         shown: Shown,
-        tint: Vec4,
+        look: PlaneLook,
         extents: Option<&PlaneExtents>,
         buffers: &mut RepeatBuffers,
         mut visit: impl FnMut(&Repetition) -> bool,
     ) {
-        let Some(contents) = buffers.gather(self.index, tint, shown) else { return };
+        let Some(contents) = buffers.gather(self.index, look, self.view, shown) else { return };
         // The plane may have changed since the last frame ended.
         let extent = extents.map(|extents| extents.get(self, shown)).unwrap_or_default().holding(&contents);
         let Some(Tiling { matrix, mut origin, lattice, .. }) = self.tiling(&extent, shown) else { return };
@@ -208,7 +209,7 @@ impl SeenPlane<'_> {
                     tint: prop.tint,
                 };
                 let seamless = SeamlessQuad { along: [corner + center + across, up], edges };
-                visit(&Repetition { index: prop.index, visual, at, seamless })
+                visit(&Repetition { index: prop.index, visual, at, seamless, coat: prop.coat })
             });
         }
     }

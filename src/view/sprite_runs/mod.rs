@@ -1,5 +1,6 @@
-//! The loop that draws most of a large scene: a run of siblings that are sprites and nothing more.
+//! The loop that draws most of a large scene: a run of siblings that are sprites, with no modifier but paint.
 
+mod painted;
 mod shuffled;
 
 use std::rc::Rc;
@@ -11,9 +12,9 @@ use crate::base::fast_paths::{FastPath, FastPaths};
 use crate::base::geometry::Rect;
 use crate::draw::simd::{is_shrunk, summed, twice};
 use crate::draw::{Blend, Instance};
-use crate::draw::{DrawStyle, Painter, Quad};
-use crate::scene::tree::{Arrays, Bits, NONE, Node, Shown, Store, ones};
-use crate::scene::visual::{Filter, Sprite};
+use crate::draw::{DrawStyle, Painter, Quad, Spaces};
+use crate::scene::tree::{Arrays, Bits, NONE, Node, Paints, Shown, Store, ones};
+use crate::scene::visual::Sprite;
 
 const BATCH: usize = 64;
 
@@ -57,6 +58,11 @@ pub(super) struct SpriteRun<'a> {
     sprites: &'a Store<Sprite>,
     /// Sets of nodes that take more than this loop can do.
     needs_general_path: [&'a [u64]; 2],
+    /// The set of those that have any modifier; or nothing, if none has paint.
+    modified: &'a [u64],
+    paints: &'a Paints<'a>,
+    spaces: &'a Spaces,
+    seen_by: &'a SceneView,
     tint: Vec4,
     /// From distances in the world to distances in pixels, by column.
     columns: [Vec4; 2],
@@ -74,7 +80,8 @@ impl<'a> SpriteRun<'a> {
     pub fn new(
         shown: Shown<'a>,
         sprites: &'a Store<Sprite>,
-        seen_by: &SceneView,
+        (paints, spaces): (&'a Paints<'a>, &'a Spaces),
+        seen_by: &'a SceneView,
         state: &Inherited,
         view: Rect,
     ) -> Self {
@@ -97,7 +104,11 @@ impl<'a> SpriteRun<'a> {
             nodes: shown.arrays(),
             fast_paths: shown.fast_paths(),
             sprites,
-            needs_general_path: shown.branches_and_modified(),
+            needs_general_path: shown.branches_and_restructured(),
+            modified: if paints.is_empty() { &[] } else { shown.modified() },
+            paints,
+            spaces,
+            seen_by,
             diagonal: (!seen_by.viewport.pixel_art && seen_by.matrix.x_axis.y == 0.0 && seen_by.matrix.y_axis.x == 0.0)
                 .then_some(columns[0] + columns[1]),
             tint: state.tint,
@@ -162,13 +173,13 @@ impl<'a> SpriteRun<'a> {
         (taken, count)
     }
 
-    /// Which of the 64 slots from `64 * at` on have children or a modifier.
+    /// Which of the 64 slots from `64 * at` on have children, or a modifier that is more than paint.
     #[inline(always)]
     fn needs_general_path(&self, at: usize) -> u64 {
         self.needs_general_path[0][at] | self.needs_general_path[1][at]
     }
 
-    /// How many at the start have neither children nor a modifier.
+    /// How many at the start do not need the general path.
     fn count_eligible(&self, slots: &[u32], is_run: bool) -> usize {
         let bits = |index: u32| self.needs_general_path(index as usize / 64) >> (index % 64);
         if is_run {
@@ -185,13 +196,23 @@ impl<'a> SpriteRun<'a> {
         }
         let mut done = 0;
         while done < slots.len() {
-            let (used, made) = self.make_some(&slots[done..], is_run, cache, painter);
-            painter.add(Blend::Normal, &cache.made[..made]);
+            let plain = self.count_unpainted(&slots[done..]);
+            let mut used = 0;
+            if plain > 0 {
+                let made;
+                (used, made) = self.make_some(&slots[done..done + plain], is_run, cache, painter);
+                painter.add(Blend::Normal, &cache.made[..made]);
+            }
             done += used;
-            if !slots.get(done).is_some_and(|&index| self.draw_slowly(index, painter)) {
+            let more = match slots.get(done) {
+                None => 0,
+                Some(_) if used == plain => self.draw_painted(&slots[done..], painter),
+                Some(&index) => usize::from(self.draw_slowly(index, painter)),
+            };
+            if more == 0 {
                 break;
             }
-            done += 1;
+            done += more;
         }
         done
     }
@@ -376,7 +397,7 @@ impl Paint {
             opacity: node.opacity.to_bits(),
             style_bits: style_bits(sprite),
             style: DrawStyle::new(tint, sprite.blend).color,
-            flags: forced | (u32::from(sprite.filter == Filter::Nearest) * Instance::NEAREST),
+            flags: sprite.filter.flags(forced),
             shows: usize::from(tint.w > 0.0 && !tint.is_nan()),
         }
     }

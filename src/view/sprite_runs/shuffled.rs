@@ -63,7 +63,9 @@ impl SpriteRun<'_> {
                     count += 1;
                 } else if place == UNUSUAL {
                     painter.add(Blend::Normal, &cache.made[..std::mem::take(&mut count)]);
-                    self.draw_slowly(index, painter);
+                    if self.draw_painted(&[index], painter) == 0 {
+                        self.draw_slowly(index, painter);
+                    }
                 }
             }
             painter.add(Blend::Normal, &cache.made[..count]);
@@ -79,7 +81,9 @@ impl SpriteRun<'_> {
             let seen = std::mem::take(&mut members[at])
                 & self.may_see(64 * at, 64.min(cache.cull.bounds.len() - 64 * at), cache);
             places[64 * at..][..64].fill(UNSEEN);
-            let count = wanted.iter_mut().zip(ones(at, seen)).map(|(wanted, index)| *wanted = index).count();
+            let painted = seen & self.modified.get(at).copied().unwrap_or(0);
+            ones(at, painted).for_each(|index| places[index as usize] = UNUSUAL);
+            let count = wanted.iter_mut().zip(ones(at, seen & !painted)).map(|(wanted, index)| *wanted = index).count();
             let mut rest = &wanted[..count];
             let is_run = super::is_run(rest);
             while !rest.is_empty() {

@@ -46,6 +46,7 @@ struct DecodedMap {
 impl Loader for TiledLoader {
     type Decoded = DecodedMap;
     type Asset = Map;
+    const HAS_NORMALS: bool = true;
 
     fn decode(&self, file: File, files: &mut Files) -> Result<DecodedMap, Error> {
         let mut map = tiled::parse(&file, &mut |from, named| files.read(&Search::named(from, named)))?;

@@ -118,7 +118,7 @@ impl Shape {
         let bounds = match &self.figure {
             Figure::Rounded(size, _) => super::anchored(*size, anchor),
             Figure::Line(points) | Figure::Polygon(points, _) => {
-                points.iter().map(|&point| Rect::new(point, point)).reduce(Rect::union).unwrap_or_default()
+                super::around(points.iter().copied()).unwrap_or_default()
             }
         };
         bounds.grow(self.stroke_width.max(0.0) / 2.0)
@@ -132,10 +132,7 @@ impl Visual for Shape {
 
     fn covers(&self, anchor: Vec2, point: Vec2) -> bool {
         let reach = self.stroke_width.max(0.0) / 2.0;
-        let near = |pair: &[Vec2]| {
-            let (way, to_point) = (pair[1] - pair[0], point - pair[0]);
-            to_point.distance(way * (to_point.dot(way) / way.length_squared()).clamp(0.0, 1.0)) <= reach
-        };
+        let near = |pair: &[Vec2]| super::is_near(point, [pair[0], pair[1]], reach);
         match &self.figure {
             Figure::Rounded(size, radii) => {
                 let past = ((point - (0.5 - anchor) * size).abs() - (size / 2.0 - radii)).max(Vec2::ZERO);
@@ -153,8 +150,10 @@ impl Visual for Shape {
     }
 
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        let reach = self.area(at.anchor).grow(self.stroke_width.max(0.0));
+        let area = self.area(at.anchor);
+        let reach = area.grow(self.stroke_width.max(0.0));
         if reach.transformed(&at.to_pixels).grow(2.0).intersects(painter.view()) {
+            painter.bound_shape(area, &at.to_pixels);
             painter.with_scratch(|outline, painter| draw::draw(self, at, outline, painter));
         }
     }

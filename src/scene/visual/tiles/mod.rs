@@ -279,6 +279,10 @@ fn address(cell: IVec2) -> ((i32, i32), usize) {
 }
 
 impl Visual for TileLayer {
+    fn each_image(&self, visit: &mut dyn FnMut(&Image)) {
+        self.palette.tiles.iter().for_each(|(_, tile)| visit(&tile.image));
+    }
+
     fn bounds(&self, _: Vec2) -> Option<Rect> {
         Some(self.area())
     }

@@ -1,13 +1,27 @@
 //! Turns pictures, placed in pixels, into instances.
 
+mod canvases;
+mod effects;
+mod lights;
+mod offscreen;
+mod paint;
+mod transitions;
+mod triangles;
+
 use std::rc::Rc;
 
 use glam::{Affine2, DVec2, Vec2, Vec4};
 
+pub(crate) use self::lights::LightSource;
+pub(crate) use self::offscreen::{Masking, Offscreen, OpenGroup};
+pub(crate) use self::paint::{Clock, Coat, LightMap, Paint, Spaces, Surface};
+pub(crate) use self::transitions::Reveal;
+pub use self::triangles::Vertex;
+pub(crate) use self::triangles::{Skin, StripPoint};
 use super::simd::is_shrunk;
 use super::{
-    AtlasEntry, Blend, BuiltinImages, Clipping, DrawList, DrawStats, DrawStyle, Filter, GroupSheets, Instance,
-    MOST_QUADS, PAGE_SIDE, Pages, Pixels, Quad, Region, SeamlessQuad,
+    AtlasEntry, Blend, Builtins, Clipping, DrawList, DrawStats, DrawStyle, Filter, GroupSheets, Instance, MAX_PATCH,
+    PAGE_SIDE, Pages, Pixels, Quad, Region, SeamlessQuad, Shading,
 };
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
@@ -17,12 +31,15 @@ use crate::base::type_map::TypeMap;
 pub(crate) struct Painter<'a> {
     list: &'a mut DrawList,
     pages: &'a mut Pages,
-    pub builtin: &'a BuiltinImages,
+    pub builtin: &'a Builtins,
     groups: &'a mut GroupSheets,
     scratch: &'a mut TypeMap,
     error: &'a mut Option<Error>,
-    /// Flags for every picture.
+    /// The high bits of every picture's instance: a filter, and the pointer to `paint`.
     pub forced: u32,
+    paint: Paint,
+    /// The last that were given a record, and the pointer to it.
+    spaces: Option<(Spaces, u32)>,
     /// The middle of the clip, and half its size.
     center: Vec2,
     half: Vec2,
@@ -32,20 +49,33 @@ impl<'a> Painter<'a> {
     pub(super) fn new(
         list: &'a mut DrawList,
         pages: &'a mut Pages,
-        builtin: &'a BuiltinImages,
+        builtin: &'a Builtins,
         groups: &'a mut GroupSheets,
         scratch: &'a mut TypeMap,
         error: &'a mut Option<Error>,
         region: Region,
     ) -> Self {
         list.add_clip(Clipping::to(region));
+        list.set_shading(Shading::default());
         let half = region.size.as_vec2() / 2.0;
-        Self { list, pages, builtin, groups, scratch, error, forced: 0, center: region.center(), half }
+        Self {
+            list,
+            pages,
+            builtin,
+            groups,
+            scratch,
+            error,
+            forced: 0,
+            paint: Paint::default(),
+            spaces: None,
+            center: region.center(),
+            half,
+        }
     }
 
     /// Draws every picture with nearest filtering, or each with its own.
     pub fn force_nearest(&mut self, on: bool) {
-        self.forced = if on { Instance::NEAREST } else { 0 };
+        self.forced = self.forced & !Instance::NEAREST | if on { Instance::NEAREST } else { 0 };
     }
 
     /// Narrows the clip to an area of some space. Returns the clip to [restore](Self::restore_clip) afterwards; or `None`,
@@ -74,12 +104,19 @@ impl<'a> Painter<'a> {
 
     /// Fades what `draw` draws as one picture. That must be single pictures, blended normally, within the present clip.
     pub fn as_one_picture(&mut self, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        if self.paint.coat.draws_normals {
+            return draw(self);
+        }
         self.list.set_blend(Blend::Normal);
         let sent = self.list.instances.sent;
         let first = self.list.instances.kept.len();
+        // The instances are moved, so it is their picture that gets the paint.
+        let paint = self.forced & !Instance::NEAREST;
+        self.forced ^= paint;
         draw(self);
+        self.forced |= paint;
         debug_assert_eq!(sent, self.list.instances.sent);
-        self.groups.fade(self.list, first, opacity);
+        self.groups.fade(self.list, first, opacity, paint);
     }
 
     /// The pixels that can be drawn on.
@@ -97,7 +134,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.list.instances.len() as usize + self.groups.instances() > MOST_QUADS
+        self.groups.is_full(self.list)
     }
 
     /// False for NaN.
@@ -117,7 +154,7 @@ impl<'a> Painter<'a> {
     /// Draws a picture, in view or not.
     #[inline(always)]
     pub fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, style: DrawStyle) {
-        match self.pages.whole(pixels) {
+        match self.whole(pixels) {
             Some(whole) if !is_shrunk(whole.shrunk, (quad.across, quad.down).into()) => {
                 self.list.push(instance(quad, whole, style, self.forced), style.blend);
             }
@@ -125,10 +162,10 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Where a picture is, if it is packed whole.
+    /// Where a picture is, if it is packed whole and one instance of it needs no more than [`forced`](Self::forced).
     #[inline(always)]
     pub fn whole(&self, pixels: &Rc<Pixels>) -> Option<&AtlasEntry> {
-        self.pages.whole(pixels)
+        self.pages.whole(pixels).filter(|_| !self.paint.minds_pictures || self.paint.passes_over(pixels))
     }
 
     /// `blend` is that of their [`DrawStyle`].
@@ -140,23 +177,23 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// A picture that is new to the atlas, larger than a page, or drawn small.
+    /// A picture that is new to the atlas, larger than a page, drawn small, or needs a record of its own.
     #[inline(never)]
-    pub fn unusual(&mut self, quad: Quad, pixels: &Rc<Pixels>, style: DrawStyle) {
-        let successor = pixels.successor();
-        let pixels = reduced(successor.as_ref().unwrap_or(pixels), style, quad.across, quad.down);
+    pub fn unusual(&mut self, quad: Quad, original: &Rc<Pixels>, style: DrawStyle) {
+        let (stand_in, forced) = self.stand_in(original);
+        let pixels = reduced(stand_in.as_ref().unwrap_or(original), style, quad.across, quad.down);
         match self.pages.place(pixels).map(|placement| placement.whole) {
-            Ok(Some(whole)) => self.push(instance(quad, &whole, style, self.forced), style),
-            _ => self.tile(SeamlessQuad::of(quad), pixels, style),
+            Ok(Some(_)) if self.paint.is_shaded => self.shaded_picture(quad, pixels, Vec2::ZERO, style),
+            Ok(Some(whole)) => self.push(instance(quad, &whole, style, forced), style),
+            _ => self.tile(SeamlessQuad::of(quad), original, style),
         }
     }
 
     /// Draws a part of a picture, between two corners given as shares of it from the top-left; or only the half of
     /// that part which lies at the first corner.
     pub fn piece(&mut self, quad: Quad, pixels: &Rc<Pixels>, [from, to]: [Vec2; 2], halved: bool, style: DrawStyle) {
-        let successor = pixels.successor();
-        let pixels =
-            reduced(successor.as_ref().unwrap_or(pixels), style, quad.across, quad.down).untrimmed().bordered();
+        let (stand_in, forced) = self.stand_in(pixels);
+        let pixels = reduced(stand_in.as_ref().unwrap_or(pixels), style, quad.across, quad.down).untrimmed().bordered();
         match self.pages.place(pixels).map(|placement| placement.patches[0].0) {
             Ok(patch) => {
                 let whole = AtlasEntry {
@@ -164,7 +201,8 @@ impl<'a> Painter<'a> {
                     page: patch.page_bits(),
                     ..AtlasEntry::default()
                 };
-                let instance = instance(quad.part(from, to - from), &whole, style, self.forced);
+                let forced = self.forced_for_part(pixels, [from, to], forced);
+                let instance = instance(quad.part(from, to - from), &whole, style, forced);
                 self.push(
                     Instance { page: instance.page | if halved { Instance::TRIANGLE } else { 0 }, ..instance },
                     style,
@@ -174,12 +212,12 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// An instance to draw triangles with, whose area runs from full coverage at the top to none at the bottom.
+    /// An instance to draw the triangles of a shape with, whose area runs from full coverage at the top to none at the bottom.
     pub fn ramp(&mut self) -> Option<Instance> {
         let placed = self.pages.place(&self.builtin.ramp).map(|placement| placement.patches[0].0);
         let patch = placed.map_err(|error| *self.error = Some(error)).ok()?;
         let area = patch.fine_area(Vec2::splat(0.5), Vec2::new(0.5, 1.5));
-        let page = patch.page_bits() | Instance::TRIANGLE;
+        let page = patch.page_bits() | Instance::TRIANGLE | self.paint_for_shape() << Instance::PAINT_SHIFT;
         Some(Instance { edges: [0.0; 4], corner: Vec2::ZERO, area, color: [0; 4], page })
     }
 
@@ -198,13 +236,16 @@ impl<'a> Painter<'a> {
     /// It goes patch by patch, with every corner rounded to a grid on which `f32` sums are exact. Corners that are
     /// shared then come out of the vertex shader identical, and the rasteriser leaves no gap and no overlap.
     pub fn crop(&mut self, tile: SeamlessQuad, pixels: &Rc<Pixels>, [from, to]: [DVec2; 2], style: DrawStyle) {
-        let (span, successor) = (to - from, pixels.successor());
+        let (span, (stand_in, forced)) = (to - from, self.stand_in(pixels));
         let pixels = reduced(
-            successor.as_ref().unwrap_or(pixels),
+            stand_in.as_ref().unwrap_or(pixels),
             style,
             (tile.edges[0] / span.x).as_vec2(),
             (tile.edges[1] / span.y).as_vec2(),
         );
+        // A material may draw on what has been trimmed off.
+        let is_padded = self.paint.is_shaded && pixels.full.max_element() <= MAX_PATCH as f32;
+        let pixels = if is_padded { pixels.untrimmed() } else { pixels };
         // Filtering cannot be kept inside a part without showing the cut.
         let pixels = if [from, to] == [DVec2::ZERO, DVec2::ONE] { pixels } else { pixels.bordered() };
         let count = match self.pages.place(pixels) {
@@ -232,15 +273,9 @@ impl<'a> Painter<'a> {
             };
             if first.cmplt(last).all() && self.sees(quad) {
                 let area = patch.fine_area((first - origin).as_vec2(), (last - origin).as_vec2());
-                self.push(
-                    instance(
-                        quad,
-                        &AtlasEntry { area, page: patch.page_bits(), ..AtlasEntry::default() },
-                        style,
-                        self.forced,
-                    ),
-                    style,
-                );
+                let entry = AtlasEntry { area, page: patch.page_bits(), ..AtlasEntry::default() };
+                let forced = self.forced_for_part(pixels, [first, last].map(|pixel| (pixel / size).as_vec2()), forced);
+                self.push(instance(quad, &entry, style, forced), style);
             }
         }
     }
@@ -257,13 +292,14 @@ pub(crate) fn instance(mut quad: Quad, whole: &AtlasEntry, style: DrawStyle, for
         corner: quad.corner,
         area: whole.area,
         color: style.color,
-        page: whole.page | style.flags() | forced,
+        page: whole.page | style.flags(forced),
     }
 }
 
 /// A picture at the lowest resolution that still has a pixel for each of the target's.
 fn reduced(mut pixels: &Rc<Pixels>, style: DrawStyle, across: Vec2, down: Vec2) -> &Rc<Pixels> {
-    while style.filter == Filter::Linear
+    while style.filter != Filter::Nearest
+        && pixels.canvas.is_none()
         && pixels.full.max_element() > 1.0
         && is_shrunk(AtlasEntry::shrunk(pixels.full), (across, down).into())
     {
