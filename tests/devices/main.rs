@@ -11,6 +11,7 @@ mod made;
 mod pages;
 mod picking;
 mod pictures;
+mod promises;
 mod replay;
 mod screens;
 mod sprites;
@@ -66,6 +67,7 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
         pages::CASES,
         picking::CASES,
         text::CASES,
+        promises::CASES,
         command_line::DRAWING,
     ];
     lists.into_iter().chain(stored::CASES).flatten().copied()

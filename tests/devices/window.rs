@@ -3,7 +3,7 @@
 use multiplane::prelude::*;
 
 /// A red square on blue. The square goes where the pointer clicks, G turns it green, the wheel grows it,
-/// a capital L destroys the device, and Escape quits.
+/// a capital L destroys the device, S saves a screenshot, and Escape quits.
 struct Game {
     square: NodeId,
     played: f64,
@@ -19,6 +19,9 @@ impl Screen for Game {
         cx.scene[self.square].scale *= cx.input.wheel().y.clamp(0.0, 1.0) * 0.5 + 1.0;
         if cx.input.text() == "L" {
             multiplane::internals::lose_window_device(cx);
+        }
+        if cx.input.pressed(Key::S) {
+            cx.save_screenshot("shots/window.png");
         }
         if cx.input.pressed(Key::Escape) {
             cx.quit();
@@ -60,6 +63,7 @@ mod x11 {
     crate::cases![
         keys_pointer_and_resize,
         a_dense_display_gets_more_pixels,
+        a_game_saves_what_its_window_shows,
         the_game_outlasts_a_lost_device_and_any_state_of_the_window,
         a_recording_made_in_a_window_replays_without_one,
         the_two_games_start_from_their_menus
@@ -151,6 +155,18 @@ mod x11 {
         window.shows(&[(180, 80, RED), (179, 80, BLUE), (399, 0, BLUE)])?;
         window.click("60", "40")?;
         window.shows(&[(42, 22, RED), (78, 58, RED), (82, 40, BLUE)])
+    }
+
+    fn a_game_saves_what_its_window_shows() -> GameResult {
+        let folder = tempfile::tempdir()?;
+        let window = Window::of(crate::copy("game").env("WINIT_X11_SCALE_FACTOR", "2").current_dir(&folder))?;
+        window.click("60", "40")?;
+        window.shows(&[(42, 22, RED)])?;
+        xdotool(&["key", "s"])?;
+        let shot = eventually("the file", || Ok(image::open(folder.path().join("shots/window.png"))?.to_rgba8()))?;
+        assert_eq!((shot.dimensions(), shot[(42, 22)].0, shot[(82, 40)].0), ((400, 200), RED, BLUE));
+        window.click("300", "40")?;
+        window.shows(&[(300, 40, RED)])
     }
 
     fn the_game_outlasts_a_lost_device_and_any_state_of_the_window() -> GameResult {
