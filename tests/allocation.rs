@@ -1,6 +1,11 @@
 //! A steady frame allocates nothing. This is a program of its own because it replaces the allocator.
 
+use multiplane::glam::Affine2;
 use multiplane::prelude::*;
+use multiplane::{
+    Canvas, Drawing, Effect, Effects, Gradient, Image, Light, Lighting, Mask, Material, Mesh, Rope, Stage, Trail,
+    Vertex, View,
+};
 
 #[test]
 fn a_steady_frame_of_actions_contacts_and_batching_allocates_nothing() -> GameResult {
@@ -34,6 +39,56 @@ fn a_steady_frame_of_actions_contacts_and_batching_allocates_nothing() -> GameRe
     };
     assert!(play(400).count_total > 0, "the counter sees the buffers grow");
     assert_eq!(play(400).count_total, 0);
+    Ok(())
+}
+
+#[test]
+fn a_steady_frame_of_materials_effects_views_meshes_and_light_allocates_nothing() -> GameResult {
+    let mut game = App::new("Steady").size((320.0, 180.0)).headless(|cx| {
+        let (scene, image) = (&mut cx.scene, Image::from_rgba(2, 2, [255; 16])?);
+        let material = Material::from_wgsl("dissolve", include_str!("fixtures/material/dissolve.wgsl"))?
+            .param("noise", image.clone())?;
+        let sway = || MoveBy::new(0.5, (60.0, 20.0)).ping_pong().forever();
+        let square = || Sprite::new(image.with_normals(&image).unwrap()).scale(9.0).at((100.0, 80.0)).running(sway());
+        let (mesh, canvas) = (
+            Mesh::new([(0.0, 0.0), (20.0, 0.0), (0.0, 20.0)].map(Vertex::new), [[0, 1, 2]])?,
+            Canvas::new((64.0, 64.0))?,
+        );
+        let effects = [Effect::bloom(0.5, 9.0), Effect::outline(2.0, Color::RED), Effect::material(material.clone())];
+        scene.add(Lighting::ambient(Color::BLACK).children([
+            square().with(material.clone()).running(Tween::param(1.0, "amount", 0.0, 1.0).forever()),
+            square().running(Tween::flash(0.25, Color::WHITE).then(Delay::new(0.25)).forever()),
+            square().with(Gradient::linear((0.0, 0.0), (1.0, 1.0), [Color::RED, Color::BLUE])),
+            square().with(Effects::new(effects)),
+            square().with(Mask::new()).child(Sprite::solid((1.0, 1.0))),
+            square().with(Collider::circle(1.0)),
+            Light::point(200.0).shadows(Group::ALL).into(),
+            Trail::new(0.3, 5.0).running(sway()),
+            Rope::new([(0.0, 0.0), (50.0, 50.0), (90.0, 0.0)], 4.0).into(),
+            Drawing::new().into(),
+            View::onto(&canvas).into(),
+            Sprite::new(canvas.image()).into(),
+        ]));
+        scene.add_child(scene.hud(), View::new((160.0, 90.0)).opacity(0.5));
+        cx.effects.push(Effect::material(material));
+        cx.add_system("draw", Stage::Visuals, move |cx, _| {
+            for (_, _, drawing) in cx.scene.each_mut::<Drawing>() {
+                drawing.clear();
+                drawing.mesh(&mesh, Affine2::IDENTITY, Color::RED);
+            }
+        });
+        Ok(())
+    })?;
+    let mut play = |frames| {
+        allocation_counter::measure(|| {
+            for _ in 0..frames {
+                game.step(1.0 / 64.0).unwrap();
+                assert!(game.draw_stats().unwrap().passes > 20);
+            }
+        })
+    };
+    assert!(play(200).count_total > 0, "the counter sees the buffers grow");
+    assert_eq!(play(200).count_total, 0);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use multiplane::glam::Affine2;
 use multiplane::internals::FastPath::{self, *};
 use multiplane::internals::{self, DrawnInstance};
 use multiplane::prelude::*;
-use multiplane::{Headless, Random};
+use multiplane::{Headless, Lighting, Random};
 
 use crate::random_game::{self, RandomGame};
 use crate::support::*;
@@ -15,11 +15,11 @@ const ACTION_PATHS: [FastPath; 2] = [ActionSegments, BakedActions];
 /// These need more nodes, or a GPU. `threads` and `tests/devices` compare them.
 const ELSEWHERE: [FastPath; 4] = [ParallelTransforms, ParallelActions, ParallelContacts, UploadSink];
 
-/// Whether no edge separates a quad from the view. Culling goes by boxes, so it may keep a few that fail this.
+/// Whether no edge separates a quad from its clip. Culling goes by boxes, so it may keep a few that fail this.
 fn touches_view(instance: &DrawnInstance) -> bool {
     let [corner, across, down] = instance.quad;
-    let half = random_game::SIZE / 2.0;
-    let apart = corner + (across + down) / 2.0 - half;
+    let half = instance.clip.size() / 2.0;
+    let apart = corner + (across + down) / 2.0 - instance.clip.center();
     let reach = |axis: Vec2| axis.abs().dot(half) + (axis.dot(across).abs() + axis.dot(down).abs()) / 2.0;
     [Vec2::X, Vec2::Y, across.perp(), down.perp()].into_iter().all(|axis| axis.dot(apart).abs() < reach(axis))
 }
@@ -41,7 +41,10 @@ fn poses(game: &mut Headless) -> Vec<[u32; 6]> {
 fn assert_drawn_alike(fast: &[DrawnInstance], general: &[DrawnInstance], context: &str) {
     for (at, (a, b)) in fast.iter().zip(general).enumerate() {
         let is_near = a.quad.iter().zip(b.quad).all(|(a, b)| a.abs_diff_eq(b, 0.01));
-        assert!(is_near && a.look == b.look && a.run == b.run, "{context}, instance {at}:\n{a:?}\n{b:?}");
+        assert!(
+            is_near && (a.look, &a.paint, &a.run) == (b.look, &b.paint, &b.run),
+            "{context}, instance {at}:\n{a:?}\n{b:?}"
+        );
     }
     assert_eq!(fast.len(), general.len(), "{context}");
 }
@@ -75,6 +78,42 @@ fn a_random_game_plays_and_draws_the_same_without_its_fast_paths() {
     }
     for (path, uses) in compared.iter().zip(uses) {
         assert!(uses > 0 || ELSEWHERE.contains(path), "{path:?} was never taken");
+    }
+}
+
+#[test]
+fn each_way_of_drawing_is_the_same_on_a_parent_and_on_leaves_among_thousands() {
+    for style in 0..random_game::STYLES {
+        for is_on_parent in [true, false] {
+            let mut games =
+                [&[][..], FastPath::ALL].map(|forbidden| random_game::start(2 * style as u64, 2000, forbidden));
+            // Each toggles the parts, on and then off.
+            for round in 0..2 {
+                let [before, _] = games.each_mut().map(instances);
+                for game in &mut games {
+                    let mut scene = std::mem::replace(game.scene(), Scene::new(Vec2::ONE));
+                    let random = game.screen_mut::<RandomGame>().unwrap();
+                    let chosen = if is_on_parent {
+                        random.crowds.clone()
+                    } else {
+                        random.nodes[..4000].iter().copied().step_by(331).collect()
+                    };
+                    // Light and its absence show only under a lighting.
+                    let root = scene.root();
+                    scene.insert_part(root, Lighting::ambient(Color::RED));
+                    chosen.into_iter().for_each(|id| random.restyle(&mut scene, id, style));
+                    *game.scene() = scene;
+                }
+                let [fast, general] = games.each_mut().map(instances);
+                assert_drawn_alike(
+                    &fast,
+                    &general,
+                    &format!("style {style}, on the parent {is_on_parent}, round {round}"),
+                );
+                assert!(round > 0 || fast != before);
+            }
+            assert!(internals::fast_path_uses(games[0].scene(), SpriteRuns) > 0);
+        }
     }
 }
 

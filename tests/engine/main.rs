@@ -13,20 +13,27 @@ mod collision_properties;
 mod contacts;
 mod crowds;
 mod debugger;
+mod draw_costs;
 mod drawing_is_unseen;
+#[rustfmt::skip]
+mod drawing_listings;
 mod examples;
 mod fast_paths;
 mod font_versions;
 mod games;
+mod image_pixels;
 mod input;
 #[path = "../fixtures/made.rs"]
 mod made;
+mod materials;
 mod model;
 mod movers;
 mod random_game;
 mod saves;
 mod screens;
 mod sound_headers;
+mod subviews;
+mod systems;
 mod threads;
 mod tiled_versions;
 mod view;

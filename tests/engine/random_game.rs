@@ -1,21 +1,29 @@
 //! A game that builds a random scene from every part, changes it at random, and writes down all that it can observe.
 
+use multiplane::glam::Affine2;
 use multiplane::internals::{self, FastPath};
 use multiplane::prelude::*;
-use multiplane::{Animation, Headless, Image, Random, Tile, Wipe, YSort};
+use multiplane::{
+    Animation, Canvas, Drawing, Effect, Effects, Flash, Gradient, Headless, Image, Layers, Light, Lighting, Mask,
+    Material, Mesh, Random, Rope, Tile, Trail, Unlit, Vertex, View, Wipe, YSort,
+};
 
 use crate::collision_properties::hitbox;
 use crate::support::*;
 
 pub const SIZE: Vec2 = vec2(320.0, 480.0);
+/// How many [`RandomGame::restyle`] has.
+pub const STYLES: usize = 12;
 
 pub struct RandomGame {
     random: Random,
     images: Vec<Image>,
+    materials: Vec<Material>,
+    canvas: Canvas,
     /// Some have been removed.
     pub nodes: Vec<NodeId>,
     /// Nodes that are parents of many.
-    crowds: Vec<NodeId>,
+    pub crowds: Vec<NodeId>,
     level: NodeId,
     /// Contacts, picks and queries, since this was last cleared.
     pub observed: Vec<String>,
@@ -47,7 +55,8 @@ pub fn play_frame(game: &mut Headless, player: &mut Random) -> Vec<String> {
 fn images() -> GameResult<Vec<Image>> {
     let plain = [4, 6, 40].map(|side| Image::from_rgba(side, side, vec![255; 4 * (side * side) as usize]).unwrap());
     let trimmed = with_fixtures("atlas").context().assets.atlas("hash.json")?.image("a")?;
-    Ok(plain.into_iter().chain([trimmed]).collect())
+    let bumpy = plain[1].with_normals(&plain[1])?;
+    Ok(plain.into_iter().chain([trimmed, bumpy]).collect())
 }
 
 impl RandomGame {
@@ -56,6 +65,10 @@ impl RandomGame {
         let mut game = Self {
             random: Random::new(seed),
             images: images()?,
+            materials: ["busy.wgsl", "dissolve.wgsl"]
+                .map(|name| Material::from_wgsl(name, &fixture_text(&format!("material/{name}"))).unwrap())
+                .into(),
+            canvas: Canvas::new((40.0, 40.0))?,
             nodes: Vec::new(),
             crowds: Vec::new(),
             level: root,
@@ -131,7 +144,7 @@ impl RandomGame {
     }
 
     fn visual(&mut self) -> NodeBuilder {
-        match self.random.int(0..12) {
+        match self.random.int(0..17) {
             0 => Shape::circle(9.0).stroke(1.0, self.color()).into(),
             1 => Shape::polygon([(0.0, 0.0), (20.0, 3.0), (4.0, 15.0)]).into(),
             2 => Panel::new(self.sprite(), 2.0, (30.0, 14.0)).into(),
@@ -140,7 +153,52 @@ impl RandomGame {
             5 => Label::new("Bee 7").outline(self.random.int(0..2) as f32, Color::BLACK).into(),
             6 => self.tiles().into(),
             7 => Node::new().into(),
+            8 => self.mesh().into(),
+            9 => Rope::new([(0.0, 0.0), (20.0, 3.0), (24.0, 15.0)], 4.0).image(self.image()).into(),
+            10 => Trail::new(0.2, 5.0).into(),
+            11 => {
+                let mut drawing = Drawing::new();
+                drawing.mesh(&self.mesh(), Affine2::from_angle(1.0), self.color());
+                drawing.sprite(&self.sprite(), Affine2::IDENTITY, self.color());
+                drawing.into()
+            }
+            12 => Sprite::new(self.canvas.image()).into(),
             _ => self.sprite().into(),
+        }
+    }
+
+    fn mesh(&mut self) -> Mesh {
+        let corners = [(); 4]
+            .map(|()| Vertex::new(self.random.direction() * 20.0).uv(self.random.direction()).color(self.color()));
+        Mesh::new(corners, [[0, 1, 2], [2, 1, 3]]).unwrap().image(self.image())
+    }
+
+    fn material(&mut self) -> Material {
+        let material = match self.random.int(0..2) {
+            0 => {
+                self.materials[0].clone().param("count", self.random.int(0..9)).unwrap().param("palette", self.image())
+            }
+            _ => self.materials[1].clone().param("amount", self.random.range(0.0..1.0)),
+        };
+        material.unwrap().margin(*self.random.choose(&[0.0, 0.0, 30.0]).unwrap())
+    }
+
+    /// Puts one of the parts that change how a node is drawn on it, or takes that off.
+    pub fn restyle(&mut self, scene: &mut Scene, id: NodeId, style: usize) {
+        let other = self.any_node();
+        match style {
+            0 => Self::toggle(scene, id, Flash::new(self.color())),
+            1 => Self::toggle(scene, id, self.material()),
+            2 => Self::toggle(scene, id, Gradient::linear((0.0, 0.0), (9.0, 9.0), [self.color(), self.color()])),
+            3 => Self::toggle(scene, id, Effects::new([Effect::blur(2.0), Effect::material(self.material())])),
+            4 => Self::toggle(scene, id, Mask::new()),
+            5 => Self::toggle(scene, id, Mask::by(other).inverted()),
+            6 => Self::toggle(scene, id, Layers::new(self.random.int(0..2) as u32)),
+            7 => Self::toggle(scene, id, Lighting::ambient(self.color())),
+            8 => Self::toggle(scene, id, Light::point(90.0).shadows(Group::ALL)),
+            9 => Self::toggle(scene, id, Unlit),
+            10 => Self::toggle(scene, id, View::new((50.0, 40.0)).follow(other).layers(Layers::ALL)),
+            _ => Self::toggle(scene, id, View::onto(&self.canvas).follow(other)),
         }
     }
 
@@ -176,7 +234,12 @@ impl RandomGame {
         let node = self.sprite().at(self.place()).anchor(self.random.direction()).scale(self.random.range(0.3..2.0));
         let node = if self.random.chance(0.1) { node.color(self.color()) } else { node };
         let node = if self.random.chance(0.1) { node.with(self.collider()) } else { node };
-        self.nodes.push(scene.add_child(parent, node.visible(self.random.chance(0.95))));
+        let id = scene.add_child(parent, node.visible(self.random.chance(0.95)));
+        self.nodes.push(id);
+        if self.random.chance(0.02) {
+            let style = self.random.index(3);
+            self.restyle(scene, id, style);
+        }
     }
 
     fn any_node(&mut self) -> NodeId {
@@ -204,7 +267,8 @@ impl RandomGame {
     fn change_something(&mut self, scene: &mut Scene) {
         let (id, other) = (self.any_node(), self.any_node());
         let crowd = *self.random.choose(&self.crowds).unwrap();
-        match self.random.int(0..24) {
+        let style = self.random.index(STYLES);
+        match self.random.int(0..30) {
             0 => _ = scene.remove(id),
             1 => self.join_crowd(scene, crowd),
             2 => {
@@ -230,6 +294,9 @@ impl RandomGame {
             18 => scene.camera.rotation = *self.random.choose(&[0.0, 0.0, 25.0]).unwrap(),
             19 => scene.camera.position += self.random.direction() * 60.0,
             20 => scene[crowd].position = self.random.direction() * 30.0,
+            21..26 => self.restyle(scene, id, style),
+            26 if self.random.chance(0.5) => self.canvas.clone().stamp(self.visual().at((20.0, 20.0))),
+            26 => self.restyle(scene, crowd, style),
             _ => self.nudge(scene, id),
         }
     }
