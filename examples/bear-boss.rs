@@ -186,7 +186,7 @@ impl Screen for Boss {
             cx.scene.remove(stinger);
             self.health -= 1;
             cx.scene.change(self.bar, |bar: &mut Progress| bar.value = self.health as f32 / HEALTH as f32);
-            cx.scene.run(self.bear, TintTo::new(0.0, Color::hex(0xffb0a0)).then(TintTo::new(0.15, Color::WHITE)));
+            cx.scene.run(self.bear, Tween::flash(0.15, Color::WHITE.with_alpha(0.6)));
             if self.health == 0 {
                 self.end(cx, self.bear, "You win!");
             }

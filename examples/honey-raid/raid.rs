@@ -122,7 +122,7 @@ impl Raid {
         let (place, Some(foe)) = (cx.scene.world_position(id), cx.scene.part_mut::<Foe>(id)) else { return Ok(()) };
         foe.health -= 1;
         let Foe { health, points, gift } = *foe;
-        cx.scene.run(id, TintTo::new(0.0, Color::hex(0xff9080)).then(TintTo::new(0.15, Color::WHITE)));
+        cx.scene.run(id, Tween::flash(0.12, Color::WHITE.with_alpha(0.7)));
         if let Some(bear) = self.bear.as_ref().filter(|bear| bear.head == id) {
             bear.show_health(cx, health);
             if health == 0 {
