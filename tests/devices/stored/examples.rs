@@ -16,11 +16,26 @@ mod bear_boss;
 #[path = "../../../examples/bunnymark.rs"]
 mod bunnymark;
 #[allow(dead_code)]
+#[path = "../../../examples/effects.rs"]
+mod effects;
+#[allow(dead_code)]
 #[path = "../../../examples/endless-runner.rs"]
 mod endless_runner;
+#[allow(dead_code)]
+#[path = "../../../examples/lights.rs"]
+mod lights;
 #[allow(dead_code, unused_imports)]
 #[path = "../../../examples/match-3.rs"]
 mod match_3;
+#[allow(dead_code)]
+#[path = "../../../examples/materials.rs"]
+mod materials;
+#[allow(dead_code)]
+#[path = "../../../examples/paint.rs"]
+mod paint;
+#[allow(dead_code)]
+#[path = "../../../examples/split-screen.rs"]
+mod split_screen;
 #[allow(dead_code)]
 #[path = "../../../examples/title-screen.rs"]
 mod title_screen;
@@ -38,6 +53,11 @@ crate::cases![
     stored_platformer,
     stored_title_screen,
     stored_viewer,
+    stored_effects,
+    stored_lights,
+    stored_materials,
+    stored_paint,
+    stored_split_screen,
 ];
 
 fn sized(width: f32, height: f32) -> App {
@@ -105,4 +125,33 @@ fn stored_viewer() -> GameResult {
     let mut game = sized(960.0, 640.0).headless(|cx| viewer::Viewer::new(cx, Some(file.into())))?;
     game.resize(480, 320);
     play(&mut game, 2, "viewer")
+}
+
+fn stored_effects() -> GameResult {
+    let mut game = sized(880.0, 560.0).headless(|cx| effects::Gallery::new(cx, 0))?;
+    game.resize(660, 420);
+    play(&mut game, 110, "effects")?;
+    game.resize(330, 210);
+    for name in ["page-turn", "flip", "dissolve", "iris", "wipe"] {
+        game.tap(Key::Space);
+        play(&mut game, 30, &format!("effects-{name}"))?;
+        game.step_frames(50)?;
+    }
+    Ok(())
+}
+
+fn stored_lights() -> GameResult {
+    play(&mut sized(720.0, 440.0).headless(lights::Cave::new)?, 50, "lights")
+}
+
+fn stored_materials() -> GameResult {
+    play(&mut sized(720.0, 440.0).headless(materials::gallery)?, 65, "materials")
+}
+
+fn stored_paint() -> GameResult {
+    play(&mut sized(720.0, 440.0).headless(paint::Easel::new)?, 400, "paint")
+}
+
+fn stored_split_screen() -> GameResult {
+    play(&mut sized(720.0, 440.0).headless(split_screen::fly)?, 130, "split-screen")
 }
