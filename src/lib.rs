@@ -121,7 +121,8 @@ mod manual {
             mod $page {}
         )*};
     }
-    pages!(actions, assets, camera, collision, input, saves, scene, screens, sound, testing, tutorial);
+    pages!(actions, assets, camera, collision, effects, extending, input, light, materials);
+    pages!(saves, scene, screens, sound, testing, tutorial, views);
 
     #[doc = include_str!("../README.md")]
     mod readme {}
