@@ -135,7 +135,7 @@ impl App {
         let result = self.run_boxed(Box::new(|cx| set_up(cx).map(RunningScreen::new)));
         #[cfg(target_arch = "wasm32")]
         if let Err(error) = &result {
-            web::fail(error);
+            super::web::fail(error);
         }
         result
     }
