@@ -50,10 +50,6 @@ impl Region {
         Self::between(self.corner.saturating_sub(IVec2::splat(pixels)), self.end().saturating_add(IVec2::splat(pixels)))
     }
 
-    pub fn area(self) -> u64 {
-        self.size.as_u64vec2().element_product()
-    }
-
     pub fn is_empty(self) -> bool {
         self.size.min_element() == 0
     }

@@ -66,6 +66,10 @@ impl Renderer {
                 commands.set_vertex_buffer(0, self.instances.buffer.slice(u64::from(run.instances.start) * STRIDE..));
                 commands.draw(0..4, 0..run.instances.len() as u32);
             }
+            if pass.target == Target::Screen {
+                // On WebGL2, wgpu shows the picture through whatever scissor the last pass has left.
+                commands.set_scissor_rect(0, 0, list.size.x, list.size.y);
+            }
             drop(commands);
             if let Some(job) = pass.canvas.as_ref().filter(|_| is_ready) {
                 canvases::store(job, pass.region, texture, atlas, pages, &mut encoder);

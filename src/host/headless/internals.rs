@@ -142,7 +142,7 @@ pub fn instances(game: &Headless) -> Vec<DrawnInstance> {
 
 /// How many pixels each pass of the last draw list has.
 pub fn pass_pixels(game: &Headless) -> Vec<u64> {
-    game.director.picture.frame.list.passes.iter().map(|pass| pass.region.area()).collect()
+    game.director.picture.frame.list.passes.iter().map(|pass| pass.region.size.as_u64vec2().element_product()).collect()
 }
 
 /// How many bytes of images have been sent to the GPU so far.
