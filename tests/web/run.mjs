@@ -1,4 +1,4 @@
-// Loads two examples in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
+// Loads two examples and the scenes of `promises.rs` in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
 // Usage: node run.mjs FOLDER_OF_BUNDLES CHROMIUM. The folder also has the node_modules.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -59,10 +59,12 @@ function spy() {
     .observe(document, { subtree: true, attributeFilter: ["value"] });
 }
 
-async function titleScreen(page, backend) {
+/** A page that goes into the browser's cache is suspended, as a game on a phone is. */
+const turn = (page, kind) => page.evaluate(`dispatchEvent(new PageTransitionEvent("${kind}", { persisted: true }))`);
+
+async function titleScreen(page) {
   await eventually("the logo shows", async () => (await count(page, [80, 0, 320, 240], isHoney)) > 100);
   assert.equal(await count(page, [0, 0, 79, 480], isBlack), 79 * 480, "the bars are black");
-  assert.equal(await page.evaluate("contexts.at(-1)"), backend);
   assert.ok(await page.evaluate("progress.size > 1 && progress.has(1)"), "the bar fills");
 }
 
@@ -87,19 +89,68 @@ async function honeyRaid(page) {
   for (const key of ["Escape", "ArrowUp", "Enter"]) await page.keyboard.press(key, { delay: 400 });
   await eventually("the raid shows its hearts", async () => (await count(page, [80, 0, 90, 32], isRed)) > 50);
 
-  // A page that goes into the browser's cache is suspended, as a game on a phone is.
-  const turn = (kind) => page.evaluate(`dispatchEvent(new PageTransitionEvent("${kind}", { persisted: true }))`);
   const isMoving = async () => !(await page.screenshot()).equals(await page.screenshot());
   const isLoud = async () => {
     await page.evaluate("loudest = 0");
     await page.waitForTimeout(500);
     return page.evaluate("loudest > 0.001");
   };
-  await turn("pagehide");
+  await turn(page, "pagehide");
   await eventually("a suspended game is still and silent", async () => !(await isMoving()) && !(await isLoud()));
-  await turn("pageshow");
+  await turn(page, "pageshow");
   await eventually("a resumed game moves and sounds", async () => (await isMoving()) && (await isLoud()));
   await eventually("a resumed game has its art", async () => (await count(page, [80, 0, 90, 32], isRed)) > 20);
+}
+
+/** The probes that a PNG does not pass. */
+function misses(png, probes) {
+  const { data, width, height } = PNG.sync.read(png);
+  return probes.flatMap(([[x, y], color, slack]) => {
+    const found = [...data.subarray(4 * (x + width * (height - 1 - y))).subarray(0, 3)];
+    return color.every((value, channel) => Math.abs(found[channel] - value) <= slack) ? [] : [`(${x}, ${y}) is ${found}, not ${color}`];
+  });
+}
+
+/** Returns how many scenes there are. */
+async function promisedScene(page, complaints) {
+  const { name, count, probes } = JSON.parse(await (await page.waitForFunction("window.report", null, { timeout: 120_000 })).jsonValue());
+  const shows = async (when) => {
+    let wrong;
+    await eventually(name, async () => (wrong = misses(await page.screenshot(), probes)).length === 0)
+      .catch(() => assert.fail(`${name}, ${when}: ${wrong.slice(0, 20).join("; ")}`));
+  };
+  await shows("at first");
+  if (name === "stamps") {
+    await turn(page, "pagehide");
+    await turn(page, "pageshow");
+    await page.waitForTimeout(1000);
+    await shows("once resumed");
+    const [download] = await Promise.all([page.waitForEvent("download"), page.locator("canvas").press("s")]);
+    assert.equal(download.suggestedFilename(), "promise.png");
+    assert.deepEqual(misses(await readFile(await download.path()), probes), []);
+  } else if (name === "effects_without_end") {
+    assert.match(complaints.pop(), /16 levels/);
+  }
+  return count;
+}
+
+/** Opens an example, and returns what a check of it does. It fails if the page has complained. */
+async function visit(browser, backend, example, [width, height], sceneNumber, check) {
+  const page = await browser.newPage({ viewport: { width, height }, hasTouch: true });
+  const complaints = [];
+  page.on("pageerror", (error) => complaints.push(String(error)));
+  page.on("console", (line) => (line.type() === "error" || /multiplane/.test(line.text())) && complaints.push(line.text()));
+  await page.addInitScript(spy);
+  await page.addInitScript(`window.sceneNumber = ${sceneNumber}`);
+  await page.goto(`http://127.0.0.1:${server.address().port}/${example}/index.html`);
+  try {
+    return await check(page, complaints);
+  } finally {
+    await page.screenshot({ path: join(root, `${example}-${backend}.png`) });
+    assert.equal(await page.evaluate("contexts.at(-1)"), backend);
+    assert.deepEqual(complaints, []);
+    await page.close();
+  }
 }
 
 try {
@@ -107,18 +158,12 @@ try {
     const browser = await chromium.launch({ executablePath, args: flags.split(" ") });
     try {
       for (const [example, check] of [["title-screen", titleScreen], ["honey-raid", honeyRaid]]) {
-        const page = await browser.newPage({ viewport: { width: 480, height: 480 }, hasTouch: true });
-        const complaints = [];
-        page.on("pageerror", (error) => complaints.push(String(error)));
-        page.on("console", (line) => (line.type() === "error" || /multiplane/.test(line.text())) && complaints.push(line.text()));
-        await page.addInitScript(spy);
-        await page.goto(`http://127.0.0.1:${server.address().port}/${example}/index.html`);
-        await check(page, backend).finally(async () => {
-          await page.screenshot({ path: join(root, `${example}-${backend}.png`) });
-          assert.deepEqual(complaints, []);
-        });
-        await page.close();
+        await visit(browser, backend, example, [480, 480], 0, check);
         console.log(`${example} on ${backend}: ok`);
+      }
+      for (let scene = 0, count = 1; scene < count; scene++) {
+        count = await visit(browser, backend, "promises", [320, 180], scene, promisedScene);
+        console.log(`scene ${scene + 1} of ${count} on ${backend}: ok`);
       }
     } finally {
       await browser.close();

@@ -1,0 +1,52 @@
+//! Shows one of the scenes of `tests/fixtures/promises.rs` in a browser, for `run.mjs` to check. S saves a screenshot.
+
+use multiplane::Stage;
+use multiplane::prelude::*;
+
+#[path = "../fixtures/promises.rs"]
+mod scenes;
+
+fn main() -> GameResult {
+    App::new("Promises").size(scenes::SIZE).run(|cx| {
+        let (name, set_up) = scenes::SCENES[page::scene_number()];
+        let as_json = |scenes::Probe { at, color, slack }| format!("[{at:?}, {color:?}, {slack}]");
+        let probes = set_up(cx)?.into_iter().map(as_json).collect::<Vec<_>>().join(", ");
+        let mut report =
+            Some(format!(r#"{{"name": "{name}", "count": {}, "probes": [{probes}]}}"#, scenes::SCENES.len()));
+        let mut seconds = 0.0;
+        cx.add_system("report", Stage::Late, move |cx, dt| {
+            seconds += dt;
+            if let Some(report) = report.take_if(|_| seconds > scenes::SETTLING) {
+                page::tell(&report);
+            }
+            if cx.input.pressed(Key::S) {
+                cx.save_screenshot("shots/promise.png");
+            }
+        });
+        Ok(())
+    })
+}
+
+#[cfg(target_arch = "wasm32")]
+mod page {
+    pub fn scene_number() -> usize {
+        let number = js_sys::Reflect::get(&js_sys::global(), &"sceneNumber".into());
+        number.ok().and_then(|number| number.as_f64()).unwrap_or_default() as usize
+    }
+
+    pub fn tell(report: &str) {
+        js_sys::Reflect::set(&js_sys::global(), &"report".into(), &report.into()).unwrap();
+    }
+}
+
+/// On the desktop, `cargo run --example promises NUMBER` shows a scene in a window.
+#[cfg(not(target_arch = "wasm32"))]
+mod page {
+    pub fn scene_number() -> usize {
+        std::env::args().nth(1).and_then(|word| word.parse().ok()).unwrap_or_default()
+    }
+
+    pub fn tell(report: &str) {
+        println!("{report}");
+    }
+}
