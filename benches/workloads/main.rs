@@ -5,6 +5,7 @@
 mod actions;
 mod batch;
 mod collide;
+mod drawing;
 mod frames;
 mod transforms;
 
@@ -16,7 +17,7 @@ const ENGINE: &str = "multiplane";
 type Workload = fn(&Args, &str) -> GameResult;
 
 /// Each workload, with the sizes that it runs at when none is given.
-const WORKLOADS: [(&str, Workload, &[usize]); 20] = {
+const WORKLOADS: [(&str, Workload, &[usize]); 25] = {
     const EVERY: &[usize] = &[1_000, 10_000, 100_000, 1_000_000];
     const USUAL: &[usize] = &[100_000];
     [
@@ -40,6 +41,11 @@ const WORKLOADS: [(&str, Workload, &[usize]); 20] = {
         ("tiles", frames::tiles, USUAL),
         ("churn", batch::churn, USUAL),
         ("churn-render", batch::churn, USUAL),
+        ("draw-beside-plain", drawing::beside_plain, USUAL),
+        ("draw-lights", drawing::lights, USUAL),
+        ("draw-blur", drawing::blurs, USUAL),
+        ("draw-stamps", drawing::stamps, USUAL),
+        ("material-load", drawing::material_load, USUAL),
     ]
 };
 
