@@ -2,7 +2,8 @@
 //!
 //! A shadow starts at its caster's far side, so that the caster is lit. Outlines are closed, and in the light's space.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::Vec2;
@@ -18,23 +19,38 @@ static RAYS: LazyLock<[[f32; BINS]; 2]> = LazyLock::new(|| {
 });
 
 /// The edges of an outline, each turned so that the inside is on its left.
-fn edges(outline: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
+fn edges(outline: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> + Clone {
     let is_clockwise = winding(outline.iter().copied()) < 0.0;
-    let next = outline.iter().cycle().skip(1);
-    outline.iter().zip(next).map(move |(&a, &b)| if is_clockwise { [b, a] } else { [a, b] })
+    let mut a = outline.last().copied().unwrap_or_default();
+    outline.iter().map(move |&b| {
+        let edge = if is_clockwise { [b, a] } else { [a, b] };
+        a = b;
+        edge
+    })
+}
+
+/// The first bin whose middle is past a point, give or take a hundredth of a bin.
+fn bin_after(point: Vec2) -> usize {
+    // Hastings' polynomial for the arc tangent from 0 to 1 is much quicker than `atan2`.
+    let Vec2 { x, y } = point.abs();
+    let ratio = if y > x { x / y } else { y / x };
+    let square = ratio * ratio;
+    let angle = ratio
+        * (0.999_866 + square * (-0.330_299_5 + square * (0.180_141 + square * (square * 0.020_835_1 - 0.085_133))));
+    let angle = if y > x { FRAC_PI_2 - angle } else { angle };
+    let angle = if point.x < 0.0 { PI - angle } else { angle }.copysign(point.y);
+    (angle * (BINS as f32 / TAU) + (BINS as f32 + 0.5)) as u32 as usize % BINS
 }
 
 /// For a light at the origin, whose bins go round it anticlockwise from the x axis. Each has 1 over a distance.
 pub(super) fn cast_from_point(outline: &[Vec2], bins: &mut [f32; BINS]) {
-    let is_far = |&[a, b]: &[Vec2; 2]| a.perp_dot(b) > 0.0;
-    let holds_light = edges(outline).all(|[a, b]| a.perp_dot(b) >= 0.0);
+    let edges = edges(outline);
+    let holds_light = edges.clone().all(|[a, b]| a.perp_dot(b) >= 0.0);
     if holds_light {
         return;
     }
     let [xs, ys] = &*RAYS;
-    // The first bin whose middle is past a point.
-    let bin_after = |point: Vec2| (point.to_angle() * (BINS as f32 / TAU) + (BINS as f32 + 0.5)) as usize % BINS;
-    for [a, b] in edges(outline).filter(is_far) {
+    for [a, b] in edges.filter(|[a, b]| a.perp_dot(*b) > 0.0) {
         let first = bin_after(a);
         let count = (bin_after(b) + BINS - first) % BINS;
         // An edge takes under half a turn, so more is rounding.
@@ -42,11 +58,15 @@ pub(super) fn cast_from_point(outline: &[Vec2], bins: &mut [f32; BINS]) {
             continue;
         }
         let slope = (b - a) / a.perp_dot(b);
-        for range in [first..(first + count).min(BINS), 0..(first + count).saturating_sub(BINS)] {
+        let mut shade = |range: Range<usize>| {
             for ((bin, x), y) in bins[range.clone()].iter_mut().zip(&xs[range.clone()]).zip(&ys[range]) {
                 let nearness = x * slope.y - y * slope.x;
                 *bin = if nearness > *bin { nearness } else { *bin };
             }
+        };
+        shade(first..(first + count).min(BINS));
+        if first + count > BINS {
+            shade(0..first + count - BINS);
         }
     }
 }
@@ -60,6 +80,19 @@ pub(super) fn cast_from_sun(outline: &[Vec2], bottom: f32, bins_a_point: f32, bi
         for (number, bin) in range.clone().zip(&mut bins[range]) {
             let y = bottom + (number as f32 + 0.5) / bins_a_point;
             *bin = bin.max(-a.x - (y - a.y) * slope);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_just_to_either_side_of_a_ray_is_in_the_bin_on_that_side() {
+        for bin in 0..BINS {
+            let at = |offset: f32| Vec2::from_angle((bin as f32 + 0.5 + offset) * TAU / BINS as f32) * 70.0;
+            assert_eq!([bin_after(at(-0.01)), bin_after(at(0.01))], [bin, (bin + 1) % BINS]);
         }
     }
 }
