@@ -3,4 +3,8 @@
 #[path = "../../tests/fixtures/exercise.rs"]
 mod exercise;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(exercise::exercise("font", bytes)));
+// The engine catches the font libraries' panics, but libFuzzer's hook would abort first. One that escapes still aborts.
+libfuzzer_sys::fuzz_target!(
+    init: drop(std::panic::take_hook()),
+    |bytes: &[u8]| drop(exercise::exercise("font", bytes))
+);
