@@ -87,7 +87,7 @@ impl Effect {
         Self::of(EffectKind::Warp { warp: Warp::Waves, center: Vec2::ZERO, strength: height, length, speed })
     }
 
-    /// The same in rings that spread from a point of the node's space.
+    /// Sways the picture as [`waves`](Self::waves) does, but in rings that spread from a point of the node's space.
     pub fn ripple(center: impl Into<Vec2>, height: f32, length: f32, speed: f32) -> Self {
         Self::of(EffectKind::Warp { warp: Warp::Ripple, center: center.into(), strength: height, length, speed })
     }

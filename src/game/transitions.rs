@@ -133,8 +133,8 @@ impl Context {
         self
     }
 
-    /// The same with a material, which covers the screen. The engine sets its parameters `leaving` and `arriving`, which
-    /// are pictures, and `progress`, which goes from 0 to 1 along the curve.
+    /// Shows this frame's changes of screen through a material, which covers the screen. The engine sets its parameters
+    /// `leaving` and `arriving`, which are pictures, and `progress`, which goes from 0 to 1 along the curve.
     ///
     /// ```
     /// # use multiplane::{Material, prelude::*};

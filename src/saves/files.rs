@@ -92,6 +92,8 @@ impl Saves {
     /// # Errors
     /// If the save is of a later version, the system refuses, or the value would not be loaded as it is: it cannot be
     /// serialised, holds `Some(None)` or `Some(())`, or is nested more than 500 deep. Nothing is changed.
+    ///
+    /// It does not detect what serde cannot read back inside `flatten`, `tag` or `untagged`, such as a `u128`.
     pub fn store<T: Serialize + ?Sized>(&mut self, name: &str, version: u32, value: &T) -> Result<(), Error> {
         let (file, mut body) = (self.file(name)?, Vec::new());
         ciborium::into_writer(&Guarded::new(value), &mut body)

@@ -41,7 +41,7 @@ impl Canvas {
         Self::with_density(size, 1.0)
     }
 
-    /// The same with more or fewer pixels to a point. Its size is rounded up to whole pixels.
+    /// A clear canvas of some size in points, with `density` pixels to each. Its size is rounded up to whole pixels.
     ///
     /// # Errors
     /// [`Error::BadValue`] unless each side comes to between 1 and 4,096 pixels.

@@ -84,7 +84,7 @@ impl Drawing {
         self.items.push(Item { look: Look::Sprite(sprite.clone()), transform, tint });
     }
 
-    /// Adds a shape in the same way.
+    /// Adds a shape, in a space that `transform` puts in the node's.
     pub fn shape(&mut self, shape: &Shape, transform: Affine2, tint: Color) {
         self.items.push(Item { look: Look::Shape(shape.clone()), transform, tint });
     }

@@ -68,7 +68,7 @@ impl Mesh {
         &self.vertices
     }
 
-    /// The same, to move or colour.
+    /// The vertices in the order that they were given, to move or colour.
     pub fn vertices_mut(&mut self) -> &mut [Vertex] {
         &mut self.vertices
     }
