@@ -98,7 +98,7 @@ pub use input::{Button, Control, Input, Key, Pad, Pointer, Touch};
 pub use saves::Saves;
 pub use scene::action::vocabulary::*;
 pub use scene::action::{Action, ActionId, Curve, CustomCurve, Route};
-pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox};
+pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox, Polygon, Surface};
 pub use scene::tree::{Clip, Flash, Layers, Node, NodeId, Parallax, Part, Plane, YSort};
 #[cfg(feature = "text")]
 pub use scene::visual::{Align, Font, Label};

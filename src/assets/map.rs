@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::Vec2;
+use glam::{Affine2, Mat2, Vec2};
 
 use super::cache::Asset;
 use crate::base::color::Color;
@@ -10,7 +10,9 @@ use crate::base::geometry::{Grid, Rect};
 use crate::base::properties::Properties;
 use crate::scene::action::{Action, vocabulary::Compose};
 use crate::scene::tree::{Node, Period, Plane};
-use crate::scene::visual::{Animation, AnimationFrame, Filter, MapObject, Sprite, Tile, TileInfo, TileLayer};
+use crate::scene::visual::{
+    Animation, AnimationFrame, Filter, MapObject, Sprite, Tile, TileInfo, TileLayer, TileShapes,
+};
 use crate::scene::{Build, NodeBuilder};
 
 /// A Tiled map. Cheap to clone. [`Assets::map`](crate::Assets::map) loads one, and adding it to a scene makes its nodes.
@@ -184,12 +186,28 @@ impl PlacedObject {
         let node = Node::new().at(object.position).rotation(object.rotation).with(object.clone());
         let node = node.visible(object.visible).opacity(self.opacity);
         let node = if object.name.is_empty() { node } else { node.name(&object.name) };
+        let node = match &self.look {
+            Look::Tile { area, tile, info } if !info.shapes.is_empty() => node.with(tile_shapes(*area, *tile, info)),
+            _ => node,
+        };
         node.children(match &self.look {
             Look::Nothing => None,
             Look::Text(text) => label(text),
             Look::Tile { area, tile, info } => Some(sprite(*area, *tile, info, filter)),
         })
     }
+}
+
+/// The shapes of an object's tile, where [`sprite`] shows them.
+fn tile_shapes(area: Rect, tile: Tile, info: &TileInfo) -> TileShapes {
+    let (mut matrix, mut center) = (Mat2::from_diagonal(area.size() / info.image.size()), area.center());
+    if tile.flip_diagonal {
+        matrix = Mat2::from_cols(Vec2::NEG_Y, Vec2::NEG_X) * matrix;
+        center = area.min + Vec2::new(area.size().y, area.size().x) / 2.0;
+    }
+    matrix = Mat2::from_diagonal(1.0 - 2.0 * Vec2::new(tile.flip_x.into(), tile.flip_y.into())) * matrix;
+    let to_node = Affine2::from_mat2_translation(matrix, center - matrix * info.image.size() / 2.0);
+    TileShapes { shapes: info.shapes.clone(), to_node }
 }
 
 fn sprite(area: Rect, tile: Tile, info: &TileInfo, filter: Filter) -> NodeBuilder {

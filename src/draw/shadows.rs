@@ -1,14 +1,13 @@
 //! Shadow maps: for each ray of a light, how near to the light its shadow starts.
 //!
-//! A shadow starts at its caster's far side, so that the caster is lit. Outlines are closed, and in the light's space.
+//! A shadow starts at its caster's far side, so that the caster is lit. Edges are in the light's space, with the
+//! inside on their left.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::Vec2;
-
-use crate::base::geometry::contour::winding;
 
 /// As in `shaders/light.wgsl`.
 pub(super) const BINS: usize = 2048;
@@ -18,15 +17,17 @@ static RAYS: LazyLock<[[f32; BINS]; 2]> = LazyLock::new(|| {
     [f32::cos, f32::sin].map(|part| std::array::from_fn(|bin| part((bin as f32 + 0.5) * TAU / BINS as f32)))
 });
 
-/// The edges of an outline, each turned so that the inside is on its left.
-fn edges(outline: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> + Clone {
-    let is_clockwise = winding(outline.iter().copied()) < 0.0;
-    let mut a = outline.last().copied().unwrap_or_default();
-    outline.iter().map(move |&b| {
-        let edge = if is_clockwise { [b, a] } else { [a, b] };
-        a = b;
-        edge
-    })
+/// Whether the origin is inside: the nearest edge along the x axis leads out. Of the two edges of a line, neither does.
+fn holds_origin(edges: &[[Vec2; 2]]) -> bool {
+    let (mut way_in, mut way_out) = (f32::INFINITY, f32::INFINITY);
+    for &[a, b] in edges.iter().filter(|[a, b]| (a.y > 0.0) != (b.y > 0.0)) {
+        let distance = a.perp_dot(b) / (b.y - a.y);
+        let nearest = if b.y > a.y { &mut way_out } else { &mut way_in };
+        if distance >= 0.0 {
+            *nearest = nearest.min(distance);
+        }
+    }
+    way_out < way_in
 }
 
 /// The first bin whose middle is past a point, give or take a hundredth of a bin.
@@ -43,14 +44,12 @@ fn bin_after(point: Vec2) -> usize {
 }
 
 /// For a light at the origin, whose bins go round it anticlockwise from the x axis. Each has 1 over a distance.
-pub(super) fn cast_from_point(outline: &[Vec2], bins: &mut [f32; BINS]) {
-    let edges = edges(outline);
-    let holds_light = edges.clone().all(|[a, b]| a.perp_dot(b) >= 0.0);
-    if holds_light {
+pub(super) fn cast_from_point(edges: &[[Vec2; 2]], bins: &mut [f32; BINS]) {
+    if holds_origin(edges) {
         return;
     }
     let [xs, ys] = &*RAYS;
-    for [a, b] in edges.filter(|[a, b]| a.perp_dot(*b) > 0.0) {
+    for &[a, b] in edges.iter().filter(|[a, b]| a.perp_dot(*b) > 0.0) {
         let first = bin_after(a);
         let count = (bin_after(b) + BINS - first) % BINS;
         // An edge takes under half a turn, so more is rounding.
@@ -72,9 +71,9 @@ pub(super) fn cast_from_point(outline: &[Vec2], bins: &mut [f32; BINS]) {
 }
 
 /// For light that goes along the x axis, whose bins go up from y = `bottom`. Each has a negated x.
-pub(super) fn cast_from_sun(outline: &[Vec2], bottom: f32, bins_a_point: f32, bins: &mut [f32; BINS]) {
+pub(super) fn cast_from_sun(edges: &[[Vec2; 2]], bottom: f32, bins_a_point: f32, bins: &mut [f32; BINS]) {
     let bin_after = |point: Vec2| (((point.y - bottom) * bins_a_point + 0.5) as usize).min(BINS);
-    for [a, b] in edges(outline).filter(|[a, b]| b.y > a.y) {
+    for &[a, b] in edges.iter().filter(|[a, b]| b.y > a.y) {
         let slope = (b.x - a.x) / (b.y - a.y);
         let range = bin_after(a)..bin_after(b);
         for (number, bin) in range.clone().zip(&mut bins[range]) {

@@ -11,6 +11,7 @@ mod camera;
 mod cameras;
 mod canvas;
 mod colliders;
+mod drawn_colliders;
 mod dump;
 mod groups;
 mod light;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::sin_cos;
+use super::{Rect, sin_cos};
 
 /// How far, in pixels, a chord may stray from its arc.
 const TOLERANCE: f32 = 0.08;
@@ -32,6 +32,21 @@ pub(crate) fn rounded_corners([a, b]: [Vec2; 2], radius: f32) -> impl Iterator<I
     [(a - b, across, turn), (a + b, up, 180.0 - turn), (b - a, -across, turn), (-a - b, -up, 180.0 - turn)]
         .into_iter()
         .flat_map(move |(corner, along, turn)| fan(-along.perp(), turn, radius).map(move |out| (corner, out)))
+}
+
+/// Goes anticlockwise round a rectangle whose corners are quarters of an ellipse with some radii. Where two quarters
+/// meet, their points are exactly the same.
+pub(crate) fn rounded(area: Rect, radii: Vec2) -> impl Iterator<Item = Vec2> {
+    let inset = (area.size() / 2.0 - radii).max(Vec2::ZERO);
+    let count = chords(90.0, radii.max_element());
+    let quarter = (0..=count).map(move |step| {
+        let sine = |step: u32| sin_cos(90.0 * step as f32 / count as f32).0;
+        Vec2::new(sine(count - step), sine(step))
+    });
+    [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().flat_map(move |turn| {
+        let corner = turn.rotate(Vec2::ONE) * inset;
+        quarter.clone().map(move |out| area.center() + (corner + turn.rotate(out) * radii))
+    })
 }
 
 /// The two sides of a line of some width through points, as pairs of left and right. Open ends are round, and so are

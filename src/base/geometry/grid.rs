@@ -124,6 +124,32 @@ impl Grid {
         self.flip(self.corner(cell).as_vec2() + (self.cell + self.skew() * Vec2::new(-1.0, 1.0)) / 2.0)
     }
 
+    /// The bottom-left corner of a cell's box, in points.
+    #[inline]
+    pub(crate) fn foot(&self, cell: IVec2) -> DVec2 {
+        let corner = self.corner(cell);
+        DVec2::new(corner.x, f64::from(self.size().y) - corner.y - f64::from(self.cell.y))
+    }
+
+    /// The corners of a cell, from its [`foot`](Self::foot). Neighbours share their sides exactly.
+    pub(crate) fn cell_corners(&self) -> Vec<Vec2> {
+        let (cell, rounded) = (self.cell, self.rounded_cell());
+        match self.orientation {
+            Orientation::Orthogonal { .. } => Rect::new(Vec2::ZERO, cell).corners().into(),
+            Orientation::Isometric => [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|way| (way + 1.0) * cell / 2.0).into(),
+            Orientation::Oblique { skew, .. } => {
+                let (across, up) = (Vec2::new(cell.x, -skew.y), Vec2::new(-skew.x, cell.y));
+                vec![Vec2::ZERO, across, across + up, up]
+            }
+            Orientation::Staggered { columns, side, .. } => {
+                let middle = Vec2::new(rounded.x / 2.0, cell.y - rounded.y / 2.0);
+                let (along, across) = if columns { (Vec2::X, Vec2::Y) } else { (Vec2::Y, Vec2::X) };
+                let (tip, flat, width) = (along * rounded / 2.0, along * side / 2.0, across * rounded / 2.0);
+                [tip, flat + width, width - flat, -tip, -flat - width, flat - width].map(|way| middle + way).into()
+            }
+        }
+    }
+
     /// Exact, but for a staggered grid, where it may be one out.
     fn rough_cell(&self, point: Vec2) -> IVec2 {
         let mut at = self.flip(point).as_dvec2() / self.step();

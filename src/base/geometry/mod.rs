@@ -1,10 +1,16 @@
 //! Plane geometry: y is up, and angles are degrees clockwise.
 
 mod angle;
+mod bounds;
 pub(crate) mod contour;
 mod grid;
+mod hull;
+mod outline;
 mod rect;
 
 pub(crate) use angle::{shortest_turn, sin_cos, sin_cos_each};
+pub(crate) use bounds::{Bounds, BoundsTree};
 pub use grid::{Grid, Orientation};
+pub(crate) use hull::Hull;
+pub(crate) use outline::Outline;
 pub use rect::Rect;

@@ -62,7 +62,7 @@ impl Painter<'_> {
     }
 
     /// Makes a light map. `draw_again` draws what is lit, if its normals are wanted; and `cast` is to call a function with
-    /// the outline, in pixels, of each thing that casts a shadow in a light of some number. With `blocks`, each point of
+    /// the edges, in pixels, of each thing that casts a shadow in a light of some number. With `blocks`, each point of
     /// that space gets one light.
     pub fn end_lighting(
         &mut self,
@@ -71,7 +71,7 @@ impl Painter<'_> {
         lights: &[LightSource],
         blocks: Option<&Affine2>,
         draw_again: Option<impl FnOnce(&mut Self)>,
-        mut cast: impl FnMut(usize, &mut dyn FnMut(&[Vec2])),
+        mut cast: impl FnMut(usize, &mut dyn FnMut(&[[Vec2; 2]])),
     ) {
         let (outer_clip, outer_paint, first_own) = (self.list.clip(), self.paint, self.list.passes.len());
         let normals = draw_again.map(|draw| self.draw_normals(map, draw));
@@ -88,7 +88,7 @@ impl Painter<'_> {
         if let Some(normals) = normals {
             self.list.read(normals);
         }
-        self.with_scratch(|local: &mut Vec<Vec2>, painter| {
+        self.with_scratch(|local: &mut Vec<[Vec2; 2]>, painter| {
             for (number, light) in lights.iter().enumerate() {
                 if painter.list.records.has_room(BINS / 4) {
                     let shadows = painter.add_shadow_map(light, map, local, |each| cast(number, each));
@@ -125,16 +125,18 @@ impl Painter<'_> {
         &mut self,
         light: &LightSource,
         map: LightMap,
-        local: &mut Vec<Vec2>,
-        cast: impl FnOnce(&mut dyn FnMut(&[Vec2])),
+        local: &mut Vec<[Vec2; 2]>,
+        cast: impl FnOnce(&mut dyn FnMut(&[[Vec2; 2]])),
     ) -> [f32; 4] {
         let to_local = light.to_pixels.inverse();
         let seen = map.region.rect().transformed(&to_local);
         let (bottom, bins_a_point) = (seen.min.y, BINS as f32 / seen.size().y);
         let (mut bins, unshadowed) = (None, |nearness: f32| [nearness; BINS]);
-        cast(&mut |outline| {
+        let is_mirrored = to_local.matrix2.determinant() < 0.0;
+        cast(&mut |edges| {
             local.clear();
-            local.extend(outline.iter().map(|&point| to_local.transform_point2(point)));
+            let turned = edges.iter().map(|&[from, to]| if is_mirrored { [to, from] } else { [from, to] });
+            local.extend(turned.map(|ends| ends.map(|end| to_local.transform_point2(end))));
             match light.radius {
                 Some(_) => shadows::cast_from_point(local, bins.get_or_insert_with(|| unshadowed(0.0))),
                 None => {

@@ -7,7 +7,7 @@ use crate::base::geometry::contour::rounded_corners;
 use crate::draw::{Blend, Painter, Tessellator};
 use crate::game::Debugger;
 use crate::scene::Scene;
-use crate::scene::collision::{Collider, Convex, Group};
+use crate::scene::collision::{Collider, Convex, Figure, Group, PlacedOutline};
 use crate::scene::tree::{NONE, Shown};
 use crate::view::{Inherited, Look, SceneView, Viewport, Visitor, look};
 
@@ -53,6 +53,19 @@ impl Pen<'_, '_> {
             self.line(contour(), true, weight + 1.5, SHADOW);
         }
         self.line(contour(), true, weight, color);
+    }
+
+    /// The edges of one-way tiles are fainter.
+    fn edges(&mut self, outline: &PlacedOutline, to_pixels: &Affine2, weight: f32, color: Vec4) {
+        let outline = PlacedOutline::new(outline.source, to_pixels.as_daffine2() * outline.to_world);
+        for (weight, color) in [(weight + 1.5, SHADOW), (weight, color)] {
+            outline.each_edge(self.painter.view().into(), |ends, finish| {
+                let opacity = if finish.one_way { 0.5 } else { 1.0 };
+                if !self.painter.is_full() {
+                    self.line(ends.map(|end| end.as_vec2()), false, weight, color.with_w(color.w * opacity));
+                }
+            });
+        }
     }
 }
 
@@ -108,11 +121,15 @@ impl Pen<'_, '_> {
         }
         let path = (0..=16).filter_map(|step| scene.collisions.shape_during(id, f64::from(step) / 16.0));
         self.line(path.map(|shape| world_to_pixels.transform_point2(shape.center.as_vec2())), false, 1.5, PATH);
-        let shape = Convex::local(collider.hitbox).transformed(&scene.tree.cached_world(index).as_daffine2());
-        match (collider.enabled, scene.touching(id).next()) {
-            (false, _) => self.shape(&shape, world_to_pixels, 1.0, DISABLED, 0.0),
-            (true, None) => self.shape(&shape, world_to_pixels, 1.5, IDLE, 0.12),
-            (true, Some(_)) => self.shape(&shape, world_to_pixels, 1.5, TOUCHING, 0.25),
+        let (weight, color, wash) = match (collider.enabled, scene.touching(id).next()) {
+            (false, _) => (1.0, DISABLED, 0.0),
+            (true, None) => (1.5, IDLE, 0.12),
+            (true, Some(_)) => (1.5, TOUCHING, 0.25),
+        };
+        match Figure::of(&scene.tree, index, collider.hitbox, scene.tree.cached_world(index).as_daffine2()) {
+            Some(Figure::Convex(shape)) => self.shape(&shape, world_to_pixels, weight, color, wash),
+            Some(Figure::Outline(outline)) => self.edges(&outline, world_to_pixels, weight, color),
+            None => {}
         }
     }
 }

@@ -86,6 +86,10 @@ pub enum Hitbox {
     Capsule(Vec2, Vec2, f32),
     /// A rectangle of this size around the node's position.
     Rect(Vec2),
+    /// The node's [`Polygon`](crate::Polygon). It cannot be the shape of a query.
+    Polygon,
+    /// What is solid in the node's [`TileLayer`](crate::TileLayer). It cannot be the shape of a query.
+    Tiles,
 }
 
 /// Makes a node collide, whether or not it is visible. Contacts arrive at [`Screen::contact`](crate::Screen::contact).
@@ -105,7 +109,14 @@ pub struct Collider {
     pub enabled: bool,
     /// Whether it meets things all along its path, or only where it is at the end of each frame. Default true.
     pub swept: bool,
+    /// Whether it only reports contacts, and never stops a body or a [`Mover`](crate::Mover). Default false.
+    pub sensor: bool,
+    /// Whether it stops bodies and movers only when they come from its node's up. Contacts with no body in them, and
+    /// queries, find it from every side. Default false.
+    pub one_way: bool,
 }
+
+const _: () = assert!(size_of::<Collider>() == 48);
 
 impl Part for Collider {
     fn __hooks() -> Hooks<Self> {
@@ -124,7 +135,8 @@ impl Part for Collider {
 impl Collider {
     /// A collider of any shape.
     pub const fn new(hitbox: Hitbox) -> Self {
-        Self { hitbox, group: Group::UNGROUPED, hits: Group::UNGROUPED, enabled: true, swept: true }
+        let (group, hits) = (Group::UNGROUPED, Group::UNGROUPED);
+        Self { hitbox, group, hits, enabled: true, swept: true, sensor: false, one_way: false }
     }
 
     /// A circle around the node's position.
@@ -140,6 +152,19 @@ impl Collider {
     /// A rectangle around the node's position, which turns with the node.
     pub fn rect(size: impl Into<Vec2>) -> Self {
         Self::new(Hitbox::Rect(size.into()))
+    }
+
+    /// The shape of the node's [`Polygon`](crate::Polygon).
+    pub const fn polygon() -> Self {
+        Self::new(Hitbox::Polygon)
+    }
+
+    /// All the tiles of the node's [`TileLayer`](crate::TileLayer), as one collider that follows changes to them.
+    ///
+    /// A tile is the shapes that were drawn on it in Tiled, or else its cell. It or a shape may have the properties
+    /// `solid`, `one_way`, `friction` and `bounce`. Two tile layers never meet each other.
+    pub const fn tiles() -> Self {
+        Self::new(Hitbox::Tiles)
     }
 
     /// Says what the collider is. It then meets only what it hits, and what hits it.
@@ -165,6 +190,18 @@ impl Collider {
     #[must_use]
     pub const fn swept(self, swept: bool) -> Self {
         Self { swept, ..self }
+    }
+
+    /// Sets whether it is a [`sensor`](#structfield.sensor).
+    #[must_use]
+    pub const fn sensor(self, sensor: bool) -> Self {
+        Self { sensor, ..self }
+    }
+
+    /// Sets whether it is [`one_way`](#structfield.one_way).
+    #[must_use]
+    pub const fn one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
     }
 }
 

@@ -5,12 +5,14 @@ use std::num::NonZeroU32;
 
 use glam::Vec2;
 
-use super::pairs::BoundsEntry;
-use super::pairs::{Candidate, Pairs};
+use super::figure::OutlinePair;
+use super::outline_sweep::{OutlineSweep, Span};
+use super::overlap::Meeting;
+use super::pairs::{BoundsEntry, Candidate, Pairs};
 use super::paths::Paths;
 use super::proxies::{Motion, Proxies};
 use super::sweep::{Sweep, SweepEvent};
-use super::{Convex, Group};
+use super::{Convex, Group, Hitbox};
 use crate::base::fast_paths::FastPath;
 use crate::base::parallel;
 use crate::base::report::Warnings;
@@ -23,7 +25,7 @@ const SWEEP_BUDGET: i64 = 8_000_000;
 /// How many pieces many pairs are split into, for threads.
 const PIECES: usize = 8;
 
-/// Two colliders that began, or ceased, to touch.
+/// Two colliders that began to touch, that touch now, or that ceased to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -40,10 +42,19 @@ pub struct Contact {
     pub depth: f32,
     /// Seconds after the start of the frame.
     pub time: f32,
+    /// How hard two solid bodies pushed each other in the step: mass × points a second, along the normal. It is 0
+    /// unless one of them is dynamic.
+    pub impulse: f32,
     groups: [Group; 2],
 }
 
 impl Contact {
+    pub(crate) fn new([a, b]: [NodeId; 2], groups: [Group; 2], meeting: Meeting) -> Self {
+        let (point, normal, depth) =
+            (meeting.point.as_vec2(), meeting.normal.as_vec2(), (-meeting.gap).max(0.0) as f32);
+        Self { a, b, point, normal, depth, time: 0.0, impulse: 0.0, groups }
+    }
+
     /// The two nodes in the order of these groups, if one is in each.
     pub fn between(&self, first: Group, second: Group) -> Option<(NodeId, NodeId)> {
         let [a, b] = self.groups;
@@ -89,8 +100,16 @@ impl Pair {
         let ([a, b], groups) =
             (self.nodes(proxies), self.filters.map(|filter| proxies.filters.list[filter as usize].group));
         let SweepEvent { began, point, normal, depth, time } = touch;
-        ContactEvent { began, contact: Contact { a, b, point, normal, depth, time: time * dt, groups } }
+        ContactEvent { began, contact: Contact { a, b, point, normal, depth, time: time * dt, impulse: 0.0, groups } }
     }
+}
+
+/// A pair with a polygon or a tile layer in it. Those are parts of the tree, which threads cannot share.
+struct PendingOutline {
+    pair: Pair,
+    was_touching: bool,
+    /// Its place among the pairs that touch, which it holds until it is known not to. One that has none is over.
+    place: Option<usize>,
 }
 
 /// What every thread's piece of the pairs works from.
@@ -108,6 +127,7 @@ struct NarrowPhase<'a> {
 struct PairResults {
     touching: Vec<Pair>,
     events: Vec<ContactEvent>,
+    outlines: Vec<PendingOutline>,
     sufficed: bool,
 }
 
@@ -119,6 +139,7 @@ pub(crate) struct Collisions {
     /// In order of key.
     touching: Vec<Pair>,
     results: Vec<PairResults>,
+    spans: Vec<Span>,
     /// Places in `touching` in order of the second node, made when first asked for, and its buffer in between.
     by_second: OnceCell<Vec<u32>>,
     by_second_buffer: Cell<Vec<u32>>,
@@ -134,6 +155,10 @@ impl Collisions {
     pub fn step(&mut self, tree: &mut Tree, dt: f32, warnings: &mut Warnings) {
         let (proxies, paths) = (&mut self.proxies, &mut self.paths);
         proxies.refresh(tree, false);
+        if let Some((node, hitbox)) = proxies.shapeless.take() {
+            let part = if hitbox == Hitbox::Tiles { "TileLayer" } else { "Polygon" };
+            warnings.once("collider without a shape", || format!("{node:?} has no {part}, so it meets nothing"));
+        }
         paths.trace(proxies, tree, warnings);
         proxies.rest(tree);
         proxies.fill_awake(|index, proxy, slot| {
@@ -157,7 +182,7 @@ impl Collisions {
         self.proxies.renewed.words.fill(0);
         self.proxies.frame = self.proxies.frame.wrapping_add(1);
 
-        // Events are made in order of key, so their places break ties in time.
+        // Events are made in order of key, those of outlines last, so their places break ties in time.
         self.queue.clear();
         let times = self.events.iter().map(|event| u64::from(event.contact.time.abs().to_bits()) << 32);
         self.queue.extend(times.zip(0..).map(|(time, place)| time | place));
@@ -189,9 +214,11 @@ impl Collisions {
         });
         self.touching.clear();
         self.events.clear();
-        for results in &self.results {
+        self.results.iter().for_each(|results| self.events.extend_from_slice(&results.events));
+        let mut phase = NarrowPhase { budget: SWEEP_BUDGET, ..phase };
+        for results in &mut self.results {
+            results.compare_outlines(tree, &mut phase, &mut self.spans, &mut self.events);
             self.touching.extend_from_slice(&results.touching);
-            self.events.extend_from_slice(&results.events);
         }
         self.results.iter().all(|results| results.sufficed)
     }
@@ -243,14 +270,14 @@ impl Collisions {
         self.touching.iter().map(|pair| pair.nodes(&self.proxies))
     }
 
-    /// An enabled collider's shape, as of the last frame or query.
+    /// An enabled collider's shape, as of the last frame or query, unless it is an outline.
     pub fn shape(&self, node: NodeId) -> Option<Convex> {
-        Some(self.proxies.get(node)?.shape.convex())
+        Some(self.proxies.get(node).filter(|proxy| !proxy.is_outline)?.shape.convex())
     }
 
-    /// A collider's shape at some share of the last frame, if it was swept then.
+    /// A collider's shape at some share of the last frame, if it was swept then and is not an outline.
     pub fn shape_during(&self, node: NodeId, time: f64) -> Option<Convex> {
-        let proxy = self.proxies.get(node)?;
+        let proxy = self.proxies.get(node).filter(|proxy| !proxy.is_outline)?;
         match self.paths.motion(proxy) {
             Motion::Still => None,
             Motion::Straight(from) => {
@@ -269,10 +296,10 @@ impl PairResults {
     /// Goes through candidates and the pairs that touched before, both in order of key.
     fn compare(&mut self, candidates: &[u64], mut old: &[Pair], phase: &NarrowPhase) {
         let &NarrowPhase { proxies, paths, dt, mut budget } = phase;
-        let Self { touching: now, events, sufficed } = self;
-        events.clear();
-        now.clear();
-        *sufficed = true;
+        self.events.clear();
+        self.touching.clear();
+        self.outlines.clear();
+        self.sufficed = true;
         if candidates.len() > 1000 {
             fetch_changed(candidates, old, proxies);
         }
@@ -285,7 +312,7 @@ impl PairResults {
             }
             let key = candidate.key();
             while let Some(pair) = old.first().filter(|pair| pair.key < key) {
-                carry_or_end(pair, proxies, dt, now, events);
+                self.carry_or_end(pair, proxies, dt);
                 old = &old[1..];
             }
             // Most pairs touched before and surely still do, which takes no look at their proxies.
@@ -294,7 +321,7 @@ impl PairResults {
                 .first()
                 .filter(|pair| (pair.key == key) & (pair.filters != UNTOLD) & candidate.is_certain() & !renewed)
             {
-                now.push(*pair);
+                self.touching.push(*pair);
                 old = &old[1..];
                 continue;
             }
@@ -310,24 +337,90 @@ impl PairResults {
                 old = &old[1..];
                 touching = previous.generations == pair.generations && previous.filters != UNTOLD;
                 if !touching {
-                    end(previous, proxies, dt, events);
+                    self.end(previous, proxies, dt);
                 }
+            }
+            if a.is_outline | b.is_outline {
+                self.outlines.push(PendingOutline { pair, was_touching: touching, place: Some(self.touching.len()) });
+                self.touching.push(pair);
+                continue;
             }
             if paths.motion(a) != Motion::Still || paths.motion(b) != Motion::Still {
                 let mut sweep =
-                    Sweep { paths, touching, budget, report: |touch| events.push(pair.event(proxies, touch, dt)) };
-                *sufficed &= sweep.run(a, b);
+                    Sweep { paths, touching, budget, report: |touch| self.events.push(pair.event(proxies, touch, dt)) };
+                self.sufficed &= sweep.run(a, b);
                 (touching, budget) = (sweep.touching, sweep.budget);
             }
             let overlapping = a.shape.overlaps(&b.shape);
             if overlapping != touching {
-                events.push(pair.event(proxies, SweepEvent::at_rest(overlapping, &a.shape, &b.shape), dt));
+                self.events.push(pair.event(proxies, SweepEvent::at_rest(overlapping, &a.shape, &b.shape), dt));
             }
             if overlapping {
-                now.push(pair);
+                self.touching.push(pair);
             }
         }
-        old.iter().for_each(|pair| carry_or_end(pair, proxies, dt, now, events));
+        old.iter().for_each(|pair| self.carry_or_end(pair, proxies, dt));
+    }
+
+    /// For a pair that touched before and is no candidate now: either both sleep, or it is over.
+    fn carry_or_end(&mut self, pair: &Pair, proxies: &Proxies, dt: f32) {
+        let sleeps = |node: NodeId| !proxies.is_awake.has(node.index) && proxies.all.get(node.index).is_some();
+        if pair.nodes(proxies).into_iter().all(sleeps) {
+            self.touching.push(*pair)
+        } else {
+            self.end(pair, proxies, dt)
+        }
+    }
+
+    fn end(&mut self, pair: &Pair, proxies: &Proxies, dt: f32) {
+        let [a, b] = pair.nodes(proxies).map(|node| proxies.get(node));
+        let touch = match (a, b) {
+            _ if pair.filters == UNTOLD => return,
+            (Some(a), Some(b)) if a.is_outline | b.is_outline => {
+                return self.outlines.push(PendingOutline { pair: *pair, was_touching: true, place: None });
+            }
+            (Some(a), Some(b)) => SweepEvent::at_rest(false, &a.shape, &b.shape),
+            _ => {
+                let point = a.or(b).map_or(Vec2::ZERO, |proxy| proxy.shape.center);
+                SweepEvent { began: false, time: 0.0, point, normal: Vec2::Y, depth: 0.0 }
+            }
+        };
+        self.events.push(pair.event(proxies, touch, dt));
+    }
+
+    /// Does for the pending outlines what [`compare`](Self::compare) did for the rest.
+    fn compare_outlines(
+        &mut self,
+        tree: &Tree,
+        phase: &mut NarrowPhase,
+        spans: &mut Vec<Span>,
+        events: &mut Vec<ContactEvent>,
+    ) {
+        const APART: u64 = u64::MAX;
+        let &mut NarrowPhase { proxies, paths, dt, .. } = phase;
+        for &PendingOutline { pair, was_touching: mut touching, place } in &self.outlines {
+            let side =
+                |node: NodeId| proxies.get(node).and_then(|proxy| Some((proxy, proxy.figure(tree, node.index)?)));
+            let [Some((a, first)), Some((b, second))] = pair.nodes(proxies).map(side) else { continue };
+            let figures = [first, second];
+            let mut report = |touch| events.push(pair.event(proxies, touch, dt));
+            if place.is_some() && (paths.motion(a) != Motion::Still || paths.motion(b) != Motion::Still) {
+                let mut sweep =
+                    OutlineSweep { paths, figures, touching, budget: phase.budget, spans, report: &mut report };
+                self.sufficed &= sweep.run(a, b);
+                (touching, phase.budget) = (sweep.touching, sweep.budget);
+            }
+            let overlapping = place.is_some() && OutlinePair::new(figures).is_some_and(|pair| pair.overlaps());
+            if overlapping != touching {
+                report(SweepEvent::of_figures(overlapping, 1.0, figures));
+            }
+            if let (Some(place), false) = (place, overlapping) {
+                self.touching[place].key = APART;
+            }
+        }
+        if !self.outlines.is_empty() {
+            self.touching.retain(|pair| pair.key != APART);
+        }
     }
 }
 
@@ -346,23 +439,4 @@ fn fetch_changed(mut candidates: &[u64], mut old: &[Pair], proxies: &Proxies) {
         std::hint::black_box(both.fold(0, |all, index| all ^ proxies.all.get(index).map_or(0, |proxy| proxy.changed)));
         (candidates, old) = (&candidates[at[0]..], &old[at[1]..]);
     }
-}
-
-/// For a pair that touched before and is no candidate now: either both sleep, or it is over.
-fn carry_or_end(pair: &Pair, proxies: &Proxies, dt: f32, now: &mut Vec<Pair>, events: &mut Vec<ContactEvent>) {
-    let sleeps = |node: NodeId| !proxies.is_awake.has(node.index) && proxies.all.get(node.index).is_some();
-    if pair.nodes(proxies).into_iter().all(sleeps) { now.push(*pair) } else { end(pair, proxies, dt, events) }
-}
-
-fn end(pair: &Pair, proxies: &Proxies, dt: f32, events: &mut Vec<ContactEvent>) {
-    let [a, b] = pair.nodes(proxies).map(|node| proxies.get(node));
-    let touch = match (a, b) {
-        _ if pair.filters == UNTOLD => return,
-        (Some(a), Some(b)) => SweepEvent::at_rest(false, &a.shape, &b.shape),
-        _ => {
-            let point = a.or(b).map_or(Vec2::ZERO, |proxy| proxy.shape.center);
-            SweepEvent { began: false, time: 0.0, point, normal: Vec2::Y, depth: 0.0 }
-        }
-    };
-    events.push(pair.event(proxies, touch, dt));
 }

@@ -1,13 +1,13 @@
 //! The geometry of hitboxes.
 //!
-//! Every hitbox is a point, a line or a parallelogram, thickened by a radius. The offsets at which two of them overlap
+//! A circle, a capsule or a rectangle is a point, a line or a parallelogram, thickened by a radius. The offsets at which two of them overlap
 //! form a polygon of at most eight sides thickened by both radii, so each question about a pair is one about a point
 //! or a line and that one shape.
 
 use glam::{DAffine2, DMat2, DVec2};
 
 use super::Hitbox;
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Bounds, Hull, Rect};
 
 /// All points within `radius` of `center + s * axes[0] + t * axes[1]`, for `s` and `t` from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,7 +24,9 @@ pub(super) fn stretch(matrix: DMat2) -> f64 {
 }
 
 impl Convex {
-    pub fn local(hitbox: Hitbox) -> Self {
+    /// Unless the hitbox is an outline.
+    #[inline]
+    pub fn local(hitbox: Hitbox) -> Option<Self> {
         let (center, axes, radius) = match hitbox {
             Hitbox::Circle(radius) => (DVec2::ZERO, [DVec2::ZERO; 2], radius),
             Hitbox::Capsule(from, to, radius) => {
@@ -32,8 +34,27 @@ impl Convex {
                 ((from + to) / 2.0, [(to - from) / 2.0, DVec2::ZERO], radius)
             }
             Hitbox::Rect(size) => (DVec2::ZERO, [DVec2::X, DVec2::Y].map(|axis| axis * size.as_dvec2() / 2.0), 0.0),
+            Hitbox::Polygon | Hitbox::Tiles => return None,
         };
-        Self { center, axes, radius: radius.abs().into() }
+        Some(Self { center, axes, radius: radius.abs().into() })
+    }
+
+    pub fn around(bounds: Bounds) -> Self {
+        Self { center: bounds.center(), axes: DVec2::AXES.map(|axis| axis * bounds.size() / 2.0), radius: 0.0 }
+    }
+
+    #[inline]
+    pub fn hull(&self) -> Hull {
+        let ([a, b], center) = (self.axes, self.center);
+        let area = a.perp_dot(b);
+        if area != 0.0 {
+            let b = b * area.signum();
+            return Hull::new([center + a - b, center + a + b, center - a + b, center - a - b], self.radius);
+        }
+        match if a.dot(b) < 0.0 { a - b } else { a + b } {
+            DVec2::ZERO => Hull::new([center], self.radius),
+            reach => Hull::new([center - reach, center + reach], self.radius),
+        }
     }
 
     pub fn transformed(&self, transform: &DAffine2) -> Self {
@@ -96,14 +117,14 @@ impl Convex {
 }
 
 /// The offsets from one shape's centre to another's at which the two overlap.
-pub(super) struct MinkowskiSum {
+pub(super) struct MinkowskiSum<const CORNERS: usize> {
     /// Anticlockwise. One for two circles.
-    corners: [DVec2; 8],
+    corners: [DVec2; CORNERS],
     count: usize,
     radius: f64,
 }
 
-impl MinkowskiSum {
+impl MinkowskiSum<8> {
     pub fn new(a: &Convex, b: &Convex) -> Self {
         let (mut axes, mut count) = ([DVec2::ZERO; 4], 0);
         for axis in a.axes.into_iter().chain(b.axes).filter(|&axis| axis != DVec2::ZERO) {
@@ -120,7 +141,39 @@ impl MinkowskiSum {
         }
         Self { corners, count: (2 * count).max(1), radius: a.radius + b.radius }
     }
+}
 
+impl MinkowskiSum<{ 2 * Hull::MOST_CORNERS }> {
+    /// The offsets are those of `b` from where it is.
+    pub fn of_hulls(a: &Hull, b: &Hull) -> Self {
+        // Both outlines are walked from their lowest corners, taking whichever side turns less.
+        let lowest = |hull: &Hull, sign: f64| {
+            let height = |at: usize| (hull.corners()[at].y * sign, hull.corners()[at].x * sign);
+            (1..hull.corners().len()).fold(0, |best, at| if height(at) < height(best) { at } else { best })
+        };
+        let (first_a, first_b) = (lowest(a, 1.0), lowest(b, -1.0));
+        let of_a = |step: usize| a.corners()[(first_a + step) % a.corners().len()];
+        let of_b = |step: usize| -b.corners()[(first_b + step) % b.corners().len()];
+        let [sides_a, sides_b] =
+            [a, b].map(|hull| hull.corners().len()).map(|count| if count == 1 { 0 } else { count });
+        let is_falling = |side: DVec2| side.y < 0.0 || (side.y == 0.0 && side.x < 0.0);
+
+        let mut corners = [of_a(0) + of_b(0); _];
+        let (mut step_a, mut step_b) = (0, 0);
+        for corner in &mut corners[..sides_a + sides_b] {
+            *corner = of_a(step_a) + of_b(step_b);
+            let (side_a, side_b) = (of_a(step_a + 1) - of_a(step_a), of_b(step_b + 1) - of_b(step_b));
+            let a_turns_less = match (is_falling(side_a), is_falling(side_b)) {
+                (falls_a, falls_b) if falls_a != falls_b => falls_b,
+                _ => side_a.perp_dot(side_b) >= 0.0,
+            };
+            if step_b == sides_b || (step_a < sides_a && a_turns_less) { step_a += 1 } else { step_b += 1 }
+        }
+        Self { corners, count: (sides_a + sides_b).max(1), radius: a.radius + b.radius }
+    }
+}
+
+impl<const CORNERS: usize> MinkowskiSum<CORNERS> {
     /// Half of its width, roughly.
     pub fn size(&self) -> f64 {
         self.radius + self.corners[0].length()
@@ -184,7 +237,7 @@ impl MinkowskiSum {
                 }
             }
             (span.0 / length, span.1 / length)
-        } else if self.count >= 4 {
+        } else if self.count >= 3 {
             let mut span = (f64::NEG_INFINITY, f64::INFINITY);
             for (corner, _, normal) in self.sides() {
                 let (height, climb) = ((from - corner).dot(normal) - radius, way.dot(normal));

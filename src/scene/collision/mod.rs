@@ -2,15 +2,22 @@
 //!
 //! `proxies` mirrors the colliders that changed, `paths` works out their paths, `broad_phase` finds the pairs that
 //! come near each other, `sweep` follows each pair through the frame, and `contacts` turns that into events.
+//! Circles, capsules and rectangles are `convex`. Polygons and tile layers are outlines, which `figure` cuts into pieces
+//! for `overlap` and `outline_sweep`.
 
 mod broad_phase;
 mod collider;
 mod contacts;
 mod convex;
+mod figure;
+mod outline_sweep;
+mod overlap;
 mod pairs;
 mod paths;
+mod polygon;
 mod proxies;
 mod query;
+mod surface;
 mod sweep;
 #[cfg(feature = "internals")]
 mod validate;
@@ -19,4 +26,7 @@ pub use collider::{Collider, Group, Hitbox};
 pub use contacts::Contact;
 pub(crate) use contacts::{Collisions, ContactEvent};
 pub(crate) use convex::Convex;
+pub(crate) use figure::{Figure, OutlineSource, PlacedOutline};
+pub use polygon::Polygon;
 pub use query::Hit;
+pub use surface::Surface;

@@ -8,6 +8,7 @@ use std::ops::Range;
 use glam::{DAffine2, DMat2, DVec2, Vec2};
 
 use super::convex::stretch;
+use super::figure::envelope;
 use super::proxies::{Motion, Proxies, Proxy};
 use super::{Collider, Convex};
 use crate::base::fast_paths::FastPath;
@@ -85,6 +86,10 @@ impl PathPiece {
         Self { time: [0.0, 1.0], bend: 0.0, wobble: 0.0, shape, ancestors: 0..0, base: DAffine2::IDENTITY, travel }
     }
 
+    fn share(&self, time: f64) -> f64 {
+        (time - self.time[0]) / (self.time[1] - self.time[0])
+    }
+
     /// How far the outline may be, during a stretch of some length, from the middle one carried along the chord.
     pub fn error(&self, length: f64) -> f64 {
         self.bend * length * length / 8.0 + self.wobble * length / 2.0
@@ -154,6 +159,7 @@ impl Paths {
         let now = tree.pose(index);
         let is_shift = trace.id == tree.id(index)
             && trace.frame != self.frame
+            && !proxy.is_outline
             && (Pose { position: now.position, ..trace.now }) == now
             && (trace.now.position + proxy.rest).is_finite()
             && trace.now.position != now.position
@@ -268,13 +274,17 @@ impl Paths {
             && trace.spans.is_empty()
             && (trace.before.scale, trace.before.skew, trace.now.skew) == (trace.now.scale, Vec2::ZERO, Vec2::ZERO)
             && trace.now.scale.x.abs() == trace.now.scale.y.abs();
-        if trace.change < PoseChange::Any || only_spins {
+        // The centre of an outline's rectangle moves when its tiles or points change, so it cannot stand for the path.
+        if proxy.is_outline && trace.change == PoseChange::None {
+            return;
+        } else if !proxy.is_outline && (trace.change < PoseChange::Any || only_spins) {
             proxy.motion = rest.filter(|&rest| rest != proxy.shape.center).map_or(Motion::Still, Motion::Straight);
             return;
         }
+        let Some(shape) = envelope(tree, index, collider.hitbox) else { return };
         let (first, mut time) = (self.pieces.len() as u32, trace.born.map_or(0.0, f64::from));
         while time < 1.0 && self.ancestors.len() < MOST_ANCESTORS {
-            time = self.add_piece(index, Convex::local(collider.hitbox), time, proxies, tree);
+            time = self.add_piece(index, shape, time, proxies, tree);
         }
         if time < 1.0 {
             warnings.once("sweep budget", || {
@@ -353,12 +363,18 @@ impl Paths {
 
     /// Where a collider is at some time within a piece.
     pub fn shape_at(&self, piece: &PathPiece, time: f64) -> Convex {
-        let share = (time - piece.time[0]) / (piece.time[1] - piece.time[0]);
-        if piece.ancestors.is_empty() {
-            return piece.shape.at(piece.shape.center + piece.travel * share);
+        match self.transform_at(piece, time) {
+            Some(transform) => piece.shape.transformed(&transform),
+            None => piece.shape.at(piece.shape.center + piece.travel * piece.share(time)),
         }
+    }
+
+    /// The world transform of a collider's node at some time within a piece, unless the piece is a straight one.
+    #[inline]
+    pub fn transform_at(&self, piece: &PathPiece, time: f64) -> Option<DAffine2> {
         let ancestors = &self.ancestors[piece.ancestors.start as usize..piece.ancestors.end as usize];
-        piece.shape.transformed(&ancestors.iter().rev().fold(piece.base, |world, ancestor| world * ancestor.at(share)))
+        let carry = |world, ancestor: &AncestorMotion| world * ancestor.at(piece.share(time));
+        (!ancestors.is_empty()).then(|| ancestors.iter().rev().fold(piece.base, carry))
     }
 
     /// What evaluating a piece costs against the budget.

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 
-use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::broad_phase::BroadPhase;
 use super::collider::GroupFilter;
 use super::convex::stretch;
+use super::figure::envelope;
 use super::pairs::BoundsEntry;
-use super::{Collider, Convex, Hitbox};
+use super::{Collider, Convex, Figure, Hitbox};
 use crate::base::fast_paths::FastPath;
 use crate::base::geometry::Rect;
 use crate::scene::tree::{Bits, NodeId, ROOT, Store, Tree, ones};
@@ -29,10 +30,12 @@ pub(super) struct WorldShape {
 }
 
 impl WorldShape {
+    /// Of a node's collider, or of the rectangle around its outline, unless the part that gives that is missing.
     #[inline(always)]
-    pub fn new(hitbox: Hitbox, world: &Affine2) -> Self {
+    pub fn of(tree: &Tree, index: u32, hitbox: Hitbox) -> Option<Self> {
+        let world = tree.cached_world(index);
         let [a, b, c, d] = world.matrix2.to_cols_array();
-        match hitbox {
+        Some(match hitbox {
             Hitbox::Circle(radius) => {
                 let stretch = if (a == d) & (b == -c) {
                     if b == 0.0 { a.abs() } else { (a * a + b * b).sqrt() }
@@ -42,10 +45,10 @@ impl WorldShape {
                 Self { center: world.translation, axes: [Vec2::ZERO; 2], radius: radius.abs() * stretch }
             }
             _ => {
-                let Convex { center, axes, radius } = Convex::local(hitbox).transformed(&world.as_daffine2());
+                let Convex { center, axes, radius } = envelope(tree, index, hitbox)?.transformed(&world.as_daffine2());
                 Self { center: center.as_vec2(), axes: axes.map(|axis| axis.as_vec2()), radius: radius as f32 }
             }
-        }
+        })
     }
 
     /// Whether it is finite, with room to spare for sums.
@@ -111,6 +114,8 @@ pub(super) struct Proxy {
     pub changed: u32,
     /// Whether it has changed since the awake index was filled, and is on the list of those.
     pub unindexed: bool,
+    /// Whether it is a polygon or a tile layer, and `shape` only the rectangle around that.
+    pub is_outline: bool,
 }
 
 const _: () = assert!(size_of::<Option<Proxy>>() == 64);
@@ -144,6 +149,15 @@ impl Proxy {
     pub fn class(&self) -> u8 {
         self.filter.min(Filters::LAST_CLASS) as u8
     }
+
+    /// The tree's transforms must be current.
+    #[inline]
+    pub fn figure<'a>(&self, tree: &'a Tree, index: u32) -> Option<Figure<'a>> {
+        if !self.is_outline {
+            return Some(Figure::Convex(self.shape.convex()));
+        }
+        Figure::of(tree, index, tree.parts.get::<Collider>(index)?.hitbox, tree.cached_world(index).as_daffine2())
+    }
 }
 
 #[derive(Default)]
@@ -174,6 +188,8 @@ pub(super) struct Proxies {
     scene: u32,
     /// Watched nodes with a NaN in a field that does not show in their transform.
     has_nan: Vec<u32>,
+    /// A node whose collider is a polygon or tiles, and which lacked the part that gives those.
+    pub shapeless: Option<(NodeId, Hitbox)>,
 }
 
 impl Proxies {
@@ -251,6 +267,7 @@ impl Proxies {
             let (looks, extent) = (Vec4::from((node.anchor, node.rotation, node.opacity)), center.abs() + radius);
             let is_sound = extent.cmplt(Vec4::splat(1e36)) & !(looks + node.color.to_vec4()).is_nan_mask();
             if !(is_sound & axes.cmpeq(axes.wzyx() * Vec4::new(1.0, -1.0, -1.0, 1.0))).all()
+                || proxy.is_outline
                 || proxy.generation.get() != nodes.generation(first + bit)
                 || filters[proxy.filter as usize] != (GroupFilter { group: collider.group, hits: collider.hits })
             {
@@ -270,8 +287,11 @@ impl Proxies {
     }
 
     fn update(&mut self, index: u32, collider: &Collider, tree: &Tree, for_query: bool) {
-        let (generation, shape) =
-            (tree.id(index).generation, WorldShape::new(collider.hitbox, tree.cached_world(index)));
+        let generation = tree.id(index).generation;
+        let Some(shape) = WorldShape::of(tree, index, collider.hitbox) else {
+            self.shapeless = Some((tree.id(index), collider.hitbox));
+            return self.remove(index);
+        };
         let filter = GroupFilter { group: collider.group, hits: collider.hits };
         if !shape.is_in_range() {
             return self.remove(index);
@@ -292,6 +312,7 @@ impl Proxies {
                         motion: Motion::Still,
                         changed: 0,
                         unindexed: false,
+                        is_outline: false,
                     },
                 );
                 self.all.get_mut(index).expect("just inserted")
@@ -302,6 +323,7 @@ impl Proxies {
             self.renewed.insert(index);
         }
         (proxy.shape, proxy.changed, proxy.motion) = (shape, self.frame, Motion::Still);
+        proxy.is_outline = matches!(collider.hitbox, Hitbox::Polygon | Hitbox::Tiles);
         if !collider.swept {
             proxy.rest = Vec2::NAN;
         }

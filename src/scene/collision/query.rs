@@ -4,9 +4,11 @@ use glam::{DVec2, Vec2};
 
 use super::collider::GroupFilter;
 use super::convex::MinkowskiSum;
+use super::overlap::Meeting;
 use super::proxies::{Proxies, Proxy};
-use super::{Collisions, Convex, Group};
-use crate::scene::tree::{NodeId, ROOT, Store, Tree};
+use super::{Collisions, Convex, Figure, Group};
+use crate::base::geometry::Rect;
+use crate::scene::tree::{NodeId, Store, Tree};
 
 /// A collider that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,38 +25,32 @@ pub struct Hit {
 }
 
 /// The proxies of some groups.
-struct Members<'a> {
+struct Members<'a, 't> {
     all: &'a Store<Proxy>,
     filters: &'a [GroupFilter],
     groups: Group,
-    root: NodeId,
+    tree: &'t Tree,
 }
 
-impl Members<'_> {
-    fn get(&self, index: u32) -> Option<(NodeId, Convex)> {
-        let proxy =
-            self.all.get(index).filter(|proxy| self.filters[proxy.filter as usize].group.intersects(self.groups))?;
-        Some((NodeId { index, generation: proxy.generation, ..self.root }, proxy.shape.convex()))
+impl<'t> Members<'_, 't> {
+    #[inline]
+    fn proxy(&self, index: u32) -> Option<&Proxy> {
+        self.all.get(index).filter(|proxy| self.filters[proxy.filter as usize].group.intersects(self.groups))
+    }
+
+    #[inline]
+    fn get(&self, index: u32) -> Option<(NodeId, Figure<'t>)> {
+        let figure = self.proxy(index)?.figure(self.tree, index)?;
+        Some((self.tree.id(index), figure))
     }
 }
 
 impl Proxies {
-    /// Every proxy of the groups that comes within `margin` of a shape, and some more, perhaps twice.
-    fn near(
-        &mut self,
-        root: NodeId,
-        shape: &Convex,
-        margin: f64,
-        groups: Group,
-        mut visit: impl FnMut(NodeId, Convex),
-    ) {
-        let (members, area) =
-            (Members { all: &self.all, filters: &self.filters.list, groups, root }, shape.bounds(margin));
-        let mut visit = |slot| {
-            if let Some((node, shape)) = members.get(slot) {
-                visit(node, shape);
-            }
-        };
+    /// The slot of every proxy of the groups that is in an area, and of some more, perhaps twice.
+    #[inline]
+    fn near<'t>(&mut self, tree: &'t Tree, area: Rect, groups: Group, mut visit: impl FnMut(&Members<'_, 't>, u32)) {
+        let members = Members { all: &self.all, filters: &self.filters.list, groups, tree };
+        let mut visit = |slot| visit(&members, slot);
         self.unindexed.iter().copied().for_each(&mut visit);
         self.awake.visit(area, groups, &mut visit);
         self.asleep.visit(area, groups, &mut visit);
@@ -62,14 +58,28 @@ impl Proxies {
 }
 
 impl Collisions {
+    /// Fills `slots` with those of the colliders whose rectangles are in an area, in order. The tree's transforms are then
+    /// current.
+    pub fn slots_near(&mut self, tree: &mut Tree, area: Rect, groups: Group, slots: &mut Vec<u32>) {
+        self.proxies.prepare_query(tree);
+        slots.clear();
+        self.proxies.near(tree, area, groups, |members, slot| {
+            if members.proxy(slot).is_some_and(|proxy| proxy.shape.bounds_at(proxy.shape.center).intersects(area)) {
+                slots.push(slot);
+            }
+        });
+        slots.sort_unstable();
+        slots.dedup();
+    }
+
     /// The nodes whose colliders overlap or touch a shape, in a stable order.
     pub fn overlapping(&mut self, tree: &mut Tree, shape: Convex, groups: Group) -> Vec<NodeId> {
         self.proxies.prepare_query(tree);
         let mut found = Vec::new();
-        self.proxies.near(tree.id(ROOT), &shape, 0.0, groups, |id, proxy| {
-            if proxy.separation(&shape).0 <= 0.0 {
-                found.push(id);
-            }
+        self.proxies.near(tree, shape.bounds(0.0), groups, |members, slot| match members.get(slot) {
+            Some((id, Figure::Convex(target))) if target.separation(&shape).0 <= 0.0 => found.push(id),
+            Some((id, outline @ Figure::Outline(_))) if outline.touches(&shape.hull()) => found.push(id),
+            _ => {}
         });
         found.sort_unstable();
         found.dedup();
@@ -82,29 +92,36 @@ impl Collisions {
             return None;
         }
         self.proxies.prepare_query(tree);
-        let (Proxies { all, awake, asleep, unindexed, filters, .. }, mut best) =
-            (&mut self.proxies, None::<(f64, NodeId, Convex)>);
-        let members = Members { all, filters: &filters.list, groups, root: tree.id(ROOT) };
+        let Proxies { all, awake, asleep, unindexed, filters, .. } = &mut self.proxies;
+        let members = Members { all, filters: &filters.list, groups, tree };
+        let mut best = None::<(f64, NodeId)>;
         let mut visit = |slot| {
-            if let Some((id, target)) = members.get(slot) {
-                let from = shape.center - target.center;
-                if let Some((enter, _)) = MinkowskiSum::new(&target, &shape).crossing(from, from + way, 0.0)
-                    && best.is_none_or(|(share, node, _)| (enter.max(0.0), id) < (share, node))
-                {
-                    best = Some((enter.max(0.0), id, target));
+            let limit = best.map_or(1.0, |(share, _)| share);
+            let found = match members.get(slot) {
+                Some((id, Figure::Convex(target))) => {
+                    let from = shape.center - target.center;
+                    MinkowskiSum::new(&target, &shape)
+                        .crossing(from, from + way, 0.0)
+                        .map(|(enter, _)| (enter.max(0.0), id))
                 }
+                Some((id, Figure::Outline(target))) => target.cast(&shape.hull(), way, limit).map(|share| (share, id)),
+                None => None,
+            };
+            if found.is_some() && (best.is_none() || found < best) {
+                best = found;
             }
-            best.map_or(1.0, |(share, ..)| share)
+            best.map_or(1.0, |(share, _)| share)
         };
         unindexed.iter().for_each(|&slot| _ = visit(slot));
         for index in [awake, asleep] {
             index.visit_along(shape.bounds(0.0), way.as_vec2(), groups, &mut visit);
         }
-        let (share, node, target) = best?;
+        let (share, node) = best?;
         let arrived = shape.at(shape.center + way * share);
-        let normal = target.separation(&arrived).1;
-        let point = target.meeting_point(&arrived, normal).as_vec2();
-        Some(Hit { node, point, normal: normal.as_vec2(), distance: (share * way.length()) as f32 })
+        let meeting = members.get(node.index)?.1.meeting(&Figure::Convex(arrived), 0.01);
+        let (point, normal) =
+            meeting.map_or((arrived.center, -way.normalize_or(DVec2::NEG_Y)), |at| (at.point, at.normal));
+        Some(Hit { node, point: point.as_vec2(), normal: normal.as_vec2(), distance: (share * way.length()) as f32 })
     }
 
     /// The collider whose outline is nearest to a point, or that the point is deepest in.
@@ -113,9 +130,11 @@ impl Collisions {
         let (shape, mut best) = (Convex::default().at(point), None::<(f64, NodeId, DVec2)>);
         let mut margin = 16.0;
         while point.is_finite() {
-            self.proxies.near(tree.id(ROOT), &shape, margin, groups, |id, proxy| {
-                let (gap, normal) = proxy.separation(&shape);
-                if best.is_none_or(|(least, node, _)| (gap, id) < (least, node)) {
+            self.proxies.near(tree, shape.bounds(margin), groups, |members, slot| {
+                if let Some((id, target)) = members.get(slot)
+                    && let Some(Meeting { gap, normal, .. }) = target.meeting(&Figure::Convex(shape), margin)
+                    && best.is_none_or(|(least, node, _)| (gap, id) < (least, node))
+                {
                     best = Some((gap, id, normal));
                 }
             });

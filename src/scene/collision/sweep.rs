@@ -5,18 +5,20 @@
 
 use glam::{DVec2, Vec2};
 
-use super::Convex;
 use super::convex::MinkowskiSum;
+use super::overlap::Meeting;
 use super::paths::{PathPiece, Paths};
 use super::proxies::{Motion, Proxy, WorldShape};
+use super::{Convex, Figure};
 
 /// A stretch is solved as straight once its error is below this many points. An overlap is then found if it is deeper
 /// than twice this plus `SLACK`, well within the promised 0.25.
-const TOLERANCE: f64 = 0.05;
+pub(super) const TOLERANCE: f64 = 0.05;
 /// A contact begins this deep and ends this far apart, so that rounding cannot make one that rests flicker.
-const SLACK: f64 = 0.01;
+pub(super) const SLACK: f64 = 0.01;
 /// The most evaluations of a node's motion for one pair.
-const MOST_WORK: i64 = 200_000;
+pub(super) const MOST_WORK: i64 = 200_000;
+pub(super) const MOST_HALVINGS: u32 = 48;
 
 /// A contact that began or ended.
 #[derive(Clone, Copy)]
@@ -36,6 +38,17 @@ impl SweepEvent {
         Self { began, time: time as f32, point, normal: normal.as_vec2(), depth: depth as f32 }
     }
 
+    /// For two of which one is an outline. If they are far apart, it is at the middle of the smaller.
+    pub fn of_figures(began: bool, time: f64, [a, b]: [Figure; 2]) -> Self {
+        let Meeting { gap, normal, point } = a.meeting(&b, 1.0).unwrap_or_else(|| {
+            let [a, b] = [a.bounds(), b.bounds()];
+            let point = if a.size().length() < b.size().length() { a.center() } else { b.center() };
+            Meeting { gap: 0.0, normal: DVec2::Y, point }
+        });
+        let depth = if began { (-gap).max(0.0) as f32 } else { 0.0 };
+        Self { began, time: time as f32, point: point.as_vec2(), normal: normal.as_vec2(), depth }
+    }
+
     /// At the end of the frame.
     #[inline]
     pub fn at_rest(began: bool, a: &WorldShape, b: &WorldShape) -> Self {
@@ -51,6 +64,34 @@ impl SweepEvent {
             b.center - normal * (b.radius - depth / 2.0)
         };
         Self { began, time: 1.0, point, normal, depth: if began { depth.max(0.0) } else { 0.0 } }
+    }
+}
+
+/// Gives each stretch of the frame in which neither of two colliders jumps: the pieces of their paths, its start and end,
+/// and the offsets from the first's centre to the second's at those times.
+#[inline]
+pub(super) fn each_stretch(
+    paths: &Paths,
+    a: &Proxy,
+    b: &Proxy,
+    mut visit: impl FnMut([&PathPiece; 2], [f64; 2], [DVec2; 2]),
+) {
+    let straight = [a, b].map(|proxy| {
+        let from = if let Motion::Straight(from) = paths.motion(proxy) { from } else { proxy.shape.center };
+        [PathPiece::straight(proxy.shape.convex(), from.as_dvec2())]
+    });
+    let [mut first, mut second] =
+        [(a, &straight[0]), (b, &straight[1])].map(|(proxy, straight)| match paths.motion(proxy) {
+            Motion::Curved(first, last) => &paths.pieces[first as usize..last as usize],
+            _ => straight,
+        });
+    while let (Some(a), Some(b)) = (first.first(), second.first()) {
+        let time = [a.time[0].max(b.time[0]), a.time[1].min(b.time[1])];
+        if time[0] < time[1] {
+            let offsets = time.map(|time| paths.shape_at(b, time).center - paths.shape_at(a, time).center);
+            visit([a, b], time, offsets);
+        }
+        if a.time[1] <= b.time[1] { first = &first[1..] } else { second = &second[1..] }
     }
 }
 
@@ -86,26 +127,9 @@ impl<F: FnMut(SweepEvent)> Sweep<'_, F> {
     }
 
     fn follow(&mut self, a: &Proxy, b: &Proxy) -> bool {
-        let paths = self.paths;
-        let straight = [a, b].map(|proxy| {
-            let from = if let Motion::Straight(from) = paths.motion(proxy) { from } else { proxy.shape.center };
-            [PathPiece::straight(proxy.shape.convex(), from.as_dvec2())]
-        });
-        let [mut first, mut second] =
-            [(a, &straight[0]), (b, &straight[1])].map(|(proxy, straight)| match paths.motion(proxy) {
-                Motion::Curved(first, last) => &paths.pieces[first as usize..last as usize],
-                _ => straight,
-            });
         let reserve = (self.budget - MOST_WORK).max(0);
         self.budget -= reserve;
-        while let (Some(a), Some(b)) = (first.first(), second.first()) {
-            let time = [a.time[0].max(b.time[0]), a.time[1].min(b.time[1])];
-            if time[0] < time[1] {
-                let offsets = time.map(|time| paths.shape_at(b, time).center - paths.shape_at(a, time).center);
-                self.stretch([a, b], time, offsets, 0);
-            }
-            if a.time[1] <= b.time[1] { first = &first[1..] } else { second = &second[1..] }
-        }
+        each_stretch(self.paths, a, b, |pieces, time, offsets| self.stretch(pieces, time, offsets, 0));
         let sufficed = self.budget >= 0;
         self.budget += reserve;
         sufficed
@@ -124,7 +148,7 @@ impl<F: FnMut(SweepEvent)> Sweep<'_, F> {
             };
             if uneventful {
                 return;
-            } else if self.budget >= 0 && depth < 48 {
+            } else if self.budget >= 0 && depth < MOST_HALVINGS {
                 let halfway = b.center - a.center;
                 self.stretch(pieces, [time[0], middle], [offsets[0], halfway], depth + 1);
                 return self.stretch(pieces, [middle, time[1]], [halfway, offsets[1]], depth + 1);

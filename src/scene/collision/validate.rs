@@ -11,14 +11,15 @@ impl Collisions {
         proxies.prepare_query(tree);
         for (index, collider) in tree.parts.store::<Collider>().into_iter().flat_map(|store| store.iter()) {
             ensure!(tree.lineage(index).all(|above| tree.change_log.watched.has(above)), "{index} is not watched");
-            let shape = WorldShape::new(collider.hitbox, tree.cached_world(index));
-            let is_sound = shape.is_in_range() && !tree.lineage(index).any(|above| tree.node(above).looks_nan());
+            let shape = WorldShape::of(tree, index, collider.hitbox);
+            let is_sound = shape.is_some_and(|shape| shape.is_in_range())
+                && !tree.lineage(index).any(|above| tree.node(above).looks_nan());
             let Some(proxy) = proxies.get(tree.id(index)) else {
                 ensure!(!(collider.enabled && is_sound), "collider {index} has no proxy");
                 continue;
             };
             ensure!(collider.enabled && is_sound, "collider {index} should have no proxy");
-            ensure!(proxy.shape == shape, "the proxy of {index} is not where its collider is");
+            ensure!(Some(proxy.shape) == shape, "the proxy of {index} is not where its collider is");
             let filter = proxies.filters.list[proxy.filter as usize];
             ensure!(filter.group == collider.group && filter.hits == collider.hits, "{index} has its old groups");
         }

@@ -21,6 +21,7 @@ pub use animation::{Animation, AnimationFrame};
 pub use drawing::Drawing;
 use glam::Vec2;
 pub use mesh::Mesh;
+pub(crate) use object::TileShapes;
 pub use object::{MapObject, ObjectShape};
 pub use panel::Panel;
 pub use particles::{Emitter, Orbit, Space, Spread};
@@ -33,7 +34,7 @@ pub use trail::Trail;
 pub use crate::draw::Filter;
 #[cfg(feature = "text")]
 pub use text::{Align, Font, Label};
-pub(crate) use tiles::Palette;
+pub(crate) use tiles::{Finish, Palette, Revision, said_to_be_solid};
 pub use tiles::{Tile, TileInfo, TileLayer};
 
 use crate::base::geometry::Rect;

@@ -1,10 +1,11 @@
 //! The objects of a map.
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
-use crate::base::geometry::Rect;
+use crate::base::geometry::contour::rounded;
+use crate::base::geometry::{Outline, Rect};
 use crate::base::properties::Properties;
-use crate::scene::tree::{Hooks, Part};
+use crate::scene::tree::{Hooks, Node, Part};
 
 /// Something that was placed in Tiled: a spawn point, a trigger, a path or a prop. Its template has been applied.
 ///
@@ -68,8 +69,7 @@ impl MapObject {
     /// The upright rectangle around the object, in the same space as its position.
     pub fn bounds(&self) -> Rect {
         use ObjectShape::{Capsule, Ellipse, Point, Polygon, Polyline, Text, Tile};
-        let node = crate::scene::tree::Node { position: self.position, rotation: self.rotation, ..Default::default() };
-        let place = |area: Rect| area.transformed(&node.transform());
+        let place = |area: Rect| area.transformed(&self.transform());
         let bounds = match &self.shape {
             Point => None,
             ObjectShape::Rect(area) | Ellipse(area) | Text(area, _) | Tile(area) | Capsule(area) => Some(place(*area)),
@@ -77,4 +77,54 @@ impl MapObject {
         };
         bounds.unwrap_or(Rect::new(self.position, self.position))
     }
+
+    /// From its shape's space to that of its position.
+    fn transform(&self) -> Affine2 {
+        Node { position: self.position, rotation: self.rotation, ..Node::new() }.transform()
+    }
+
+    /// Its outline, through a transform from the space of its position. A polygon that crosses itself is a line round
+    /// it, with no inside.
+    pub(crate) fn outline_or_rim(&self, transform: Affine2) -> Option<Outline> {
+        let transform = transform * self.transform();
+        self.shape.outline(&transform)?.ok().or_else(|| {
+            let ObjectShape::Polygon(points) = &self.shape else { return None };
+            ObjectShape::Polyline(points.iter().chain(points.first()).copied().collect()).outline(&transform)?.ok()
+        })
+    }
 }
+
+impl ObjectShape {
+    /// Its outline through a transform, or the cause of its having none. Points, text and empty rectangles give `None`.
+    pub(crate) fn outline(&self, transform: &Affine2) -> Option<Result<Outline, String>> {
+        let place = |point: Vec2| transform.transform_point2(point);
+        Some(match self {
+            Self::Point | Self::Text(..) => return None,
+            Self::Rect(area) | Self::Tile(area) | Self::Ellipse(area) | Self::Capsule(area) if area.min == area.max => {
+                return None;
+            }
+            Self::Rect(area) | Self::Tile(area) | Self::Ellipse(area) | Self::Capsule(area)
+                if area.size().min_element() == 0.0 =>
+            {
+                Outline::open([area.min, area.max].map(place))
+            }
+            Self::Rect(area) | Self::Tile(area) => Outline::closed(area.corners().map(place)),
+            Self::Ellipse(area) => Outline::closed(rounded(*area, area.size() / 2.0).map(place)),
+            Self::Capsule(area) => {
+                Outline::closed(rounded(*area, Vec2::splat(area.size().min_element() / 2.0)).map(place))
+            }
+            Self::Polygon(points) => Outline::closed(points.iter().copied().map(place)),
+            Self::Polyline(points) => Outline::open(points.iter().copied().map(place)),
+        })
+    }
+}
+
+/// What was drawn in Tiled's collision editor on the tile that an object shows.
+#[derive(Debug)]
+pub(crate) struct TileShapes {
+    pub shapes: Vec<MapObject>,
+    /// From the tile's picture to the object's node.
+    pub to_node: Affine2,
+}
+
+impl Part for TileShapes {}

@@ -216,8 +216,8 @@ impl<'a> Drawer<'a, '_> {
         let (reach, all) = casting.fold((Rect::EMPTY, Group::NONE), |(reach, all), (light, &group)| {
             (reach.union(light.reach()), all | group)
         });
-        casters.gather(setting.scene, setting.walker, view, all, reach);
-        let cast = |number: usize, each: &mut dyn FnMut(&[Vec2])| {
+        casters.gather(setting.scene, setting.walker, view, all, [reach, self.painter.view()]);
+        let cast = |number: usize, each: &mut dyn FnMut(&[[Vec2; 2]])| {
             casters.each(groups[first + number], lights[first + number].reach(), each);
         };
         let world_to_pixels = self.spaces(scope.state.eye).world_to_pixels;

@@ -1,12 +1,19 @@
 //! A grid of tiles on one node.
 
 mod draw;
+mod edits;
+mod solids;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{IVec2, UVec2, Vec2};
 
+use self::edits::Edits;
+pub(crate) use self::edits::Revision;
+use self::solids::PaletteSolids;
+pub(crate) use self::solids::{Finish, said_to_be_solid};
 use super::{Filter, MapObject};
 use crate::base::error::Error;
 use crate::base::geometry::{Grid, Orientation, Rect};
@@ -102,6 +109,7 @@ pub(crate) struct Palette {
     /// How far any tile may reach past its cell, however it is turned.
     pub overhang: f32,
     pub is_animated: bool,
+    solids: OnceCell<PaletteSolids>,
 }
 
 impl Palette {
@@ -112,14 +120,21 @@ impl Palette {
             area.min.abs().max_element() + longest - grid.cell.min_element() + grid.skew().abs().max_element()
         });
         let is_animated = tiles.values().any(|tile| !tile.animation.is_empty());
-        Self { is_animated, overhang: overhang.fold(0.0, f32::max), tiles: tiles.into_iter().collect() }
+        let overhang = overhang.fold(0.0, f32::max);
+        Self { is_animated, overhang, tiles: tiles.into_iter().collect(), solids: OnceCell::new() }
     }
 
     #[inline]
     pub fn get(&self, id: u32) -> Option<&TileInfo> {
+        Some(&self.tiles[self.place(id)?].1)
+    }
+
+    #[inline]
+    fn place(&self, id: u32) -> Option<usize> {
         // Ids seldom have gaps, so the first guess is nearly always right.
-        let guess = self.tiles.get((id as usize).wrapping_sub(1)).filter(|tile| tile.0 == id);
-        guess.or_else(|| self.tiles.get(self.tiles.binary_search_by_key(&id, |tile| tile.0).ok()?)).map(|tile| &tile.1)
+        let guess =
+            Some((id as usize).wrapping_sub(1)).filter(|&at| self.tiles.get(at).is_some_and(|tile| tile.0 == id));
+        guess.or_else(|| self.tiles.binary_search_by_key(&id, |tile| tile.0).ok())
     }
 }
 
@@ -142,6 +157,9 @@ pub struct TileLayer {
     /// How the tiles are resampled. Diamonds and hexagons meet without a seam only with [`Filter::Nearest`], so that
     /// is the default for them.
     pub filter: Filter,
+    /// Whether a tile that has no shapes, and no property `solid` or `one_way`, fills its cell for
+    /// [`Collider::tiles`](crate::Collider::tiles) and for finding the way. Default true.
+    pub solid_by_default: bool,
     pub(crate) grid: Grid,
     pub(crate) palette: Rc<Palette>,
     /// By row and then column.
@@ -149,6 +167,7 @@ pub struct TileLayer {
     /// The first and last cell of a rectangle around all that have been filled.
     extent: [IVec2; 2],
     pub(crate) clock: f64,
+    edits: Edits,
 }
 
 impl Part for TileLayer {
@@ -169,10 +188,11 @@ impl TileLayer {
     pub(crate) fn on(grid: Grid, palette: Rc<Palette>) -> Self {
         let is_square = matches!(grid.orientation, Orientation::Orthogonal { .. });
         let filter = if is_square { Filter::Linear } else { Filter::Nearest };
-        Self { filter, grid, palette, blocks: BTreeMap::new(), extent: [IVec2::MAX, IVec2::MIN], clock: 0.0 }
+        let (blocks, extent) = (BTreeMap::new(), [IVec2::MAX, IVec2::MIN]);
+        Self { filter, solid_by_default: true, grid, palette, blocks, extent, clock: 0.0, edits: Edits::new() }
     }
 
-    setters!(filter: Filter);
+    setters!(filter: Filter, solid_by_default: bool);
 
     /// The size of the box around one cell, in points.
     pub fn cell_size(&self) -> Vec2 {
@@ -225,6 +245,7 @@ impl TileLayer {
                 self.extent = [self.extent[0].min(cell), self.extent[1].max(cell)];
             }
         }
+        self.edits.note(cell);
         Ok(())
     }
 
@@ -249,7 +270,7 @@ impl TileLayer {
     }
 
     fn hash(&self, hash: &mut StateHash) {
-        hash.debug(&(self.filter, self.grid, self.clock));
+        hash.debug(&(self.filter, self.solid_by_default, self.grid, self.clock));
         for (place, block) in &self.blocks {
             hash.bits(bytemuck::cast([place.0, place.1]));
             hash.bits(crc32fast::hash(bytemuck::cast_slice(&block[..])).into());
