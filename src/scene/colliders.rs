@@ -21,6 +21,7 @@ impl Scene {
             self.tree.teleporting(|tree| tree.node_mut(index).position = position.into());
             self.tree.cut_interpolation(index);
             self.cut_trails(index);
+            self.lose_footing(index);
         }
     }
 

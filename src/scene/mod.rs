@@ -36,6 +36,7 @@ pub use canvas::Canvas;
 pub use groups::{Effects, Mask};
 pub use light::{Light, Lighting, Unlit};
 pub use mover::Mover;
+pub(crate) use mover::Tick;
 pub(crate) use stamps::{Edit, Stamps};
 pub use subview::View;
 pub(crate) use visuals::CLOCK_PERIOD;
@@ -80,6 +81,8 @@ pub struct Scene {
     pub(crate) state: TypeMap,
     /// The seconds of the root and of the HUD, for materials.
     pub(crate) clocks: [f64; 2],
+    /// From the first call of `move_among` on.
+    movers: Option<Box<mover::Movers>>,
     names_given: u64,
     /// The buffer of `retain`.
     doomed: Vec<NodeId>,
@@ -114,6 +117,7 @@ impl Scene {
             in_transition: ScreenPlacement::WHOLE,
             state: TypeMap::default(),
             clocks: [0.0; 2],
+            movers: None,
             names_given: 0,
             doomed: Vec::new(),
         }

@@ -17,6 +17,7 @@ mod draw_costs;
 mod drawing_is_unseen;
 #[rustfmt::skip]
 mod drawing_listings;
+mod drawn_colliders;
 mod examples;
 mod fast_paths;
 mod font_versions;
@@ -28,6 +29,9 @@ mod made;
 mod materials;
 mod model;
 mod movers;
+mod movers_among;
+mod outline_properties;
+mod outlines;
 mod random_game;
 mod saves;
 mod screens;

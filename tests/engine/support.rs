@@ -1,8 +1,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use multiplane::Headless;
 use multiplane::prelude::*;
+use multiplane::{Headless, Image, Tile};
 
 /// A screen that keeps the contacts that began, and those that ended.
 #[derive(Default)]
@@ -112,4 +112,16 @@ pub fn drawn(game: &mut Headless) -> Vec<Vec2> {
     let height = game.scene().size().y;
     let middles = multiplane::internals::quads(game).map(|[corner, across, down]| corner + (across + down) / 2.0);
     middles.map(|middle| vec2(middle.x, height - middle.y)).collect()
+}
+
+/// A layer of 16-point tiles, from rows in which `#` is a tile. Its bottom-left corner is the origin.
+pub fn tiles(rows: &[&str]) -> TileLayer {
+    let count = (rows[0].len() as u32, rows.len() as u32);
+    let mut layer = TileLayer::new([Image::from_rgba(1, 1, [255; 4]).unwrap()], (16.0, 16.0), count);
+    for (row, line) in (0..).zip(rows) {
+        for (column, _) in (0..).zip(line.bytes()).filter(|&(_, letter)| letter == b'#') {
+            layer.set((column, row), Some(Tile::new(1))).unwrap();
+        }
+    }
+    layer
 }

@@ -2,6 +2,7 @@
 
 use super::Director;
 use crate::game::Stage;
+use crate::scene::Tick;
 
 /// The most seconds that one frame catches up on.
 const CATCH_UP: f64 = 0.1;
@@ -21,6 +22,7 @@ impl Director {
             let updated = self.running.screen.fixed_update(&mut self.cx, step);
             self.keep(updated);
             self.run_systems(Stage::Fixed, step);
+            self.cx.scene.carry_movers(Tick::FixedStep, step);
             self.cx.scene.tree.end_fixed_step();
             self.cx.scene.each_camera(|camera, _| camera.end_fixed_step());
             self.step_contacts(step);

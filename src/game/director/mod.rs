@@ -10,9 +10,9 @@ use crate::game::debug::DebugSession;
 use crate::game::{Callback, Context, RunningScreen, Stage};
 use crate::input::Event;
 use crate::input::replay::Recorder;
-use crate::scene::CLOCK_PERIOD;
 use crate::scene::action::{Request, RequestKind};
 use crate::scene::tree::ROOT;
+use crate::scene::{CLOCK_PERIOD, Tick};
 use crate::{ui, view};
 use picture::Picture;
 use stack::Stack;
@@ -149,7 +149,10 @@ impl Director {
                     self.keep(updated);
                     self.run_systems(Stage::Update, game_dt);
                 }
-                FrameStage::Actions => self.step_actions(dt),
+                FrameStage::Actions => {
+                    self.step_actions(dt);
+                    self.cx.scene.carry_movers(Tick::Frame, game_dt);
+                }
                 FrameStage::Visuals => {
                     self.run_systems(Stage::Visuals, game_dt);
                     self.cx.scene.step_visuals(dt);

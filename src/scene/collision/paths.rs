@@ -144,7 +144,7 @@ impl Paths {
             *untraced &= !std::mem::take(moved);
         }
         tree.fast_paths.count(FastPath::ShiftedColliders, took_shifts);
-        tree.change_log.teleports.clear();
+        tree.change_log.clear_teleports();
     }
 
     fn current(&self, index: u32) -> Option<&Trace> {

@@ -383,7 +383,13 @@ impl Proxies {
     /// Gets ready for one query. Afterwards every proxy is in an index, where it now is, or on the unindexed list.
     pub fn prepare_query(&mut self, tree: &mut Tree) {
         tree.update_transforms();
-        if tree.change_log.unread {
+        self.catch_up(tree);
+    }
+
+    /// Like [`prepare_query`](Self::prepare_query), for one query among many writes. The transforms of nodes that have no
+    /// bearing on a collider may be left as they are.
+    pub fn catch_up(&mut self, tree: &mut Tree) {
+        if tree.has_watched_changes() {
             self.refresh(tree, true);
         }
         self.unindexed_debt += self.unindexed.len();

@@ -8,7 +8,7 @@ use super::overlap::Meeting;
 use super::proxies::{Proxies, Proxy};
 use super::{Collisions, Convex, Figure, Group};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{NodeId, Store, Tree};
+use crate::scene::tree::{Bits, NodeId, Store, Tree, ones};
 
 /// A collider that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,10 +58,10 @@ impl Proxies {
 }
 
 impl Collisions {
-    /// Fills `slots` with those of the colliders whose rectangles are in an area, in order. The tree's transforms are then
-    /// current.
+    /// Fills `slots` with those of the colliders whose rectangles are in an area, in order. The transforms of all
+    /// colliders are then current.
     pub fn slots_near(&mut self, tree: &mut Tree, area: Rect, groups: Group, slots: &mut Vec<u32>) {
-        self.proxies.prepare_query(tree);
+        self.proxies.catch_up(tree);
         slots.clear();
         self.proxies.near(tree, area, groups, |members, slot| {
             if members.proxy(slot).is_some_and(|proxy| proxy.shape.bounds_at(proxy.shape.center).intersects(area)) {
@@ -70,6 +70,16 @@ impl Collisions {
         });
         slots.sort_unstable();
         slots.dedup();
+    }
+
+    /// The slots of the watched nodes that have changed since the last step, and perhaps of some more. The tree's
+    /// transforms must be current.
+    pub fn changed_slots<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = u32> {
+        let word = |bits: &Bits, at: usize| bits.words.get(at).copied().unwrap_or(0);
+        let unread = tree.change_log.changed.words.iter().enumerate();
+        unread.flat_map(move |(at, unread)| {
+            ones(at, unread | word(&self.proxies.moved, at) | word(&self.proxies.untraced, at))
+        })
     }
 
     /// The nodes whose colliders overlap or touch a shape, in a stable order.

@@ -49,6 +49,7 @@ impl Scene {
                 area = terrain.free_part(mover.area, at);
             }
         }
+        mover.leave_floor();
         mover.on_wall = stopped[0];
         mover.on_ceiling = stopped[1] && motion.y > 0.0;
         mover.on_floor = motion.y <= 0.0 && terrain.obstacle(area, at, 1, -0.0).is_some();

@@ -35,6 +35,8 @@ pub(crate) struct ChangeLog {
     /// Whether `changed` may have anything in it.
     pub unread: bool,
     pub teleports: Vec<Teleport>,
+    /// The nodes of those that have a `before`.
+    jumped: Bits,
     /// The `time` of teleports made now.
     pub clock: Option<f32>,
     /// While set, every change of pose is a jump.
@@ -45,15 +47,20 @@ pub(crate) struct ChangeLog {
 
 impl ChangeLog {
     pub(super) fn reach(&mut self, index: u32) {
-        for bits in [&mut self.watched, &mut self.changed, &mut self.remembered] {
+        for bits in [&mut self.watched, &mut self.changed, &mut self.remembered, &mut self.jumped] {
             bits.reach(index);
         }
+    }
+
+    pub fn clear_teleports(&mut self) {
+        self.teleports.drain(..).for_each(|jump| self.jumped.remove(jump.node.index));
     }
 
     pub(super) fn forget(&mut self, index: u32) {
         if self.watched.has(index) {
             self.watched.remove(index);
             self.remembered.remove(index);
+            self.jumped.remove(index);
             self.changed.insert(index);
             self.unread = true;
         }
@@ -93,6 +100,18 @@ impl Tree {
         }
     }
 
+    /// Whether any watched node has changed since the change log was last read.
+    #[inline]
+    pub fn has_watched_changes(&self) -> bool {
+        let words = self.dirty.words.iter().zip(&self.change_log.watched.words);
+        self.change_log.unread || (self.any_dirty && words.fold(0, |any, (dirty, watched)| any | dirty & watched) != 0)
+    }
+
+    /// Whether a watched node or an ancestor has been teleported since the teleports were last used up.
+    pub fn has_jumped(&self, index: u32) -> bool {
+        self.lineage(index).any(|above| self.change_log.jumped.has(above))
+    }
+
     #[cold]
     pub(super) fn remember_pose(&mut self, index: u32) {
         if self.change_log.watched.has(index) && !self.change_log.remembered.has(index) {
@@ -116,6 +135,7 @@ impl Tree {
             self.change_log.remembered.remove(index);
             let after = self.pose(index);
             if after != before {
+                self.change_log.jumped.insert(index);
                 self.change_log.teleports.push(Teleport {
                     node,
                     time: self.change_log.clock,
