@@ -29,6 +29,7 @@
         feature = "atlas",
         feature = "audio",
         feature = "particles",
+        feature = "physics",
         feature = "save",
         feature = "text",
         feature = "tiled"
@@ -98,7 +99,11 @@ pub use input::{Button, Control, Input, Key, Pad, Pointer, Touch};
 pub use saves::Saves;
 pub use scene::action::vocabulary::*;
 pub use scene::action::{Action, ActionId, Curve, CustomCurve, Route};
+#[cfg(feature = "physics")]
+pub use scene::collision::{Body, BodyKind};
 pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox, Polygon, Surface};
+#[cfg(feature = "physics")]
+pub use scene::physics::{Joint, Physics};
 pub use scene::tree::{Clip, Flash, Layers, Node, NodeId, Parallax, Part, Plane, YSort};
 #[cfg(feature = "text")]
 pub use scene::visual::{Align, Font, Label};

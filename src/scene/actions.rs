@@ -159,7 +159,13 @@ impl Scene {
         change(&mut pace);
         match subject {
             Subject::Action(action) => self.actions.set_action_pace(action, pace, &self.tree),
-            Subject::Subtree(id) => self.actions.set_node_pace(id.index, pace, &mut self.tree),
+            Subject::Subtree(id) => {
+                self.actions.set_node_pace(id.index, pace, &mut self.tree);
+                // The solver has to hear of it, to hold the bodies below still or to let them go.
+                if self.has_bodies() {
+                    self.tree.touch(id.index);
+                }
+            }
         }
     }
 }

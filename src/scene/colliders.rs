@@ -27,11 +27,12 @@ impl Scene {
 
     /// The nodes that one was in contact with when contacts were last worked out, and that are still there.
     pub fn touching(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        self.collisions.touching(id).filter(move |&other| self.contains(id) && self.contains(other))
+        let solved = self.solver_contacts(id).map(move |contact| contact.seen_from(id).b);
+        self.collisions.touching(id).chain(solved).filter(move |&other| self.contains(id) && self.contains(other))
     }
 
     /// How two colliders touch now, whatever their groups, if they do. `a` and `b` are in the order given, and the depth
-    /// is how far they are in each other.
+    /// is how far they are in each other. For solids of which one is a dynamic body, it is as of the last step.
     pub fn contact_between(&self, a: NodeId, b: NodeId) -> Option<Contact> {
         let side = |id| {
             let (index, collider) =
@@ -40,8 +41,9 @@ impl Scene {
             Some((Figure::of(&self.tree, index, collider.hitbox, world)?, collider.group))
         };
         let ((first, first_group), (second, second_group)) = (side(a)?, side(b).filter(|_| a != b)?);
-        let meeting = first.meeting(&second, 1.0).filter(|meeting| meeting.gap <= 0.0)?;
-        Some(Contact::new([a, b], [first_group, second_group], meeting))
+        let solved = self.solver_contact(a, b).map(|contact| contact.seen_from(a));
+        let overlap = || first.meeting(&second, 1.0).filter(|meeting| meeting.gap <= 0.0);
+        solved.or_else(|| Some(Contact::new([a, b], [first_group, second_group], overlap()?)))
     }
 
     /// The [`contact_between`](Self::contact_between) a node, which is `a`, and each that it is
@@ -103,6 +105,7 @@ impl Scene {
     pub(crate) fn next_contact(&mut self) -> Option<ContactEvent> {
         let tree = &self.tree;
         let collider = |id| tree.parts.get::<Collider>(tree.index(id)?);
-        self.collisions.next_event(|id| tree.is_unchanged() || collider(id).is_some_and(|collider| collider.enabled))
+        let is_active = |id| tree.is_unchanged() || collider(id).is_some_and(|collider| collider.enabled);
+        self.collisions.next_event(is_active).or_else(|| self.next_solver_event())
     }
 }

@@ -29,6 +29,10 @@ impl Scene {
     pub fn state_hash(&self) -> u64 {
         let mut hash = StateHash::default();
         hash.debug(&(&self.camera, self.background));
+        #[cfg(feature = "physics")]
+        if self.has_bodies() {
+            hash.debug(&self.physics);
+        }
         let mut stack = vec![HUD, ROOT];
         while let Some(index) = stack.pop() {
             let first = stack.len();

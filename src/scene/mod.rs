@@ -2,6 +2,8 @@
 
 pub(crate) mod action;
 pub(crate) mod collision;
+#[cfg(feature = "physics")]
+pub(crate) mod physics;
 pub(crate) mod tree;
 pub(crate) mod visual;
 
@@ -16,7 +18,11 @@ mod dump;
 mod groups;
 mod light;
 mod mover;
+#[cfg(not(feature = "physics"))]
+mod no_simulation;
 mod parts;
+#[cfg(feature = "physics")]
+mod simulation;
 mod spaces;
 mod stamps;
 mod subview;
@@ -68,6 +74,9 @@ pub struct Scene {
     pub camera: Camera,
     /// What shows where nothing is drawn. Its alpha is ignored. Default black.
     pub background: Color,
+    /// Gravity, and the scale of the bodies.
+    #[cfg(feature = "physics")]
+    pub physics: physics::Physics,
     size: Vec2,
     pub(crate) tree: Tree,
     pub(crate) actions: Runner,
@@ -83,6 +92,8 @@ pub struct Scene {
     pub(crate) clocks: [f64; 2],
     /// From the first call of `move_among` on.
     movers: Option<Box<mover::Movers>>,
+    #[cfg(feature = "physics")]
+    simulation: Option<Box<simulation::Simulation>>,
     names_given: u64,
     /// The buffer of `retain`.
     doomed: Vec<NodeId>,
@@ -118,6 +129,10 @@ impl Scene {
             state: TypeMap::default(),
             clocks: [0.0; 2],
             movers: None,
+            #[cfg(feature = "physics")]
+            physics: physics::Physics::default(),
+            #[cfg(feature = "physics")]
+            simulation: None,
             names_given: 0,
             doomed: Vec::new(),
         }
@@ -215,7 +230,7 @@ impl Scene {
         }
     }
 
-    /// Makes the scene as new: no nodes, no actions, nothing paused, and the camera and background reset.
+    /// Makes the scene as new: no nodes, no actions, nothing paused, and the camera, background and physics reset.
     /// Every old [`NodeId`] is dead afterwards, those of the roots included.
     pub fn clear(&mut self) {
         let visible = self.camera.visible;

@@ -9,6 +9,8 @@ mod atlas_versions;
 mod atlases;
 mod audio;
 mod bad_files;
+mod bodies;
+mod body_contacts;
 mod collision_properties;
 mod contacts;
 mod crowds;
@@ -24,6 +26,7 @@ mod font_versions;
 mod games;
 mod image_pixels;
 mod input;
+mod joints;
 #[path = "../fixtures/made.rs"]
 mod made;
 mod materials;
@@ -48,6 +51,8 @@ mod maps;
 mod pages;
 mod parallax;
 mod particles;
+#[rustfmt::skip]
+mod physics_listings;
 mod queries;
 mod support;
 mod text;

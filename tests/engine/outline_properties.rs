@@ -144,10 +144,8 @@ fn queries_of_polygons_lines_and_tiles_match_all_their_pieces() {
             if let Some(hit) = hit.filter(|hit| hit.distance > 0.0) {
                 hits += 1;
                 assert!(gap_at(end).abs() < 0.01, "seed {seed}");
-                assert!(
-                    hit.normal.dot(to - from) < 0.0 && gap_at(end - hit.normal * 0.1) < -0.04,
-                    "seed {seed}: {hit:?} {shape:?} {} {} {}", to-from, gap_at(end - hit.normal * 0.1), host.pieces[0].len()
-                );
+                assert!(hit.normal.dot(to - from) < 0.0, "seed {seed}: {hit:?}");
+                assert!(gap_at(end + hit.normal * 0.01) > 0.008, "seed {seed}: {hit:?}");
                 assert!(gap(&solids, &[Solid { corners: vec![hit.point], radius: 0.0 }]).abs() < 0.02, "seed {seed}");
             }
 

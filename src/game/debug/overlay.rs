@@ -6,9 +6,9 @@ use super::session::{DebugSession, MARK_LIFE};
 use crate::base::geometry::contour::rounded_corners;
 use crate::draw::{Blend, Painter, Tessellator};
 use crate::game::Debugger;
-use crate::scene::Scene;
 use crate::scene::collision::{Collider, Convex, Figure, Group, PlacedOutline};
 use crate::scene::tree::{NONE, Shown};
+use crate::scene::{Mover, Scene};
 use crate::view::{Inherited, Look, SceneView, Viewport, Visitor, look};
 
 const BOUNDS: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.35);
@@ -19,6 +19,9 @@ const TOUCHING: Vec4 = Vec4::new(1.0, 0.15, 0.15, 1.0);
 const PATH: Vec4 = Vec4::new(0.2, 0.9, 1.0, 1.0);
 const CONTACT: Vec4 = Vec4::new(1.0, 0.9, 0.1, 1.0);
 const CULPRIT: Vec4 = Vec4::new(1.0, 0.2, 1.0, 1.0);
+const MOVER: Vec4 = Vec4::new(1.0, 0.75, 0.85, 1.0);
+#[cfg(feature = "physics")]
+const JOINT: Vec4 = Vec4::new(0.5, 1.0, 0.85, 1.0);
 const SHADOW: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.45);
 
 struct Pen<'a, 'p> {
@@ -96,6 +99,9 @@ impl Pen<'_, '_> {
         let visit = |index, _| {
             if !self.painter.is_full() {
                 self.collider(scene, index, &view.world_to_pixels());
+                self.mover(scene, index, &view.world_to_pixels());
+                #[cfg(feature = "physics")]
+                self.joint(scene, index, &view.world_to_pixels());
             }
         };
         look.walker.walk(view, &mut EveryNode { shown, view, visit });
@@ -112,6 +118,36 @@ impl Pen<'_, '_> {
         }
     }
 
+    /// Its lengths are taken to be those of the world, as they are unless it slides along a layer that is scaled.
+    fn mover(&mut self, scene: &Scene, index: u32, world_to_pixels: &Affine2) {
+        let Some(mover) = scene.tree.parts.get::<Mover>(index) else { return };
+        let at = scene.tree.cached_world(index).translation;
+        let corners = mover.area.corners().map(|corner| world_to_pixels.transform_point2(at + corner));
+        self.line(corners, true, 1.5, if mover.crushed { TOUCHING } else { MOVER });
+    }
+
+    #[cfg(feature = "physics")]
+    fn joint(&mut self, scene: &Scene, index: u32, world_to_pixels: &Affine2) {
+        let id = scene.tree.id(index);
+        let Some((joint, ends)) = scene.part::<crate::scene::physics::Joint>(id).zip(scene.joint_ends(id)) else {
+            return;
+        };
+        let ends = ends.map(|end| world_to_pixels.transform_point2(end.as_vec2()));
+        for (node, end) in joint.nodes().into_iter().zip(ends) {
+            if scene.contains(node) && body_color(scene, node.index).is_some() {
+                self.line(
+                    [world_to_pixels.transform_point2(scene.world_position(node)), end],
+                    false,
+                    1.0,
+                    JOINT.with_w(0.5),
+                );
+            }
+            self.line([end], false, 7.5, SHADOW);
+            self.line([end], false, 5.0, JOINT);
+        }
+        self.line(ends, false, 1.5, JOINT);
+    }
+
     /// It is drawn where it collides, which on a parallax plane or between fixed steps is not where its picture is.
     fn collider(&mut self, scene: &Scene, index: u32, world_to_pixels: &Affine2) {
         let Some(collider) = scene.tree.parts.get::<Collider>(index) else { return };
@@ -121,10 +157,11 @@ impl Pen<'_, '_> {
         }
         let path = (0..=16).filter_map(|step| scene.collisions.shape_during(id, f64::from(step) / 16.0));
         self.line(path.map(|shape| world_to_pixels.transform_point2(shape.center.as_vec2())), false, 1.5, PATH);
-        let (weight, color, wash) = match (collider.enabled, scene.touching(id).next()) {
-            (false, _) => (1.0, DISABLED, 0.0),
-            (true, None) => (1.5, IDLE, 0.12),
-            (true, Some(_)) => (1.5, TOUCHING, 0.25),
+        let (weight, color, wash) = match body_color(scene, index).filter(|_| !collider.sensor) {
+            _ if !collider.enabled => (1.0, DISABLED, 0.0),
+            Some(color) => (1.5, color, 0.2),
+            None if scene.touching(id).next().is_some() => (1.5, TOUCHING, 0.25),
+            None => (1.5, IDLE, 0.12),
         };
         match Figure::of(&scene.tree, index, collider.hitbox, scene.tree.cached_world(index).as_daffine2()) {
             Some(Figure::Convex(shape)) => self.shape(&shape, world_to_pixels, weight, color, wash),
@@ -132,6 +169,25 @@ impl Pen<'_, '_> {
             None => {}
         }
     }
+}
+
+/// The colour of the solids of the nearest body at or above a node.
+#[cfg(feature = "physics")]
+fn body_color(scene: &Scene, index: u32) -> Option<Vec4> {
+    use crate::scene::collision::{Body, BodyKind};
+
+    let (_, body) = Body::owner(&scene.tree, index)?;
+    Some(match body.kind {
+        BodyKind::Dynamic if body.is_asleep() => Vec4::new(0.35, 0.5, 1.0, 1.0),
+        BodyKind::Dynamic => Vec4::new(1.0, 0.6, 0.1, 1.0),
+        BodyKind::Kinematic => Vec4::new(0.75, 0.45, 1.0, 1.0),
+        BodyKind::Fixed => IDLE,
+    })
+}
+
+#[cfg(not(feature = "physics"))]
+fn body_color(_: &Scene, _: u32) -> Option<Vec4> {
+    None
 }
 
 pub(crate) fn draw(

@@ -24,9 +24,11 @@ enum FrameStage {
     Transition,
     /// They take their input before the game sees it.
     Widgets,
-    /// `fixed_update`, as often as it is due, with the contacts after each.
+    /// `fixed_update` and the solver, as often as they are due, with the contacts after each. Where there are bodies, the
+    /// actions are run up to the time of each step first.
     FixedSteps,
     Update,
+    /// For what the fixed steps have left of the frame.
     Actions,
     /// Scrolling, particles, trails and animated tiles.
     Visuals,
@@ -136,13 +138,15 @@ impl Director {
     fn run_stages(&mut self, first: FrameStage, dt: f32) {
         // The root's speed and pause apply to the game's own time. They are read once the widgets have had their say.
         let mut game_dt = 0.0;
+        // The share of the frame that the actions have had, if they have had a turn.
+        let mut played = None;
         for stage in FrameStage::ALL.into_iter().skip_while(|&stage| stage != first) {
             match stage {
                 FrameStage::Transition => self.step_transition(dt),
                 FrameStage::Widgets => self.step_widgets(dt),
                 FrameStage::FixedSteps => {
                     game_dt = (dt * self.cx.scene.actions.node_rate(ROOT, &self.cx.scene.tree)).min(f32::MAX);
-                    self.step_fixed(game_dt, game_dt == 0.0 && dt > 0.0);
+                    played = self.step_fixed(dt, game_dt);
                 }
                 FrameStage::Update => {
                     let updated = self.running.screen.update(&mut self.cx, game_dt);
@@ -150,11 +154,14 @@ impl Director {
                     self.run_systems(Stage::Update, game_dt);
                 }
                 FrameStage::Actions => {
-                    self.step_actions(dt);
-                    self.cx.scene.carry_movers(Tick::Frame, game_dt);
+                    self.step_actions(dt, played, 1.0);
+                    if !self.cx.scene.has_bodies() {
+                        self.cx.scene.carry_movers(Tick::Frame, game_dt);
+                    }
                 }
                 FrameStage::Visuals => {
                     self.run_systems(Stage::Visuals, game_dt);
+                    self.cx.scene.follow_bodies();
                     self.cx.scene.step_visuals(dt);
                 }
                 FrameStage::Contacts => {
@@ -170,6 +177,9 @@ impl Director {
                 FrameStage::Layout => self.lay_out(),
                 FrameStage::Transforms => {
                     for scene in self.stack.held_scenes_in_view().chain([&mut self.cx.scene]) {
+                        if !scene.tree.is_unchanged() {
+                            scene.follow_bodies();
+                        }
                         scene.tree.update_transforms();
                         view::measure_planes(scene);
                     }
@@ -234,8 +244,12 @@ impl Director {
     #[cfg(not(feature = "text"))]
     fn step_widgets(&mut self, _dt: f32) {}
 
-    pub fn step_actions(&mut self, dt: f32) {
-        self.cx.scene.actions.begin_frame(dt);
+    /// Runs the actions from one share of a frame, or from its start, to another.
+    pub fn step_actions(&mut self, dt: f32, from: Option<f64>, to: f64) {
+        if from.is_none() {
+            self.cx.scene.actions.begin_frame();
+        }
+        self.cx.scene.actions.begin_slice(f64::from(dt) * (to - from.unwrap_or(0.0)));
         self.deliver_requests();
     }
 
@@ -268,8 +282,16 @@ impl Director {
     }
 
     pub fn step_contacts(&mut self, dt: f32) {
+        self.find_contacts(dt);
+        self.deliver_contacts();
+    }
+
+    fn find_contacts(&mut self, dt: f32) {
         let scene = &mut self.cx.scene;
         scene.collisions.step(&mut scene.tree, dt, &mut scene.warnings);
+    }
+
+    fn deliver_contacts(&mut self) {
         while let Some(event) = self.cx.scene.next_contact() {
             if self.cx.debugger.enabled && event.began {
                 self.debug.note(&mut self.cx, &event.contact);

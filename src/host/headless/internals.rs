@@ -19,7 +19,7 @@ pub fn update_transforms(scene: &mut Scene) {
 
 /// Steps the actions, and nothing else.
 pub fn step_actions(game: &mut Headless, dt: f32) {
-    game.director.step_actions(dt);
+    game.director.step_actions(dt, None, 1.0);
 }
 
 /// Updates transforms, finds the contacts and delivers them.

@@ -5,7 +5,10 @@ use std::ops::{BitOr, Not};
 
 use glam::Vec2;
 
-use crate::scene::tree::{Hooks, Part};
+use crate::scene::tree::{Hooks, Part, ones};
+
+/// What is one-way stops things only where its normal has more than this along its up.
+pub(crate) const LEAST_TOP: f64 = 0.25;
 
 /// A kind of collider, such as bullets, or several kinds joined with `|`.
 ///
@@ -45,6 +48,11 @@ impl Group {
     #[inline]
     pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    /// Each of the groups that it is made of.
+    pub(crate) fn each(self) -> impl Iterator<Item = Self> {
+        ones(0, self.0).map(|number| Self(1 << number))
     }
 }
 
@@ -203,6 +211,21 @@ impl Collider {
     pub const fn one_way(self, one_way: bool) -> Self {
         Self { one_way, ..self }
     }
+
+    /// Whether either hits the other.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        self.hits.intersects(other.group) || other.hits.intersects(self.group)
+    }
+}
+
+/// What a collider is to the solver of bodies.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Solidity {
+    /// A sensor, or a collider with no body.
+    None,
+    /// A solid of a fixed or kinematic body.
+    Unyielding,
+    Dynamic,
 }
 
 /// A group with what it hits.
@@ -210,11 +233,16 @@ impl Collider {
 pub(super) struct GroupFilter {
     pub group: Group,
     pub hits: Group,
+    pub solidity: Solidity,
 }
 
 impl GroupFilter {
+    /// Whether the sweep is to find their contacts. Those of two solids of which one is dynamic are the solver's.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
-        self.hits.intersects(other.group) | other.hits.intersects(self.group)
+        use Solidity::{Dynamic, Unyielding};
+        let is_solved =
+            matches!((self.solidity, other.solidity), (Dynamic, Dynamic | Unyielding) | (Unyielding, Dynamic));
+        (self.hits.intersects(other.group) | other.hits.intersects(self.group)) & !is_solved
     }
 }

@@ -55,6 +55,16 @@ impl Contact {
         Self { a, b, point, normal, depth, time: 0.0, impulse: 0.0, groups }
     }
 
+    /// The same contact, with a node as `a`.
+    pub(crate) fn seen_from(self, node: NodeId) -> Self {
+        let [first, second] = self.groups;
+        if self.a == node {
+            self
+        } else {
+            Self { a: self.b, b: self.a, normal: -self.normal, groups: [second, first], ..self }
+        }
+    }
+
     /// The two nodes in the order of these groups, if one is in each.
     pub fn between(&self, first: Group, second: Group) -> Option<(NodeId, NodeId)> {
         let [a, b] = self.groups;

@@ -5,7 +5,10 @@
 //! Circles, capsules and rectangles are `convex`. Polygons and tile layers are outlines, which `figure` cuts into pieces
 //! for `overlap` and `outline_sweep`.
 
+#[cfg(feature = "physics")]
+mod body;
 mod broad_phase;
+mod changes;
 mod collider;
 mod contacts;
 mod convex;
@@ -22,11 +25,17 @@ mod sweep;
 #[cfg(feature = "internals")]
 mod validate;
 
+#[cfg(feature = "physics")]
+pub(crate) use body::Twist;
+#[cfg(feature = "physics")]
+pub use body::{Body, BodyKind};
+pub(crate) use collider::LEAST_TOP;
 pub use collider::{Collider, Group, Hitbox};
 pub use contacts::Contact;
 pub(crate) use contacts::{Collisions, ContactEvent};
 pub(crate) use convex::Convex;
 pub(crate) use figure::{Figure, OutlineSource, PlacedOutline};
+pub(crate) use overlap::Meeting;
 pub use polygon::Polygon;
 pub use query::Hit;
 pub use surface::Surface;

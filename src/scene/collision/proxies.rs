@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::broad_phase::BroadPhase;
-use super::collider::GroupFilter;
+use super::collider::{GroupFilter, Solidity};
 use super::convex::stretch;
 use super::figure::envelope;
 use super::pairs::BoundsEntry;
@@ -136,7 +136,13 @@ impl Filters {
     fn place(&mut self, filter: GroupFilter) -> u32 {
         *self.places.entry(filter).or_insert_with(|| {
             match self.classes.get_mut(Self::LAST_CLASS as usize) {
-                Some(rest) => *rest = GroupFilter { group: rest.group | filter.group, hits: rest.hits | filter.hits },
+                Some(rest) => {
+                    *rest = GroupFilter {
+                        group: rest.group | filter.group,
+                        hits: rest.hits | filter.hits,
+                        solidity: Solidity::None,
+                    };
+                }
                 None => self.classes.push(filter),
             }
             self.list.push(filter);
@@ -160,6 +166,38 @@ impl Proxy {
     }
 }
 
+#[cfg(feature = "physics")]
+fn may_have_bodies(tree: &Tree) -> bool {
+    tree.parts.store::<super::Body>().is_some()
+}
+
+#[cfg(feature = "physics")]
+#[inline]
+fn solidity(tree: &Tree, index: u32, collider: &Collider) -> Solidity {
+    match super::Body::owner(tree, index).filter(|_| !collider.sensor) {
+        None => Solidity::None,
+        Some((_, body)) if body.kind == super::BodyKind::Dynamic => Solidity::Dynamic,
+        Some(_) => Solidity::Unyielding,
+    }
+}
+
+#[cfg(not(feature = "physics"))]
+fn may_have_bodies(_: &Tree) -> bool {
+    false
+}
+
+#[cfg(not(feature = "physics"))]
+fn solidity(_: &Tree, _: u32, _: &Collider) -> Solidity {
+    Solidity::None
+}
+
+/// Those of one word's slots whose colliders are not solids.
+fn bodiless(at: usize, word: u64, tree: &Tree) -> u64 {
+    let is_solid =
+        |&index: &u32| tree.parts.get(index).is_some_and(|collider| solidity(tree, index, collider) != Solidity::None);
+    ones(at, word).filter(is_solid).fold(word, |word, index| word & !(1 << (index % 64)))
+}
+
 #[derive(Default)]
 pub(super) struct Proxies {
     pub all: Store<Proxy>,
@@ -179,6 +217,8 @@ pub(super) struct Proxies {
     /// Those that are already inserted for the next filling of `awake`.
     entered: Bits,
     pub unindexed: Vec<u32>,
+    /// Watched nodes that have changed since the solver of bodies last took these.
+    pub unsolved: Bits,
     /// Work that refilling an index would have saved. It is refilled when that comes to more than refilling costs.
     sleep_debt: usize,
     unindexed_debt: usize,
@@ -209,6 +249,12 @@ impl Proxies {
         for bits in [&mut self.moved, &mut self.untraced, &mut self.is_awake, &mut self.entered, &mut self.renewed] {
             bits.words.resize(words, 0);
         }
+        let may_have_bodies = may_have_bodies(tree);
+        if may_have_bodies {
+            self.unsolved.add_all(&tree.change_log.changed);
+            // So that the log is cleared below, though no body has a collider.
+            tree.parts.store_mut::<Collider>();
+        }
         let Some(colliders) = tree.parts.store::<Collider>() else { return };
         let changed = &tree.change_log.changed;
 
@@ -216,8 +262,11 @@ impl Proxies {
         let takes_circles = !for_query && tree.fast_paths.allows(FastPath::MovedCircles);
         self.has_nan.retain(|&index| !changed.has(index));
         for (at, &word) in changed.words.iter().enumerate().filter(|(_, word)| **word != 0) {
-            let (moved, mut unswept) =
-                if takes_circles { self.move_circles(at, word, colliders, tree) } else { (0, 0) };
+            let (moved, mut unswept) = if takes_circles {
+                self.move_circles(at, if may_have_bodies { bodiless(at, word, tree) } else { word }, colliders, tree)
+            } else {
+                (0, 0)
+            };
             tree.fast_paths.count(FastPath::MovedCircles, moved != 0);
             for index in ones(at, word & !moved) {
                 if tree.node(index).looks_nan() && tree.change_log.watched.has(index) {
@@ -269,7 +318,8 @@ impl Proxies {
             if !(is_sound & axes.cmpeq(axes.wzyx() * Vec4::new(1.0, -1.0, -1.0, 1.0))).all()
                 || proxy.is_outline
                 || proxy.generation.get() != nodes.generation(first + bit)
-                || filters[proxy.filter as usize] != (GroupFilter { group: collider.group, hits: collider.hits })
+                || filters[proxy.filter as usize]
+                    != (GroupFilter { group: collider.group, hits: collider.hits, solidity: Solidity::None })
             {
                 continue;
             }
@@ -292,7 +342,8 @@ impl Proxies {
             self.shapeless = Some((tree.id(index), collider.hitbox));
             return self.remove(index);
         };
-        let filter = GroupFilter { group: collider.group, hits: collider.hits };
+        let filter =
+            GroupFilter { group: collider.group, hits: collider.hits, solidity: solidity(tree, index, collider) };
         if !shape.is_in_range() {
             return self.remove(index);
         }

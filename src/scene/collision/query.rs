@@ -8,7 +8,7 @@ use super::overlap::Meeting;
 use super::proxies::{Proxies, Proxy};
 use super::{Collisions, Convex, Figure, Group};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{Bits, NodeId, Store, Tree, ones};
+use crate::scene::tree::{NodeId, Store, Tree};
 
 /// A collider that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,16 +70,6 @@ impl Collisions {
         });
         slots.sort_unstable();
         slots.dedup();
-    }
-
-    /// The slots of the watched nodes that have changed since the last step, and perhaps of some more. The tree's
-    /// transforms must be current.
-    pub fn changed_slots<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = u32> {
-        let word = |bits: &Bits, at: usize| bits.words.get(at).copied().unwrap_or(0);
-        let unread = tree.change_log.changed.words.iter().enumerate();
-        unread.flat_map(move |(at, unread)| {
-            ones(at, unread | word(&self.proxies.moved, at) | word(&self.proxies.untraced, at))
-        })
     }
 
     /// The nodes whose colliders overlap or touch a shape, in a stable order.

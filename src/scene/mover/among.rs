@@ -21,7 +21,7 @@ const MANY_OBSTACLES: usize = 1000;
 /// What a scene keeps for [`Scene::move_among`].
 pub(crate) struct Movers {
     /// All the groups that have been moved among.
-    groups: Group,
+    pub groups: Group,
     travels: Travels,
     obstacles: Obstacles,
     slots: Vec<u32>,
@@ -79,13 +79,22 @@ impl Scene {
             Box::new(Movers { groups, travels: Travels::default(), obstacles: Obstacles::default(), slots: Vec::new() })
         });
         movers.groups = movers.groups | groups;
+        let has_bodies = self.has_bodies();
+        if has_bodies {
+            self.tree.hold_from_here(index);
+        }
         let start = self.carry(&mut movers, index, &mut mover).unwrap_or(at.as_dvec2());
 
         let mut walk = Walk::new(&mover, start);
         let belt = DVec2::X * self.belt_velocity(&mover).x;
         mover.crushed = self.walk(&mut movers, Passage::new(index, &mover, groups, dt), &mut walk, belt);
         if walk.at != start {
+            let before = self[id].position;
             self.set_world_position(id, walk.at.as_vec2());
+            // Between two steps its own motion is shown at once, and that of its floor is not.
+            if has_bodies && !self.tree.is_in_fixed_step() {
+                self.tree.shift_held(index, self[id].position - before);
+            }
         }
         (mover.velocity, mover.on_wall, mover.on_ceiling) = (walk.velocity.as_vec2(), walk.on_wall, walk.on_ceiling);
         (mover.on_floor, mover.floor) = (walk.floor.is_some(), walk.floor.map(|floor| self.tree.id(floor.slot)));
@@ -204,6 +213,9 @@ impl Scene {
         let (id, at) = (self.tree.id(index), self.tree.world(index).translation.as_dvec2());
         let is_known = self.gather(movers, passage, at, DVec2::splat(way.length() + 0.25), 100 * MANY_OBSTACLES);
         let carried = is_known.then(|| movers.obstacles.slide(at, way, |_| {}))?;
+        if self.has_bodies() {
+            self.tree.hold_from_here(index);
+        }
         self.set_world_position(id, carried.as_vec2());
         Some(carried)
     }

@@ -10,6 +10,7 @@ use std::ops::Range;
 use glam::DVec2;
 
 use crate::base::geometry::{Bounds, Hull};
+use crate::scene::collision::LEAST_TOP;
 
 /// How many points a mover may have been put into the top of what is one-way, and still stand on it.
 const ONE_WAY_ALLOWANCE: f64 = 0.1;
@@ -132,25 +133,13 @@ impl Obstacles {
         let reach = Bounds::around([from, from + way]).grow(2.0 * self.skin);
         let near = self.all.iter().filter(|obstacle| obstacle.bounds.intersects(reach) && counts(obstacle));
         // Ordered by when the skin is passed: the corner of one tile is then always behind the face of its neighbour.
-        let (mut first, mut first_on_face) = (None::<Entry>, None::<Entry>);
-        for entry in near.filter_map(|obstacle| self.entry(obstacle, from, way)) {
-            if first.is_none_or(|other| entry.past_skin < other.past_skin) {
-                first = Some(entry);
-            }
-            if !entry.is_at_corner && first_on_face.is_none_or(|other| entry.past_skin < other.past_skin) {
-                first_on_face = Some(entry);
-            }
-        }
-        let first = first?.stop;
-        // A corner may be buried in a face that is touched there too, as where a slope starts from a floor.
-        let is_touched = |face: &Stop| (first.share - face.share) * way.dot(face.normal) <= self.skin;
-        let face = first_on_face.map(|entry| entry.stop).filter(is_touched);
-        Some(face.map_or(first, |face| Stop { share: face.share.min(first.share), ..face })).filter(|stop| stop.share <= 1.0)
+        let entries = near.filter_map(|obstacle| self.entry(obstacle, from, way));
+        entries.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, stop)| stop).filter(|stop| stop.share <= 1.0)
     }
 
-    /// Where a way, taken as far as need be, goes into an obstacle.
+    /// Where a way, taken as far as need be, goes into an obstacle; and the share at which it is deeper than the skin.
     #[inline]
-    fn entry(&self, obstacle: &Obstacle, from: DVec2, way: DVec2) -> Option<Entry> {
+    fn entry(&self, obstacle: &Obstacle, from: DVec2, way: DVec2) -> Option<(f64, Stop)> {
         let depth = self.depth(obstacle, from);
         let sunk = if depth > self.skin && obstacle.origin.up.is_none() { depth } else { 0.0 };
         let (mut enter, mut exit, mut entrance) = (f64::NEG_INFINITY, f64::INFINITY, None);
@@ -174,16 +163,25 @@ impl Obstacles {
             return None;
         }
         let share = height / -climb;
-        let mut touched = 0;
-        for face in self.faces_of(obstacle).iter().filter(|face| face.height(from + way * share) + sunk >= -self.skin) {
-            touched += 1;
-            // At a corner, the face that turns the mover least.
-            if (normal.dot(way)..-1e-9 * way.abs().max_element()).contains(&face.normal.dot(way)) {
-                normal = face.normal;
-            }
+        let place = from + way * share;
+        let touched = || self.faces_of(obstacle).iter().filter(|face| face.height(place) + sunk >= -self.skin);
+        if touched().count() > 1 {
+            // At a corner, it is the face that turns the mover least, of those that are not buried.
+            let opposed = touched().filter(|face| face.normal.dot(way) < -1e-9 * way.abs().max_element());
+            let exposed = opposed.filter(|face| self.is_exposed(obstacle, face, place));
+            normal = exposed.map(|face| face.normal).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(normal);
         }
         let stop = Stop { share, normal, slot: obstacle.origin.slot };
-        obstacle.origin.up.is_none_or(|up| is_top(normal, up)).then_some(Entry { stop, past_skin: enter, is_at_corner: touched > 1 })
+        obstacle.origin.up.is_none_or(|up| is_top(normal, up)).then_some((enter, stop))
+    }
+
+    /// Whether a face is in the open, beside one of its corners. The upright side at the foot of a slope is not.
+    fn is_exposed(&self, obstacle: &Obstacle, face: &Face, corner: DVec2) -> bool {
+        let corner = corner - face.normal * face.height(corner);
+        let beside = [16.0, -16.0].map(|skins| corner + face.normal.perp() * skins * self.skin);
+        let on_face =
+            if self.depth(obstacle, beside[0]) > self.depth(obstacle, beside[1]) { beside[0] } else { beside[1] };
+        !self.all.iter().any(|other| self.depth(other, on_face + face.normal * self.skin) > 0.0)
     }
 
     /// Goes as far as it can along a way, sliding along what it meets, and tells `met` of each thing.
@@ -266,14 +264,6 @@ impl Obstacles {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
-    stop: Stop,
-    /// The share of the way at which the mover would be deeper than the skin.
-    past_skin: f64,
-    is_at_corner: bool,
-}
-
-#[derive(Clone, Copy)]
 struct Exit {
     normal: DVec2,
     depth: f64,
@@ -288,5 +278,5 @@ impl Exit {
 
 /// Whether a face of something one-way is one that stops things.
 fn is_top(normal: DVec2, up: DVec2) -> bool {
-    normal.dot(up) > 0.25
+    normal.dot(up) > LEAST_TOP
 }

@@ -112,6 +112,19 @@ impl Tree {
         self.lineage(index).any(|above| self.change_log.jumped.has(above))
     }
 
+    pub fn has_jumped_itself(&self, index: u32) -> bool {
+        self.change_log.jumped.has(index)
+    }
+
+    /// Makes a teleport of a watched node's change from some pose, unless that is known to be one.
+    pub fn note_jump(&mut self, index: u32, before: Pose) {
+        let after = self.pose(index);
+        if before != after && !self.has_jumped_itself(index) {
+            self.change_log.jumped.insert(index);
+            self.change_log.teleports.push(Teleport { node: self.id(index), time: None, before: Some(before), after });
+        }
+    }
+
     #[cold]
     pub(super) fn remember_pose(&mut self, index: u32) {
         if self.change_log.watched.has(index) && !self.change_log.remembered.has(index) {

@@ -2,33 +2,8 @@
 
 use glam::Vec2;
 
+use super::shown_pose::Pose2;
 use super::{Bits, NONE, Node, NodeId, Tree};
-use crate::base::geometry::shortest_turn;
-
-/// The fields of a node that are interpolated.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Pose2 {
-    position: Vec2,
-    scale: Vec2,
-    rotation: f32,
-}
-
-impl Pose2 {
-    fn of(node: &Node) -> Self {
-        Self { position: node.position, scale: node.scale, rotation: node.rotation }
-    }
-
-    /// What to add to `end` to get back to this.
-    fn way_back_from(self, end: Self) -> Self {
-        // A mirror is not a shrinking through nothing, nor is going from 359° to 0° a whole turn.
-        let keeps_sign = (self.scale * end.scale).cmpgt(Vec2::ZERO);
-        Self {
-            position: self.position - end.position,
-            scale: Vec2::select(keeps_sign, self.scale - end.scale, Vec2::ZERO),
-            rotation: shortest_turn((self.rotation - end.rotation).into()) as f32,
-        }
-    }
-}
 
 struct Moved {
     id: NodeId,
@@ -87,6 +62,7 @@ impl Tree {
 
     /// Makes a node show where it is now, however it got there.
     pub fn cut_interpolation(&mut self, index: u32) {
+        self.cut_held(index);
         if let Some(place) = self.place_among_moved(index) {
             let position = if self.interpolation.recording { self.node(index).position } else { Vec2::ZERO };
             self.interpolation.moved[place].pose.position = position;
@@ -101,12 +77,16 @@ impl Tree {
         self.interpolation.recording = true;
     }
 
+    pub fn is_in_fixed_step(&self) -> bool {
+        self.interpolation.recording
+    }
+
     pub fn end_fixed_step(&mut self) {
         let mut moved = std::mem::take(&mut self.interpolation.moved);
         moved.retain_mut(|Moved { id, pose }| {
             let Some(index) = self.index(*id) else { return false };
             *pose = pose.way_back_from(Pose2::of(self.node(index)));
-            *pose != Pose2::default() && (pose.position + pose.scale + pose.rotation).is_finite()
+            *pose != Pose2::default() && pose.is_finite()
         });
         for (place, moved) in (0..).zip(&moved) {
             self.interpolation.places[moved.id.index as usize] = place;
@@ -116,7 +96,7 @@ impl Tree {
     }
 
     pub fn set_lag(&mut self, lag: f32) {
-        if lag != self.interpolation.lag && !self.interpolation.moved.is_empty() {
+        if lag != self.interpolation.lag && !(self.interpolation.moved.is_empty() && self.held.listed.is_empty()) {
             self.version += 1;
         }
         self.interpolation.lag = lag;
@@ -125,7 +105,7 @@ impl Tree {
     /// The slots of the nodes that are shown elsewhere than they are.
     pub(super) fn interpolated(&self) -> impl Iterator<Item = u32> {
         let moved = if self.interpolation.lag > 0.0 { &self.interpolation.moved[..] } else { &[] };
-        moved.iter().filter_map(|moved| self.index(moved.id))
+        moved.iter().map(|moved| &moved.id).chain(&self.held.listed).filter_map(|&id| self.index(id))
     }
 
     /// A node with the pose that it is to be seen in.
@@ -133,13 +113,14 @@ impl Tree {
     pub(super) fn shown_node(&self, index: u32) -> Node {
         let mut node = *self.node(index);
         let lag = self.interpolation.lag;
-        if lag > 0.0
+        if !self.held.listed.is_empty()
+            && let Some(held) = self.held_node(index, lag)
+        {
+            return held;
+        } else if lag > 0.0
             && let Some(place) = self.place_among_moved(index)
         {
-            let back = self.interpolation.moved[place].pose;
-            node.position += back.position * lag;
-            node.scale += back.scale * lag;
-            node.rotation += back.rotation * lag;
+            self.interpolation.moved[place].pose.add_to(&mut node, lag);
         }
         node
     }

@@ -4,6 +4,7 @@
 
 mod change_log;
 mod children;
+mod held;
 mod hooks;
 mod interpolation;
 mod modifiers;
@@ -12,6 +13,7 @@ mod paints;
 mod parallax;
 mod parts;
 mod shown;
+mod shown_pose;
 mod store;
 mod transforms;
 #[cfg(feature = "internals")]
@@ -116,6 +118,7 @@ pub(crate) struct Tree {
     restructured: Bits,
     pub change_log: change_log::ChangeLog,
     interpolation: interpolation::Interpolation,
+    held: held::HeldPoses,
     pub fast_paths: FastPaths,
     scratch: transforms::Scratch,
 }

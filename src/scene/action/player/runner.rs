@@ -105,7 +105,13 @@ pub(crate) enum PlayStatus {
 }
 
 impl Runner {
-    pub fn begin_frame(&mut self, dt: f32) {
+    /// Starts on a frame, which is played in one slice or in several.
+    pub fn begin_frame(&mut self) {
+        self.frame = self.frame.wrapping_add(1);
+        self.pool = POOL;
+    }
+
+    pub fn begin_slice(&mut self, seconds: f64) {
         if self.ended * 4 > self.segments.len() {
             self.segments.retain(|segment| segment.run != NONE);
             self.segments
@@ -116,9 +122,7 @@ impl Runner {
             self.parallel.forget();
         }
         self.parallel.survey(&self.segments);
-        self.frame = self.frame.wrapping_add(1);
-        self.dt = dt.into();
-        self.pool = POOL;
+        self.dt = seconds;
         self.stepping = true;
         self.cursor = 0;
         self.started_before_frame = self.segments.len();

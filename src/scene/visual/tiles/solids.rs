@@ -154,6 +154,18 @@ impl TileLayer {
         Bounds::from(self.area().grow(self.grid.skew().abs().max_element() + 1.0)).grow(self.solid_overhang())
     }
 
+    /// A rectangle around whatever may be solid in one cell.
+    pub(crate) fn solid_bounds_of(&self, cell: IVec2) -> Bounds {
+        let foot = self.grid.foot(cell);
+        let skew = f64::from(self.grid.skew().abs().max_element());
+        Bounds { min: foot, max: foot + self.grid.cell.as_dvec2() }.grow(self.solid_overhang() + skew)
+    }
+
+    /// The part of a rectangle of cells in which any have ever been filled. It may be empty.
+    pub(crate) fn filled_among(&self, [first, last]: [IVec2; 2]) -> [IVec2; 2] {
+        [first.max(self.extent[0]), last.min(self.extent[1])]
+    }
+
     /// The first and last of the cells whose solids may be in an area.
     #[inline]
     pub(crate) fn cells_near(&self, area: Bounds) -> [IVec2; 2] {

@@ -1,0 +1,26 @@
+//! Wakes the bodies that a change may matter to. rapier does not, for a shape that is added or replaced.
+
+use rapier2d::prelude::{PhysicsWorld, QueryFilter, RigidBodyHandle};
+
+use super::convert::{aabb, bounds};
+use crate::base::geometry::Bounds;
+
+/// Wakes the dynamic bodies in an area of the world, as of the last step.
+pub(super) fn wake_area(world: &mut PhysicsWorld, area: Bounds) {
+    let area = aabb(area.grow(world.integration_parameters.prediction_distance().into()));
+    let near = world
+        .intersect_aabb_conservative(area, QueryFilter::only_dynamic())
+        .filter_map(|(_, collider)| collider.parent());
+    let sleepers: Vec<_> = near.filter(|&body| world.bodies.get(body).is_some_and(|body| body.is_sleeping())).collect();
+    sleepers.into_iter().for_each(|body| world.wake_up(body, true));
+}
+
+/// Wakes the dynamic bodies around one, where its pose now is.
+pub(super) fn wake_around(world: &mut PhysicsWorld, handle: RigidBodyHandle) {
+    for at in 0..world.bodies[handle].colliders().len() {
+        let body = &world.bodies[handle];
+        let collider = &world.colliders[body.colliders()[at]];
+        let pose = body.position() * collider.position_wrt_parent().copied().unwrap_or_default();
+        wake_area(world, bounds(collider.shape().compute_aabb(&pose)));
+    }
+}

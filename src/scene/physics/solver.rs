@@ -1,0 +1,90 @@
+//! One step of a scene's bodies, in order.
+
+use rapier2d::prelude::{PhysicsWorld, SpringCoefficients};
+
+use super::Physics;
+use super::bodies::Bodies;
+use super::convert::{FASTEST, vector};
+use super::joints::Joints;
+use super::shapes::Shapes;
+use super::touches::Touches;
+use crate::base::report::Warnings;
+use crate::scene::action::Runner;
+use crate::scene::tree::{NodeId, Tree};
+
+pub(crate) struct Solver {
+    world: PhysicsWorld,
+    /// What `world` was last set up for.
+    settings: Option<Physics>,
+    pub(crate) bodies: Bodies,
+    shapes: Shapes,
+    pub(crate) joints: Joints,
+    pub(crate) touches: Touches,
+}
+
+impl Solver {
+    pub fn new() -> Self {
+        let mut world = PhysicsWorld::new();
+        // Twice as stiff as rapier's own, or a stack of ten crates sinks by three points.
+        world.integration_parameters.contact_softness = SpringCoefficients::new(60.0, 10.0);
+        world.integration_parameters.static_contact_softness = SpringCoefficients::new(120.0, 10.0);
+        let joints = Joints::new(&mut world);
+        Self {
+            world,
+            settings: None,
+            bodies: Bodies::default(),
+            shapes: Shapes::default(),
+            joints,
+            touches: Touches::default(),
+        }
+    }
+
+    /// Whether there is nothing left to simulate or to tell.
+    pub fn is_idle(&self) -> bool {
+        self.bodies.is_empty() && self.touches.is_empty()
+    }
+
+    /// `changed` has the slots that may have changed since the last step, in order. The tree's transforms must be current.
+    /// The nodes of joints that have broken, or lost a body, are put in `broken`.
+    pub fn step(&mut self, step: Step, changed: &[u32], broken: &mut Vec<NodeId>) {
+        let Step { tree, actions, warnings, settings, seconds } = step;
+        self.set_up(settings, seconds);
+        let Self { world, bodies, shapes, joints, touches, .. } = self;
+
+        bodies.follow_nodes(changed, tree);
+        bodies.take_in(changed, tree, actions, world, warnings);
+        shapes.take_in(changed, tree, bodies, world, warnings);
+        shapes.removed.drain(..).for_each(|node| touches.end_all_of(node));
+        bodies.weigh(tree, world, settings.meter);
+        joints.take_in(tree, bodies, world, warnings, broken);
+        shapes.evict(tree, bodies, world);
+        bodies.list_awake(world, changed);
+        shapes.build_terrain(tree, bodies, world);
+
+        world.step_with_events(&shapes.filters, &());
+
+        bodies.write_back(tree, world, warnings);
+        touches.read(bodies, shapes, world, seconds);
+        joints.find_broken(world, broken);
+    }
+
+    fn set_up(&mut self, settings: Physics, seconds: f32) {
+        let parameters = &mut self.world.integration_parameters;
+        parameters.dt = seconds;
+        if self.settings.replace(settings) != Some(settings) {
+            parameters.length_unit = settings.meter;
+            parameters.normalized_max_linear_velocity = FASTEST / settings.meter;
+            self.world.gravity = vector(settings.gravity);
+            self.world.wake_up_all(true);
+        }
+    }
+}
+
+/// What a step needs of its scene.
+pub(crate) struct Step<'a> {
+    pub tree: &'a mut Tree,
+    pub actions: &'a Runner,
+    pub warnings: &'a mut Warnings,
+    pub settings: Physics,
+    pub seconds: f32,
+}
