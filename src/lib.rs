@@ -111,6 +111,7 @@ pub use scene::visual::{
     Animation, AnimationFrame, Drawing, Emitter, Filter, MapObject, Mesh, ObjectShape, Orbit, Panel, Progress, Rope,
     Shape, Space, Spread, Sprite, Tile, TileInfo, TileLayer, Trail, Wipe,
 };
+pub use scene::{Agent, Flow, FlowField, NavGrid, NavPath};
 pub use scene::{Build, Camera, Canvas, Effects, Light, Lighting, Mask, Mover, NodeBuilder, Scene, Timed, Unlit, View};
 pub use ui::{Layout, Pinned};
 #[cfg(feature = "text")]
@@ -126,8 +127,8 @@ mod manual {
             mod $page {}
         )*};
     }
-    pages!(actions, assets, camera, collision, effects, extending, input, light, materials);
-    pages!(saves, scene, screens, sound, testing, tutorial, views);
+    pages!(actions, assets, bodies, camera, collision, effects, extending, input, light, materials);
+    pages!(movement, saves, scene, screens, sound, testing, tutorial, views);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

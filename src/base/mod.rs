@@ -15,5 +15,6 @@ pub(crate) mod properties;
 pub(crate) mod radix_sort;
 pub(crate) mod random;
 pub(crate) mod report;
+pub(crate) mod serial;
 pub(crate) mod state_hash;
 pub(crate) mod type_map;

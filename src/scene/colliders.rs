@@ -103,6 +103,9 @@ impl Scene {
     }
 
     pub(crate) fn next_contact(&mut self) -> Option<ContactEvent> {
+        if let Some(parting) = self.next_solver_parting() {
+            return Some(parting);
+        }
         let tree = &self.tree;
         let collider = |id| tree.parts.get::<Collider>(tree.index(id)?);
         let is_active = |id| tree.is_unchanged() || collider(id).is_some_and(|collider| collider.enabled);

@@ -25,6 +25,10 @@ impl Scene {
         None
     }
 
+    pub(super) fn next_solver_parting(&mut self) -> Option<ContactEvent> {
+        None
+    }
+
     pub(super) fn next_solver_event(&mut self) -> Option<ContactEvent> {
         None
     }

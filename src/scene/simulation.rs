@@ -77,7 +77,7 @@ impl Scene {
     pub(crate) fn follow_bodies(&mut self) {
         let Some(mut simulation) = self.simulation.take() else { return };
         self.list_changed(&mut simulation);
-        simulation.solver.bodies.follow_nodes(&simulation.changed, &mut self.tree);
+        simulation.solver.follow(&simulation.changed, &mut self.tree);
         let is_paused = self.actions.node_rate(ROOT, &self.tree) == 0.0;
         self.tree.list_held(&simulation.changed);
         for &index in &simulation.changed {
@@ -102,6 +102,11 @@ impl Scene {
 
     pub(super) fn solver_contact(&self, a: NodeId, b: NodeId) -> Option<&Contact> {
         self.simulation.as_ref()?.solver.touches.between(a, b)
+    }
+
+    /// The next end of a contact of the solver's that is to come before the events of the sweep.
+    pub(super) fn next_solver_parting(&mut self) -> Option<ContactEvent> {
+        self.simulation.as_mut()?.solver.touches.partings.pop_front()
     }
 
     pub(super) fn next_solver_event(&mut self) -> Option<ContactEvent> {

@@ -13,6 +13,7 @@ mod picking;
 mod pictures;
 mod promises;
 mod replay;
+mod replayed_bodies;
 mod screens;
 mod sprites;
 mod stored;
@@ -77,6 +78,7 @@ fn play(role: &str) -> GameResult {
     match role {
         "game" => window::game(),
         "replayed" => replay::game(),
+        "yard" => replayed_bodies::game(),
         "honey-raid" => honey_raid::app().flags().run(honey_raid::start),
         "platformer" => platformer::app().flags().run(platformer::start),
         "adapter" => {
@@ -99,7 +101,8 @@ fn main() -> GameResult<ExitCode> {
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
     let required = std::env::var_os("MULTIPLANE_REQUIRE_DEVICES").is_some();
     let plain = |&(name, case): &Case| Trial::test(name, move || Ok(case()?));
-    let mut trials: Vec<_> = command_line::CASES.iter().chain(replay::CASES).map(plain).collect();
+    let mut trials: Vec<_> =
+        command_line::CASES.iter().chain(replay::CASES).chain(replayed_bodies::CASES).map(plain).collect();
     for &backend in BACKENDS {
         let run = move |role: &str| succeed(copy(role).env("WGPU_BACKEND", backend));
         let trial = |(name, _): Case, possible: bool| {

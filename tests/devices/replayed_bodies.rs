@@ -23,7 +23,8 @@ impl Screen for Yard {
                 _ => Collider::polygon().with(Polygon::new([(-9.0, 0.0), (0.0, 3.0), (9.0, 0.0), (0.0, 14.0)])?),
             };
             let body = Body::dynamic().velocity(random.direction() * 400.0).bullet(random.chance(0.1));
-            self.loose.push(scene.add(collider.with(body).with(Shape::circle(4.0)).at((random.range(40.0..280.0), 120.0))));
+            self.loose
+                .push(scene.add(collider.with(body).with(Shape::circle(4.0)).at((random.range(40.0..280.0), 120.0))));
         }
         if self.loose.len() > 40 {
             scene.remove(self.loose.swap_remove(random.index(self.loose.len())));
@@ -31,7 +32,8 @@ impl Screen for Yard {
         if let [.., first, second] = self.loose[..]
             && random.chance(0.05)
         {
-            let joint = [Joint::hinge, Joint::slider, Joint::wheel, Joint::weld, Joint::rope, Joint::spring][random.index(6)];
+            let joint =
+                [Joint::hinge, Joint::slider, Joint::wheel, Joint::weld, Joint::rope, Joint::spring][random.index(6)];
             scene.add_child(first, joint(first, second).motor(90.0, 500.0).breaks_at(random.range(1e3..1e5)));
             self.joints += 1;
         }

@@ -21,7 +21,8 @@ fn a_crowd_gets_through_a_door_keeps_apart_and_is_never_in_a_wall() {
     let room = |door: &str| format!("#{0}{door}{0}#", ".".repeat(19));
     let mut rows = vec![room("#"); 22];
     (rows[0], rows[21], rows[4], rows[5]) = ("#".repeat(41), "#".repeat(41), room("."), room("."));
-    let walls = scene.add(tiles(&rows.iter().map(String::as_str).collect::<Vec<_>>()).with(Collider::tiles().group(WALL)));
+    let walls =
+        scene.add(tiles(&rows.iter().map(String::as_str).collect::<Vec<_>>()).with(Collider::tiles().group(WALL)));
     scene.add(Collider::circle(20.0).group(WALL).at((400.0, 220.0)));
     let hero = scene.add(FlowField::new(walls).at((560.0, 100.0)));
     for at in 0..300 {
@@ -38,7 +39,8 @@ fn a_crowd_gets_through_a_door_keeps_apart_and_is_never_in_a_wall() {
             }
         }
     }
-    let arrived = scene.each::<Agent>().filter(|(_, node, _)| node.position.distance(scene[hero].position) < 150.0).count();
+    let arrived =
+        scene.each::<Agent>().filter(|(_, node, _)| node.position.distance(scene[hero].position) < 150.0).count();
     assert_eq!(arrived, 300);
     let restless = scene.each::<Agent>().map(|(.., agent)| agent.motion.length()).sum::<f32>() / 300.0;
     assert!(restless < 20.0, "{restless}");
@@ -58,7 +60,8 @@ fn a_heap_at_one_point_spreads_out_and_a_thin_wall_holds_it() {
 #[test]
 fn two_that_meet_head_on_pass_each_other() {
     let mut scene = Scene::new(Vec2::ONE);
-    let [left, right] = [-1.0, 1.0].map(|side| scene.add(Agent::new(5.0).velocity((-60.0 * side, 0.0)).at((50.0 * side, 0.0))));
+    let [left, right] =
+        [-1.0, 1.0].map(|side| scene.add(Agent::new(5.0).velocity((-60.0 * side, 0.0)).at((50.0 * side, 0.0))));
     (0..180).for_each(|_| scene.move_crowd(Group::NONE, STEP));
     assert!(scene[left].position.x > 50.0 && scene[right].position.x < -50.0);
 }
@@ -70,7 +73,8 @@ fn the_heavy_shove_the_light_and_the_paused_and_the_unsound_stay_put() {
     let turned = scene.add(Node::new().rotation(90.0).scale(2.0));
     let giant = scene.add_child(turned, Agent::new(10.0).mass(f32::INFINITY).velocity((60.0, 0.0)));
     let pebble = scene.add(Agent::new(3.0).at((30.0, 2.0)));
-    let [paused, unsound] = [4.0, f32::NAN].map(|radius| scene.add(Agent::new(radius).velocity((9.0, 9.0)).at((0.0, 99.0))));
+    let [paused, unsound] =
+        [4.0, f32::NAN].map(|radius| scene.add(Agent::new(radius).velocity((9.0, 9.0)).at((0.0, 99.0))));
     let seeker = scene.add(Agent::new(1.0).chase(turned, 600.0).at((0.0, -300.0)));
     scene.pause(paused);
     (0..60).for_each(|_| scene.move_crowd(WALL, STEP));

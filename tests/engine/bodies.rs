@@ -107,7 +107,7 @@ fn a_slow_drift_does_not_stop_and_a_fast_spin_is_not_capped_or_wrapped() {
         [3600.0, -20_000.0].map(|spin| (spin, game.add(crate_of(weightless().spin(spin)).at((spin, 100.0)))));
     game.seconds(10.0);
     assert_within(game.at(drifter).x, 20.0, 0.01);
-    assert_within(game.scene()[spinners[0].1].rotation, 36_000.0, 360.0);
+    spinners.iter().for_each(|&(spin, node)| assert_within(game.scene()[node].rotation, 10.0 * spin, 1.0));
     spinners.iter().for_each(|&(spin, node)| assert_within(game.body(node).spin, spin, 0.1));
 }
 

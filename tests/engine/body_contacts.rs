@@ -1,7 +1,9 @@
 //! The contacts of solids, which come from the solver.
 
+use std::collections::BTreeSet;
+
 use multiplane::prelude::*;
-use multiplane::{Body, Surface};
+use multiplane::{Body, Joint, Polygon, Random, Surface};
 
 use crate::bodies::*;
 use crate::support::*;
@@ -71,7 +73,7 @@ fn a_contact_goes_over_to_the_sweep_and_back_when_a_solid_becomes_a_sensor() {
     let mut is_touching = false;
     for is_sensor in [false, true, false] {
         game.scene().change(ground, |collider: &mut Collider| collider.sensor = is_sensor);
-        game.seconds(0.3);
+        game.steps(50, 0.006);
         for (began, _) in game.events(0.0) {
             assert_ne!(std::mem::replace(&mut is_touching, began), began);
         }
@@ -101,4 +103,90 @@ fn a_beginning_is_withheld_once_either_node_has_been_removed() {
     game.add(crate_of(Body::dynamic()).at((0.0, 16.0)));
     game.seconds(1.0);
     assert_eq!(game.screen_mut::<Sweeper>().unwrap().0, [true, false]);
+}
+
+fn wild(random: &mut Random) -> f32 {
+    *random.choose(&[0.0, -1.0, 1e-30, 1e-7, 0.5, 3.0, 40.0, 1e6, 1e11, 1e30, f32::INFINITY, f32::NAN]).unwrap()
+}
+
+fn any_collider(random: &mut Random, size: f32) -> NodeBuilder {
+    let dart = [(-15.0, 0.0), (0.0, 5.0), (15.0, 0.0), (0.0, 25.0)];
+    match random.int(0..8) {
+        0 => Collider::polygon().with(Polygon::new(dart).unwrap()),
+        1 => Collider::polygon().one_way(random.chance(0.3)).with(Polygon::line(dart).unwrap()),
+        2 => Collider::tiles().one_way(random.chance(0.3)).with(tiles(&["#.#", "###"])),
+        _ => Collider::new(crate::collision_properties::hitbox(random, size)).one_way(random.chance(0.1)).into(),
+    }
+}
+
+fn meddle(scene: &mut Scene, nodes: &mut Vec<NodeId>, random: &mut Random) {
+    let [node, other] = [(); 2].map(|()| *random.choose(&nodes[nodes.len().saturating_sub(40)..]).unwrap());
+    let body =
+        *random.choose(&[Body::dynamic(), Body::dynamic(), Body::dynamic(), Body::kinematic(), Body::fixed()]).unwrap();
+    let (number, place) = (wild(random), random.direction() * random.range(0.0..120.0));
+    let size = if random.chance(0.1) { number } else { 12.0 };
+    match random.int(0..24) {
+        0..5 => nodes.push(scene.add(any_collider(random, size).with(body).at(place))),
+        5 => nodes.push(scene.add_child(node, any_collider(random, size).at(place / 9.0))),
+        6 => _ = scene.remove(node),
+        7 => _ = scene.reparent(node, other),
+        8 => _ = scene.insert_part(node, body),
+        9 => _ = scene.remove_part::<Body>(node),
+        10 => scene.teleport(node, place),
+        11 => scene.change(node, |collider: &mut Collider| collider.sensor ^= true),
+        12 => scene.change(node, |collider: &mut Collider| collider.enabled ^= true),
+        13 => scene.change(node, |layer: &mut TileLayer| layer.set((random.int(0..3), 1), None).unwrap()),
+        14 if scene.is_paused(node) => scene.resume(node),
+        14 => scene.pause(node),
+        15 => _ = scene.run(node, MoveBy::new(0.5, place).and(ScaleBy::new(0.5, 1.5))),
+        16 => _ = scene.insert_part(node, Surface::new().friction(number).bounce(wild(random)).speed(wild(random))),
+        17 => scene.change(node, |body: &mut Body| body.push_at(place * number, place * wild(random))),
+        18 => scene.change(node, |body: &mut Body| {
+            let Body { mass, spin, gravity_scale, damping, torque, force, velocity, .. } = body;
+            *[mass, spin, gravity_scale, damping, torque, &mut force.x, &mut velocity.y][random.index(7)] = number;
+        }),
+        19 => scene.get_mut(node).into_iter().for_each(|Node { position, scale, rotation, skew, .. }| {
+            *[&mut position.x, &mut scale.x, &mut scale.y, rotation, &mut skew.x][random.index(5)] = number;
+        }),
+        _ => {
+            let kinds = [Joint::hinge, Joint::slider, Joint::wheel, Joint::weld, Joint::rope, Joint::spring, |a, _| {
+                Joint::drag(a)
+            }];
+            let joint = kinds[random.index(7)](node, other);
+            let joints = [
+                joint,
+                joint.limits(number, wild(random)),
+                joint.motor(number, wild(random)),
+                joint.hertz(number),
+                joint.length(number),
+            ];
+            nodes.push(scene.add(joints[random.index(5)].at(place)));
+        }
+    }
+}
+
+#[test]
+fn whatever_is_done_to_bodies_nothing_panics_and_contacts_begin_and_end_in_turn() {
+    let mut began = 0;
+    for seed in seeds(40) {
+        let (mut game, mut random, mut told) = (game(), Random::new(seed), BTreeSet::new());
+        game.scene().add(floor().at((0.0, -150.0)));
+        let mut nodes = vec![game.scene().add(Node::new())];
+        for frame in 0..300 {
+            meddle(game.scene(), &mut nodes, &mut random);
+            for (is_beginning, Contact { a, b, .. }) in game.events(*random.choose(&[0.004, STEP, 0.04]).unwrap()) {
+                let pair = (a.min(b), a.max(b));
+                assert!(
+                    if is_beginning { told.insert(pair) } else { told.remove(&pair) },
+                    "seed {seed}, frame {frame}: {pair:?}"
+                );
+                began += usize::from(is_beginning);
+            }
+            let scene = &*game.scene();
+            let touching =
+                scene.each::<Collider>().flat_map(|(a, ..)| scene.touching(a).map(move |b| (a.min(b), a.max(b))));
+            assert_eq!(touching.collect::<BTreeSet<_>>(), told, "seed {seed}, frame {frame}");
+        }
+    }
+    assert!(began > 3000, "{began}");
 }

@@ -43,3 +43,19 @@ hud
 "#;
     assert_eq!(game.scene().dump(), expected);
 }
+
+#[test]
+fn the_overlay_shows_a_path_for_as_long_as_something_has_its_route() {
+    let mut game = crate::support::game();
+    game.context().debugger.enabled = true;
+    let walls = game.scene().add(crate::support::tiles(&["...", ".#.", ".#."]));
+    let orc = game.scene().add(Node::new());
+    let bare = game.draw_stats().unwrap().quads;
+    let route = game.scene().find_path(walls, (8.0, 8.0), (40.0, 8.0)).unwrap().route();
+    game.scene().run(orc, FollowTo::new(1.0, route));
+    assert!(game.draw_stats().unwrap().quads > bare + 20);
+    game.scene().remove(orc);
+    game.scene().add(Node::new());
+    game.steps(2, 0.0);
+    assert!(game.draw_stats().unwrap().quads < bare + 20);
+}

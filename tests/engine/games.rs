@@ -11,6 +11,9 @@ mod honey_raid;
 #[allow(dead_code)]
 #[path = "../../examples/platformer/main.rs"]
 mod platformer;
+#[allow(dead_code)]
+#[path = "../../examples/slingshot/main.rs"]
+mod slingshot;
 
 use honey_raid::menus::{Options, Paused, Title, Verdict};
 use honey_raid::raid::{BEE, FOE, GIFT, HARM, Raid, Velocity};
@@ -100,25 +103,35 @@ fn the_platformer_is_won_by_jumping_in_time() {
     let mut game = platformer::app().headless(platformer::start).unwrap();
     keys(&mut game, &[Key::Enter]);
     game.press(Key::Right);
-    let mut coins = 0;
+    let (mut coins, mut slopes, mut carried) = (0, 0, 0);
     play_while::<platformer::level::Level>(&mut game, |game| {
         let level = game.screen::<platformer::level::Level>().unwrap();
         let (cub, scene) = (level.cub.node, {
             coins = level.coins;
             game.scene()
         });
-        let (at, mover, ground) =
-            (scene[cub].position, *scene.part::<Mover>(cub).unwrap(), scene.each::<TileLayer>().next().unwrap().2);
-        let is_solid = |offset: Vec2| ground.get(ground.cell_at(at + offset)).is_some_and(|tile| tile.id < 10);
+        let (at, mover) = (scene[cub].position, *scene.part::<Mover>(cub).unwrap());
+        let mut ray = |from: Vec2, way: Vec2| scene.cast_ray(at + from, at + from + way, platformer::level::GROUND);
+        let is_at_wall = ray(vec2(0.0, 4.0), vec2(14.0, 0.0)).is_some_and(|hit| hit.normal.y < 0.5);
+        let is_at_pit = ray(vec2(2.0, 4.0), vec2(0.0, -12.0)).is_none() && at.y < 40.0;
+        let must_wait = at.x > 1300.0 && ray(vec2(12.0, 20.0), vec2(0.0, -40.0)).is_none();
+        slopes += usize::from(mover.floor_normal.x != 0.0);
+        carried += usize::from(mover.floor_velocity.x > 0.0);
         let threatened = scene
             .each::<platformer::level::Beetle>()
             .any(|(_, beetle, _)| (0.0..30.0).contains(&(beetle.position.x - at.x)));
-        if mover.on_floor && (is_solid(vec2(14.0, 4.0)) || !is_solid(vec2(2.0, -4.0)) && at.y < 40.0 || threatened) {
+        if must_wait {
+            game.release(Key::Right)
+        } else {
+            game.press(Key::Right)
+        }
+        if mover.on_floor && !must_wait && (is_at_wall || is_at_pit || threatened) {
             game.release(Key::Space);
             game.press(Key::Space);
         }
     });
     assert!(game.screen::<platformer::Verdict>().unwrap().won && coins > 0);
+    assert!(slopes > 30 && carried > 30, "{slopes} {carried}");
 }
 
 #[test]
@@ -132,4 +145,44 @@ fn the_platformer_is_lost_by_running_into_things() {
         }
     });
     assert!(!game.screen::<platformer::Verdict>().unwrap().won);
+}
+
+/// Pulls the sling back and lets go, so that the stone flies at a speed and an angle; and waits for the next.
+fn sling(game: &mut Headless, velocity: Vec2) {
+    game.move_pointer(slingshot::sling::REST);
+    game.press(Pointer::Primary);
+    game.step_frames(2).unwrap();
+    game.move_pointer(slingshot::sling::REST - velocity / slingshot::sling::POWER);
+    game.step_frames(2).unwrap();
+    game.release(Pointer::Primary);
+    game.step_frames(400).unwrap();
+}
+
+#[test]
+fn every_field_of_the_slingshot_stands_by_itself_and_is_lost_by_missing() {
+    for field in 0..slingshot::fields::FIELDS.len() {
+        let mut game = slingshot::app().headless(|cx| slingshot::Round::new(cx, field)).unwrap();
+        let pots = game.scene().ids::<slingshot::fields::Pot>();
+        game.step_frames(600).unwrap();
+        (0..slingshot::STONES).for_each(|_| sling(&mut game, vec2(-300.0, 300.0)));
+        assert!(pots.len() > 1 && game.scene().ids::<slingshot::fields::Pot>() == pots, "field {field}");
+        assert_eq!(game.screen::<slingshot::Round>().unwrap().won, Some(false));
+        assert_eq!(game.warnings(), [""; 0]);
+    }
+}
+
+#[test]
+fn every_field_of_the_slingshot_is_won_by_lobbing_at_the_pots() {
+    for field in 0..slingshot::fields::FIELDS.len() {
+        let is_won_in = |seconds: f32| {
+            let mut game = slingshot::app().headless(|cx| slingshot::Round::new(cx, field)).unwrap();
+            for _ in 0..slingshot::STONES {
+                let pots = game.scene().each::<slingshot::fields::Pot>().map(|(_, node, _)| node.position);
+                let Some(pot) = pots.min_by(|a, b| a.x.total_cmp(&b.x)) else { break };
+                sling(&mut game, (pot - slingshot::sling::REST) / seconds + vec2(0.0, 500.0 * seconds));
+            }
+            game.screen::<slingshot::Round>().unwrap().won == Some(true)
+        };
+        assert!([0.9, 1.0, 1.1, 1.2, 1.3, 1.4].into_iter().any(is_won_in), "field {field}");
+    }
 }

@@ -3,6 +3,7 @@
 mod action_control;
 mod action_properties;
 mod action_time;
+mod agents;
 mod animation;
 mod assets;
 mod atlas_versions;
@@ -51,6 +52,7 @@ mod maps;
 mod pages;
 mod parallax;
 mod particles;
+mod paths;
 #[rustfmt::skip]
 mod physics_listings;
 mod queries;

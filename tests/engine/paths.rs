@@ -48,20 +48,27 @@ fn paths_and_flows_match_plain_dijkstra_as_the_grid_changes() {
         let (mut scene, mut random) = (Scene::new(Vec2::ONE), Random::new(seed));
         let size = ivec2(random.int(1..40), random.int(2..40));
         let mut board = Board { costs: vec![vec![10; size.x as usize]; size.y as usize], diagonals: seed % 2 == 0 };
-        let grid = scene.add(NavGrid::new(size.as_uvec2(), (10.0, 10.0)).unwrap().diagonals(board.diagonals).radius(2.0));
+        let grid =
+            scene.add(NavGrid::new(size.as_uvec2(), (10.0, 10.0)).unwrap().diagonals(board.diagonals).radius(2.0));
         let goal = scene.add(FlowField::new(grid));
         let any_cell = |random: &mut Random| ivec2(random.int(0..size.x), random.int(0..size.y));
         for _ in 0..25 {
             for _ in 0..size.element_product() / 20 {
-                let cost = *random.choose(if seed % 3 == 0 { &[0, 10][..] } else { &[0, 0, 0, 5, 10, 10, 37] }).unwrap();
+                let cost =
+                    *random.choose(if seed % 3 == 0 { &[0, 10][..] } else { &[0, 0, 0, 5, 10, 10, 37] }).unwrap();
                 let cell = any_cell(&mut random);
                 board.costs[cell.y as usize][cell.x as usize] = cost;
-                scene.part_mut::<NavGrid>(grid).unwrap().set_cost(cell, (cost > 0).then_some(cost as f32 / 10.0)).unwrap();
+                scene
+                    .part_mut::<NavGrid>(grid)
+                    .unwrap()
+                    .set_cost(cell, (cost > 0).then_some(cost as f32 / 10.0))
+                    .unwrap();
             }
             let to = any_cell(&mut random);
             scene[goal].position = board.center(to);
             for from in [(); 4].map(|()| any_cell(&mut random)).into_iter().filter(|&from| board.cost(from) > 0) {
-                let (path, expected) = (scene.find_path(grid, board.center(from), board.center(to)), board.dijkstra(from, to));
+                let (path, expected) =
+                    (scene.find_path(grid, board.center(from), board.center(to)), board.dijkstra(from, to));
                 let flow = scene.flow(goal, board.center(from));
                 assert_eq!(path.is_some(), expected.is_some(), "seed {seed}");
                 assert!(board.cost(to) == 0 || flow.is_some() == expected.is_some(), "seed {seed}");
@@ -75,8 +82,11 @@ fn paths_and_flows_match_plain_dijkstra_as_the_grid_changes() {
                 }
 
                 let points: Vec<_> = path.route().points().collect();
-                for point in points.windows(2).flat_map(|two| (0..=200).map(|step| two[0].lerp(two[1], step as f32 / 200.0))) {
-                    let is_clear = [(1.9, 0.0), (-1.9, 0.0), (0.0, 1.9), (0.0, -1.9)].map(|way| board.cost(board.cell_at(point + Vec2::from(way))) > 0);
+                for point in
+                    points.windows(2).flat_map(|two| (0..=200).map(|step| two[0].lerp(two[1], step as f32 / 200.0)))
+                {
+                    let is_clear = [(1.9, 0.0), (-1.9, 0.0), (0.0, 1.9), (0.0, -1.9)]
+                        .map(|way| board.cost(board.cell_at(point + Vec2::from(way))) > 0);
                     assert_eq!(is_clear, [true; 4], "seed {seed}: {point}");
                 }
                 let mut walker = board.center(from);
@@ -124,7 +134,9 @@ fn paths_and_flows_follow_tiles_that_are_set_replaced_or_overruled() {
         assert_eq!(scene.flow(goal, (8.0, 40.0)).map(|flow| flow.cost), cost);
         cost
     };
-    let set = |scene: &mut Scene, cell: (i32, i32), tile| scene.part_mut::<TileLayer>(walls).unwrap().set(cell, tile).unwrap();
+    let set = |scene: &mut Scene, cell: (i32, i32), tile| {
+        scene.part_mut::<TileLayer>(walls).unwrap().set(cell, tile).unwrap()
+    };
     assert_eq!(cost(&mut scene), Some(6.0));
     let earlier = scene.part::<TileLayer>(walls).unwrap().clone();
     set(&mut scene, (1, 2), Some(Tile::new(1)));
@@ -167,8 +179,14 @@ fn on_every_kind_of_grid_a_step_goes_to_a_cell_that_shares_a_side() {
         r#"orientation="isometric" tilewidth="32" tileheight="16""#.to_owned(),
         r#"orientation="oblique" skewx="6" skewy="-2" tilewidth="16" tileheight="16""#.to_owned(),
     ];
-    let staggers = ["x", "y"].into_iter().flat_map(|axis| ["odd", "even"].map(|index| format!(r#"staggeraxis="{axis}" staggerindex="{index}" tilewidth="16" tileheight="16""#)));
-    let staggered = staggers.flat_map(|rest| [r#"orientation="staggered""#, r#"orientation="hexagonal" hexsidelength="8""#].map(|kind| format!("{kind} {rest}")));
+    let staggers = ["x", "y"].into_iter().flat_map(|axis| {
+        ["odd", "even"]
+            .map(|index| format!(r#"staggeraxis="{axis}" staggerindex="{index}" tilewidth="16" tileheight="16""#))
+    });
+    let staggered = staggers.flat_map(|rest| {
+        [r#"orientation="staggered""#, r#"orientation="hexagonal" hexsidelength="8""#]
+            .map(|kind| format!("{kind} {rest}"))
+    });
     for grid in grids.into_iter().chain(staggered) {
         let mut random = Random::new(3);
         let rows: Vec<Vec<u32>> = (0..12).map(|_| (0..11).map(|_| random.chance(0.3).into()).collect()).collect();
@@ -190,7 +208,11 @@ fn on_every_kind_of_grid_a_step_goes_to_a_cell_that_shares_a_side() {
             if is_open(from) {
                 let path = scene.find_path(walls, layer.cell_center(from), layer.cell_center(to));
                 let expected = pathfinding::prelude::bfs(&from, neighbours, |&cell| cell == to);
-                assert_eq!(path.as_ref().map(|path| path.cells().len()), expected.map(|cells| cells.len()), "{grid}: {from} {to}");
+                assert_eq!(
+                    path.as_ref().map(|path| path.cells().len()),
+                    expected.map(|cells| cells.len()),
+                    "{grid}: {from} {to}"
+                );
                 let points: Vec<_> = path.iter().flat_map(|path| path.route().points().collect::<Vec<_>>()).collect();
                 assert!(points.windows(2).all(|two| scene.cast_ray(two[0], two[1], Group::ALL).is_none()), "{grid}");
                 found += usize::from(path.is_some());
@@ -204,7 +226,9 @@ fn on_every_kind_of_grid_a_step_goes_to_a_cell_that_shares_a_side() {
 fn no_way_is_an_answer_and_no_grid_is_an_error() {
     let mut game = game();
     let walls = game.scene().add(tiles(&["..#."]));
-    for (from, to) in [((8.0, 8.0), (56.0, 8.0)), ((8.0, 8.0), (40.0, 8.0)), ((-5.0, 8.0), (8.0, 8.0)), ((8.0, 8.0), (f32::NAN, 8.0))] {
+    for (from, to) in
+        [((8.0, 8.0), (56.0, 8.0)), ((8.0, 8.0), (40.0, 8.0)), ((-5.0, 8.0), (8.0, 8.0)), ((8.0, 8.0), (f32::NAN, 8.0))]
+    {
         assert!(game.scene().find_path(walls, from, to).is_none());
     }
     assert_eq!(game.scene().find_path(walls, (35.0, 8.0), (8.0, 8.0)).unwrap().cells(), [ivec2(1, 0), ivec2(0, 0)]);
@@ -222,6 +246,9 @@ fn no_way_is_an_answer_and_no_grid_is_an_error() {
         assert!(NavGrid::new(count, Vec2::splat(side)).is_err());
     }
     let mut grid = NavGrid::new((2, 2), Vec2::ONE).unwrap();
-    assert_eq!(grid.set_cost((0, 0), Some(f32::NAN)).unwrap_err().to_string(), "cell (0, 0): its cost is NaN, but must be from 0.1 to 1000");
+    assert_eq!(
+        grid.set_cost((0, 0), Some(f32::NAN)).unwrap_err().to_string(),
+        "cell (0, 0): its cost is NaN, but must be from 0.1 to 1000"
+    );
     assert!(grid.set_cost((2, 0), None).is_err());
 }

@@ -4,8 +4,8 @@ use multiplane::glam::Affine2;
 use multiplane::internals::{self, FastPath};
 use multiplane::prelude::*;
 use multiplane::{
-    Animation, Canvas, Drawing, Effect, Effects, Flash, Gradient, Headless, Image, Layers, Light, Lighting, Mask,
-    Material, Mesh, Random, Rope, Tile, Trail, Unlit, Vertex, View, Wipe, YSort,
+    Agent, Animation, Body, Canvas, Drawing, Effect, Effects, Flash, Gradient, Headless, Image, Joint, Layers, Light,
+    Lighting, Mask, Material, Mesh, Polygon, Random, Rope, Tile, Trail, Unlit, Vertex, View, Wipe, YSort,
 };
 
 use crate::collision_properties::hitbox;
@@ -25,11 +25,13 @@ pub struct RandomGame {
     /// Nodes that are parents of many.
     pub crowds: Vec<NodeId>,
     level: NodeId,
+    /// Whether it has bodies, joints, outlines and agents.
+    is_solid: bool,
     /// Contacts, picks and queries, since this was last cleared.
     pub observed: Vec<String>,
 }
 
-/// Odd seeds have a fixed step, and every third is pixel art.
+/// Odd seeds have a fixed step, every third is pixel art, and two in four have bodies.
 pub fn start(seed: u64, crowd: usize, forbidden: &[FastPath]) -> Headless {
     let app = App::new("Random").size(SIZE);
     let app = if seed % 2 == 1 { app.fixed_step(1.0 / 50.0) } else { app };
@@ -72,6 +74,7 @@ impl RandomGame {
             nodes: Vec::new(),
             crowds: Vec::new(),
             level: root,
+            is_solid: seed % 4 >= 2,
             observed: Vec::new(),
         };
         game.level = cx.scene.add(game.tiles());
@@ -227,7 +230,20 @@ impl RandomGame {
         let node = self.visual().at(self.random.direction() * 30.0).z(self.random.int(-1..2));
         let node = if self.random.chance(0.6) { node.with(self.collider()) } else { node };
         let node = if self.random.chance(0.3) { node.running(self.action()) } else { node };
+        let node = if self.is_solid && self.random.chance(0.25) { self.solidified(node) } else { node };
         if self.random.chance(0.1) { node.with(Mover::new((8.0, 8.0)).velocity((30.0, -40.0))) } else { node }
+    }
+
+    fn solidified(&mut self, node: NodeBuilder) -> NodeBuilder {
+        let dart = Polygon::new([(-15.0, 0.0), (0.0, 5.0), (15.0, 0.0), (0.0, 25.0)]).unwrap();
+        match self.random.int(0..7) {
+            0 => node.with(Collider::polygon()).with(dart),
+            1 => node.with(Collider::tiles()).with(self.tiles()),
+            2 => node.with(Body::kinematic()),
+            3 => node.with(Body::fixed()),
+            4 => node.with(Agent::new(9.0).chase(self.level, 50.0)),
+            _ => node.with(Body::dynamic().gravity_scale(0.1)),
+        }
     }
 
     fn join_crowd(&mut self, scene: &mut Scene, parent: NodeId) {
@@ -312,7 +328,17 @@ impl RandomGame {
             }
         }
         for mover in scene.ids::<Mover>() {
-            scene.move_and_slide(mover, self.level, dt);
+            if self.is_solid {
+                scene.move_among(mover, Group::ALL, dt)
+            } else {
+                scene.move_and_slide(mover, self.level, dt)
+            };
+        }
+        if self.is_solid {
+            scene.move_crowd(Group::ALL, dt);
+            if let Some(&body) = self.random.choose(&scene.ids::<Body>()).filter(|_| self.random.chance(0.1)) {
+                scene.add_child(body, Joint::spring(self.any_node(), body));
+            }
         }
         if self.random.chance(0.3) {
             let point = self.place();

@@ -3,12 +3,13 @@
 use glam::{Affine2, Vec2, Vec4};
 
 use super::session::{DebugSession, MARK_LIFE};
+use crate::base::geometry::Bounds;
 use crate::base::geometry::contour::rounded_corners;
 use crate::draw::{Blend, Painter, Tessellator};
 use crate::game::Debugger;
 use crate::scene::collision::{Collider, Convex, Figure, Group, PlacedOutline};
 use crate::scene::tree::{NONE, Shown};
-use crate::scene::{Mover, Scene};
+use crate::scene::{Agent, FlowField, Mover, NavGrid, Scene};
 use crate::view::{Inherited, Look, SceneView, Viewport, Visitor, look};
 
 const BOUNDS: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.35);
@@ -22,6 +23,7 @@ const CULPRIT: Vec4 = Vec4::new(1.0, 0.2, 1.0, 1.0);
 const MOVER: Vec4 = Vec4::new(1.0, 0.75, 0.85, 1.0);
 #[cfg(feature = "physics")]
 const JOINT: Vec4 = Vec4::new(0.5, 1.0, 0.85, 1.0);
+const ROUTE: Vec4 = Vec4::new(1.0, 1.0, 0.7, 1.0);
 const SHADOW: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.45);
 
 struct Pen<'a, 'p> {
@@ -100,6 +102,7 @@ impl Pen<'_, '_> {
             if !self.painter.is_full() {
                 self.collider(scene, index, &view.world_to_pixels());
                 self.mover(scene, index, &view.world_to_pixels());
+                self.agent_and_flow(scene, index, &view.world_to_pixels());
                 #[cfg(feature = "physics")]
                 self.joint(scene, index, &view.world_to_pixels());
             }
@@ -124,6 +127,37 @@ impl Pen<'_, '_> {
         let at = scene.tree.cached_world(index).translation;
         let corners = mover.area.corners().map(|corner| world_to_pixels.transform_point2(at + corner));
         self.line(corners, true, 1.5, if mover.crushed { TOUCHING } else { MOVER });
+    }
+
+    fn agent_and_flow(&mut self, scene: &Scene, index: u32, world_to_pixels: &Affine2) {
+        if let Some(agent) = scene.tree.parts.get::<Agent>(index) {
+            let center = scene.tree.cached_world(index).translation.as_dvec2();
+            self.shape(
+                &Convex { center, radius: agent.radius.into(), ..Convex::default() },
+                world_to_pixels,
+                1.0,
+                MOVER,
+                0.0,
+            );
+        }
+        let Some(field) = scene.tree.parts.get::<FlowField>(index) else { return };
+        let Some(grid) = scene.part::<NavGrid>(field.grid) else { return };
+        let to_pixels = (*world_to_pixels * scene.world_transform(field.grid)).as_daffine2();
+        field.each_arrow(grid, Bounds::from(self.painter.view()).transformed(&to_pixels.inverse()), |ends| {
+            let [from, to] = ends.map(|end| to_pixels.transform_point2(end).as_vec2());
+            if from.distance(to) > 4.0 && !self.painter.is_full() {
+                self.line([from, from.lerp(to, 0.4)], false, 1.0, ROUTE.with_w(0.6));
+                self.line([from], false, 2.5, ROUTE.with_w(0.6));
+            }
+        });
+    }
+
+    fn routes(&mut self, scene: &Scene, world_to_pixels: &Affine2) {
+        for route in scene.found_routes() {
+            for (weight, color) in [(3.0, SHADOW), (1.5, ROUTE)] {
+                self.line(route.points().map(|point| world_to_pixels.transform_point2(point)), false, weight, color);
+            }
+        }
     }
 
     #[cfg(feature = "physics")]
@@ -210,6 +244,7 @@ pub(crate) fn draw(
         }
     });
     let to_pixels = SceneView::of_world(scene, viewport).world_to_pixels();
+    pen.routes(scene, &to_pixels);
     debug.culprits.iter().for_each(|shape| pen.shape(shape, &to_pixels, 2.5, CULPRIT, 0.35));
     for (contact, age) in &debug.marks {
         let point = to_pixels.transform_point2(contact.point);

@@ -13,5 +13,6 @@ pub use curve::{Curve, CustomCurve};
 pub use player::ActionId;
 pub(crate) use player::{Pace, Request, RequestKind, Runner};
 pub use route::Route;
+pub(crate) use route::WeakRoute;
 pub use spec::Action;
 pub(crate) use spec::{ActionKind, Leaf, OpaqueCallback};

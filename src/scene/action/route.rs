@@ -1,6 +1,6 @@
 //! The curves that nodes are moved along.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use glam::{DVec2, Vec2};
 
@@ -29,6 +29,15 @@ pub(super) fn cardinal(points: &[Vec2], tension: f32, progress: f64) -> DVec2 {
 pub struct Route {
     stops: Rc<[Stop]>,
     smooth: bool,
+}
+
+/// A route of straight lines, for as long as something else has it.
+pub(crate) struct WeakRoute(Weak<[Stop]>);
+
+impl WeakRoute {
+    pub fn upgrade(&self) -> Option<Route> {
+        Some(Route { stops: self.0.upgrade()?, smooth: false })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +93,15 @@ impl Route {
     /// The length in points. Divide it by a speed to get a duration.
     pub fn length(&self) -> f32 {
         self.stops.last().map_or(0.0, |stop| stop.distance as f32)
+    }
+
+    /// The ends of its straight stretches, in order. A curve has 64 of those for each span.
+    pub fn points(&self) -> impl Iterator<Item = Vec2> {
+        self.stops.iter().map(|stop| stop.point.as_vec2())
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakRoute {
+        WeakRoute(Rc::downgrade(&self.stops))
     }
 
     pub(super) fn is_sound(&self) -> bool {

@@ -7,7 +7,7 @@ use super::travel::{Tick, Travels, shift};
 use super::walk::Walk;
 use super::{Footing, Mover};
 use crate::base::error::Error;
-use crate::base::geometry::Bounds;
+use crate::base::geometry::{Bounds, Rect};
 use crate::scene::Scene;
 use crate::scene::collision::{Collider, Figure, Group, Surface};
 use crate::scene::tree::{NONE, NodeId, ones};
@@ -75,10 +75,7 @@ impl Scene {
             self.fail(Error::bad_value("move_among", cause));
             return None;
         }
-        let mut movers = self.movers.take().unwrap_or_else(|| {
-            Box::new(Movers { groups, travels: Travels::default(), obstacles: Obstacles::default(), slots: Vec::new() })
-        });
-        movers.groups = movers.groups | groups;
+        let mut movers = self.take_movers(groups);
         let has_bodies = self.has_bodies();
         if has_bodies {
             self.tree.hold_from_here(index);
@@ -104,6 +101,31 @@ impl Scene {
         self.movers = Some(movers);
         self.tree.parts.store_mut().insert(index, mover);
         Some(mover)
+    }
+
+    /// Where a square around a node ends, if it slides from a point by a way as a mover that is seen from above.
+    pub(in crate::scene) fn slide_square(
+        &mut self,
+        index: u32,
+        radius: f64,
+        groups: Group,
+        [at, way]: [DVec2; 2],
+        seconds: f64,
+    ) -> DVec2 {
+        let mover = Mover { area: Rect::default().grow(radius as f32), ..Mover::new(Vec2::ZERO).top_down(true) };
+        let (mut movers, mut walk) = (self.take_movers(groups), Walk::new(&mover, at));
+        walk.velocity = way / seconds;
+        self.walk(&mut movers, Passage::new(index, &mover, groups, seconds as f32), &mut walk, DVec2::ZERO);
+        self.movers = Some(movers);
+        walk.at
+    }
+
+    fn take_movers(&mut self, groups: Group) -> Box<Movers> {
+        let mut movers = self.movers.take().unwrap_or_else(|| {
+            Box::new(Movers { groups, travels: Travels::default(), obstacles: Obstacles::default(), slots: Vec::new() })
+        });
+        movers.groups = movers.groups | groups;
+        movers
     }
 
     /// Takes the strides of one move. `belt` is a velocity that is not the mover's own. Returns whether it is crushed.

@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::{Affine2, DMat2, DVec2, Vec2};
 use rapier2d::prelude::{
-    LockedAxes, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Rotation,
+    IntegrationParameters, LockedAxes, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType, Rotation,
 };
 
 use super::convert::{Frame, LARGEST, bounds, point, vector};
@@ -417,7 +418,7 @@ impl Bodies {
     }
 
     /// Writes the result of a step to the nodes and the parts, for those that were awake before it or are now.
-    pub(super) fn write_back(&mut self, tree: &mut Tree, world: &PhysicsWorld, warnings: &mut Warnings) {
+    pub(super) fn write_back(&mut self, tree: &mut Tree, world: &mut PhysicsWorld, warnings: &mut Warnings) {
         self.awake.extend(world.active_bodies().map(|(_, solid)| solid.user_data as u32));
         self.awake.sort_unstable();
         self.awake.dedup();
@@ -441,9 +442,21 @@ impl Bodies {
             if !entry.is_dynamic() || entry.is_paused {
                 continue;
             }
-            let expected = entry.frame.angle + f64::from(solid.angvel() * world.integration_parameters.dt);
-            let angle = if entry.known.upright { entry.frame.angle } else { unwrapped(solid.rotation(), expected) };
+            let (turned, lost) = turn(solid.angvel(), &world.integration_parameters);
+            let angle = if entry.known.upright {
+                entry.frame.angle
+            } else {
+                unwrapped(solid.rotation(), entry.frame.angle + turned)
+            };
             entry.frame = Frame { position: point(solid.translation()), angle };
+            if lost.abs() > 1e-5 && is_in_flight(entry.handle, world) {
+                let center = point(solid.center_of_mass());
+                entry.frame = Frame {
+                    position: center + DVec2::from_angle(lost).rotate(entry.frame.position - center),
+                    angle: angle + lost,
+                };
+                world.bodies[entry.handle].set_position(entry.frame.pose(), false);
+            }
             if !entry.is_nested {
                 let parent = tree.link(index).parent;
                 let space = last_space
@@ -459,6 +472,22 @@ impl Bodies {
             }
         }
     }
+}
+
+/// How far rapier turns a body in a step, and how much less that is than its spin asks. Each substep goes along the
+/// tangent, which loses 2% at ten turns a second.
+#[inline]
+fn turn(spin: f32, parameters: &IntegrationParameters) -> (f64, f64) {
+    let (asked, substeps) = (f64::from(spin * parameters.dt), parameters.num_solver_iterations as f64);
+    let turned = if asked.abs() < 0.05 { asked } else { (asked / substeps).atan() * substeps };
+    (turned, asked - turned)
+}
+
+/// Whether a body has neither a joint nor a contact, so that turning it further upsets nothing.
+fn is_in_flight(handle: RigidBodyHandle, world: &PhysicsWorld) -> bool {
+    let mut pairs =
+        world.bodies[handle].colliders().iter().flat_map(|&piece| world.narrow_phase.contact_pairs_with(piece));
+    world.impulse_joints.attached_joints(handle).next().is_none() && !pairs.any(|pair| pair.has_any_active_contact())
 }
 
 /// The angle of a rotation, with the whole turns that bring it nearest to another.

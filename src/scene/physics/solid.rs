@@ -51,6 +51,14 @@ impl Solid {
         (solid.to_body.is_finite() && is_in_range).then_some(solid)
     }
 
+    /// Whether its node still has a solid collider, of the same body and kind of body.
+    pub fn is_still_solid(&self, tree: &Tree) -> bool {
+        let collider = tree.index(self.id).and_then(|index| tree.parts.get::<Collider>(index));
+        collider.is_some_and(|collider| collider.enabled && !collider.sensor)
+            && Body::owner(tree, self.id.index)
+                .is_some_and(|(owner, body)| (owner, body.kind) == (self.owner, self.kind))
+    }
+
     /// In its body's frame.
     pub fn figure<'a>(&self, tree: &'a Tree) -> Option<Figure<'a>> {
         Figure::of(tree, self.id.index, self.collider.hitbox, self.to_body)

@@ -68,6 +68,16 @@ impl Solver {
         joints.find_broken(world, broken);
     }
 
+    /// Takes in what cannot wait for the next step, since the sweep comes first: jumps, and solids that are gone.
+    pub fn follow(&mut self, changed: &[u32], tree: &mut Tree) {
+        self.bodies.follow_nodes(changed, tree);
+        for solid in
+            changed.iter().filter_map(|&index| self.shapes.solid(index)).filter(|solid| !solid.is_still_solid(tree))
+        {
+            self.touches.end_all_of(solid.id);
+        }
+    }
+
     fn set_up(&mut self, settings: Physics, seconds: f32) {
         let parameters = &mut self.world.integration_parameters;
         parameters.dt = seconds;

@@ -54,7 +54,8 @@ impl Terrain {
     /// Makes the blocks that are missing from an area of the layer.
     #[inline]
     pub fn cover(&mut self, area: Bounds, source: &Source, world: &mut PhysicsWorld) {
-        let [first, last] = source.layer.filled_among(source.layer.cells_near(area));
+        let (near, filled) = (source.layer.cells_near(area), source.layer.extent());
+        let [first, last] = [near[0].max(filled[0]), near[1].min(filled[1])];
         for place in blocks_of([first, last]).filter(|_| first.cmple(last).all()) {
             let block = self
                 .blocks

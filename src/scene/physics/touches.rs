@@ -47,13 +47,15 @@ pub(crate) struct Touches {
     /// The slots of each pair, the owner's last.
     by_other: BTreeSet<[u32; 2]>,
     events: VecDeque<ContactEvent>,
+    /// The ends of those whose colliders have ceased to be solids. The sweep may have a beginning for the same pair.
+    pub partings: VecDeque<ContactEvent>,
     readings: Vec<Reading>,
     spare: Vec<Contact>,
 }
 
 impl Touches {
     pub fn is_empty(&self) -> bool {
-        self.by_other.is_empty() && self.events.is_empty()
+        self.by_other.is_empty() && self.events.is_empty() && self.partings.is_empty()
     }
 
     fn find(&self, owner: u32, other: u32) -> Option<(usize, &Contact)> {
@@ -85,7 +87,7 @@ impl Touches {
         let pairs: Vec<_> = self.of(node).map(|contact| [contact.a.index, contact.b.index]).collect();
         for [owner, other] in pairs {
             let ended = self.take(owner, other).map(ending);
-            self.events.extend(ended);
+            self.partings.extend(ended);
         }
     }
 

@@ -1,11 +1,11 @@
 //! Which cells of a layer have changed, for what keeps something that it has worked out from them.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::IVec2;
 
 use super::TileLayer;
+use crate::base::serial::Serial;
 
 /// How many changes are kept. A reader that is further behind starts again.
 const KEPT: usize = 1024;
@@ -14,33 +14,27 @@ const KEPT: usize = 1024;
 /// changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Revision {
-    serial: u64,
+    serial: Serial,
     solid_by_default: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct Edits {
-    serial: u64,
+    serial: Serial,
     /// The last cells to be set, each with the serial from before it.
-    latest: VecDeque<(u64, IVec2)>,
-}
-
-/// Serials are only ever compared for equality, so the order in which they are taken decides nothing.
-fn next_serial() -> u64 {
-    static SERIALS: AtomicU64 = AtomicU64::new(0);
-    SERIALS.fetch_add(1, Ordering::Relaxed)
+    latest: VecDeque<(Serial, IVec2)>,
 }
 
 impl Edits {
     pub fn new() -> Self {
-        Self { serial: next_serial(), latest: VecDeque::new() }
+        Self { serial: Serial::new(), latest: VecDeque::new() }
     }
 
     pub fn note(&mut self, cell: IVec2) {
         if self.latest.len() == KEPT {
             self.latest.pop_front();
         }
-        self.latest.push_back((std::mem::replace(&mut self.serial, next_serial()), cell));
+        self.latest.push_back((std::mem::replace(&mut self.serial, Serial::new()), cell));
     }
 }
 

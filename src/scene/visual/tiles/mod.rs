@@ -157,7 +157,7 @@ pub struct TileLayer {
     /// How the tiles are resampled. Diamonds and hexagons meet without a seam only with [`Filter::Nearest`], so that
     /// is the default for them.
     pub filter: Filter,
-    /// Whether a tile that has no shapes, and no property `solid` or `one_way`, fills its cell for
+    /// Whether a tile that has no shapes, and none of the properties `solid`, `one_way` and `cost`, fills its cell for
     /// [`Collider::tiles`](crate::Collider::tiles) and for finding the way. Default true.
     pub solid_by_default: bool,
     pub(crate) grid: Grid,
@@ -252,6 +252,11 @@ impl TileLayer {
     /// Every cell that is filled, with its tile.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, Tile)> {
         self.within(self.extent)
+    }
+
+    /// The first and last cell of a rectangle around all that have been filled. Until any is, the first is past the last.
+    pub(crate) fn extent(&self) -> [IVec2; 2] {
+        self.extent
     }
 
     /// The filled cells from one to another, block by block.

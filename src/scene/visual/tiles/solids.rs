@@ -49,6 +49,8 @@ struct TileSolids {
     solids: Vec<Solid>,
     /// Whether the tile has neither shapes nor a property that says if it is solid.
     is_unmarked: bool,
+    /// To walk into it.
+    cost: Option<f32>,
 }
 
 /// The solids of a palette's tiles, each worked out when it is first met.
@@ -81,19 +83,28 @@ impl PaletteSolids {
 }
 
 impl TileSolids {
+    #[inline]
+    fn solids(&self, solid_by_default: bool) -> &[Solid] {
+        if self.is_unmarked && !solid_by_default { &[] } else { &self.solids }
+    }
+
     fn new(info: &TileInfo, grid: &Grid) -> Self {
         let shapes = info.shapes.iter().filter_map(|shape| Some((shape, shape.outline_or_rim(Affine2::IDENTITY)?)));
         let shapes: Vec<_> =
             shapes.map(|(shape, outline)| (shape.properties.over(&info.properties), outline)).collect();
         let is_cell = shapes.is_empty();
-        let cell = Outline::closed(grid.cell_corners()).ok().filter(|_| is_cell);
+        let cost = info.properties.get_float("cost").filter(|cost| !cost.is_nan());
+        let is_unmarked = is_cell && said_to_be_solid(&info.properties).is_none();
+        // What has a cost is meant to be walked on.
+        let cell = Outline::closed(grid.cell_corners()).ok().filter(|_| is_cell && !(is_unmarked && cost.is_some()));
         let all = shapes.into_iter().chain(cell.map(|outline| (info.properties.clone(), outline)));
         let solids = all.filter(|(properties, _)| said_to_be_solid(properties) != Some(false));
         Self {
             solids: solids
                 .map(|(properties, outline)| Solid { outline, finish: Finish::of(&properties), is_cell })
                 .collect(),
-            is_unmarked: is_cell && said_to_be_solid(&info.properties).is_none(),
+            is_unmarked,
+            cost,
         }
     }
 }
@@ -135,13 +146,25 @@ impl TileLayer {
         self.palette.solids.get_or_init(|| PaletteSolids::new(&self.palette, &self.grid))
     }
 
-    /// The solids of a tile, and what its tileset says of it.
     #[inline]
-    pub(crate) fn solids_of(&self, tile: Tile) -> Option<(&[Solid], &TileInfo)> {
+    fn tile_solids(&self, tile: Tile) -> Option<(&TileSolids, &TileInfo)> {
         let place = self.palette.place(tile.id)?;
         let info = &self.palette.tiles[place].1;
-        let made = self.palette_solids().tiles[place].get_or_init(|| TileSolids::new(info, &self.grid));
-        Some((if made.is_unmarked && !self.solid_by_default { &[] } else { &made.solids }, info))
+        Some((self.palette_solids().tiles[place].get_or_init(|| TileSolids::new(info, &self.grid)), info))
+    }
+
+    /// The solids of a tile, and what its tileset says of it.
+    #[inline]
+    fn solids_of(&self, tile: Tile) -> Option<(&[Solid], &TileInfo)> {
+        let (made, info) = self.tile_solids(tile)?;
+        Some((made.solids(self.solid_by_default), info))
+    }
+
+    /// Whether anything of a tile is solid, and its property `cost`.
+    #[inline]
+    pub(crate) fn passability(&self, tile: Tile, solid_by_default: bool) -> Option<(bool, Option<f32>)> {
+        let (made, _) = self.tile_solids(tile)?;
+        Some((!made.solids(solid_by_default).is_empty(), made.cost))
     }
 
     /// How far a solid may reach past its cell.
@@ -159,11 +182,6 @@ impl TileLayer {
         let foot = self.grid.foot(cell);
         let skew = f64::from(self.grid.skew().abs().max_element());
         Bounds { min: foot, max: foot + self.grid.cell.as_dvec2() }.grow(self.solid_overhang() + skew)
-    }
-
-    /// The part of a rectangle of cells in which any have ever been filled. It may be empty.
-    pub(crate) fn filled_among(&self, [first, last]: [IVec2; 2]) -> [IVec2; 2] {
-        [first.max(self.extent[0]), last.min(self.extent[1])]
     }
 
     /// The first and last of the cells whose solids may be in an area.

@@ -1,0 +1,144 @@
+//! Keeps the members of a crowd apart, by changing the way that each is to go.
+//!
+//! A member does not walk into one that is in front of it, but waits or slides round. So no pressure builds up, however
+//! many head for one place. What overlap is left is then pushed apart.
+
+use glam::{DVec2, I64Vec2};
+
+use crate::base::random::mix;
+
+/// How far one may press into another, as a share of their radii together. With none, two would jam in a doorway.
+const GIVE: f64 = 0.1;
+/// The most that one member looks at, and the most pairs that it makes, for each nine cells that it covers. A heap at one
+/// point then costs no more than a crowd.
+const MOST_LOOKS: usize = 128;
+const MOST_PAIRS: usize = 24;
+const ROUNDS: usize = 3;
+/// The share of an overlap that one round undoes.
+const RELAXATION: f64 = 0.7;
+
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub at: DVec2,
+    /// Where it is to go in this move, and how far it would go at the velocity of its last.
+    pub way: DVec2,
+    pub drift: DVec2,
+    pub radius: f64,
+    /// 1 over its mass.
+    pub lightness: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Spacing {
+    pairs: Vec<[u32; 2]>,
+    /// The members by bucket, each with its cell; and where each bucket starts.
+    sorted: Vec<(I64Vec2, u32)>,
+    starts: Vec<u32>,
+    intended: Vec<f64>,
+}
+
+impl Spacing {
+    pub fn apply(&mut self, members: &mut [Member]) {
+        self.find_pairs(members);
+        self.intended.clear();
+        self.intended.extend(members.iter().map(|member| member.way.length()));
+        for &pair in &self.pairs {
+            let Ok([a, b]) = members.get_disjoint_mut(pair.map(|at| at as usize)) else { continue };
+            let (normal, distance) = separation(b.at - a.at, pair);
+            let room = (distance - (1.0 - GIVE) * (a.radius + b.radius)).max(0.0) / 2.0;
+            a.give_way(b, normal, room);
+            b.give_way(a, -normal, room);
+        }
+        for _ in 0..ROUNDS {
+            for &pair in &self.pairs {
+                let Ok([a, b]) = members.get_disjoint_mut(pair.map(|at| at as usize)) else { continue };
+                let (offset, reach, lightness) =
+                    (b.at + b.way - a.at - a.way, a.radius + b.radius, a.lightness + b.lightness);
+                if offset.length_squared() < reach * reach && lightness > 0.0 {
+                    let (normal, distance) = separation(offset, pair);
+                    let push = normal * (reach - distance) / lightness * RELAXATION;
+                    (a.way, b.way) = (a.way - push * a.lightness, b.way + push * b.lightness);
+                }
+            }
+        }
+        for (member, intended) in members.iter_mut().zip(&self.intended) {
+            member.way = member.way.clamp_length_max(intended + member.radius);
+        }
+    }
+
+    /// Each member pairs with the smaller ones near it, so that one giant does not make every cell large.
+    fn find_pairs(&mut self, members: &[Member]) {
+        self.pairs.clear();
+        let reach = |member: &Member| member.radius + member.way.length().min(member.radius);
+        let side = (2.0 * members.iter().map(reach).sum::<f64>() / members.len() as f64).max(1e-3);
+        let cell_at = |point: DVec2| (point / side).floor().as_i64vec2();
+        let mask = (2 * members.len()).next_power_of_two() - 1;
+        let bucket = |cell: I64Vec2| (cell.y.wrapping_mul(0x9e37_79b1).wrapping_add(cell.x)) as usize & mask;
+        self.starts.clear();
+        self.starts.resize(mask + 2, 0);
+        members.iter().for_each(|member| self.starts[bucket(cell_at(member.at))] += 1);
+        for at in 1..self.starts.len() {
+            self.starts[at] += self.starts[at - 1];
+        }
+        self.sorted.resize(members.len(), (I64Vec2::ZERO, 0));
+        for (number, member) in members.iter().enumerate().rev() {
+            let start = &mut self.starts[bucket(cell_at(member.at))];
+            *start -= 1;
+            self.sorted[*start as usize] = (cell_at(member.at), number as u32);
+        }
+
+        for (number, member) in (0u32..).zip(members) {
+            let own = reach(member);
+            let is_partner = |other: u32| {
+                let (theirs, offset) = (reach(&members[other as usize]), members[other as usize].at - member.at);
+                (theirs, other) < (own, number) && offset.length_squared() < (own + theirs) * (own + theirs)
+            };
+            let (first, last) = (cell_at(member.at - 2.0 * own), cell_at(member.at + 2.0 * own));
+            let cells = (last.as_dvec2() - first.as_dvec2() + 1.0).element_product() as usize;
+            if cells > members.len().max(25) {
+                self.pairs
+                    .extend((0..members.len() as u32).filter(|&other| is_partner(other)).map(|other| [other, number]));
+                continue;
+            }
+            let (mut looks, most_pairs) =
+                (MOST_LOOKS * cells.div_ceil(9), self.pairs.len() + MOST_PAIRS * cells.div_ceil(9));
+            'cells: for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y))) {
+                for &(theirs, other) in
+                    &self.sorted[self.starts[bucket(cell)] as usize..self.starts[bucket(cell) + 1] as usize]
+                {
+                    if theirs == cell && is_partner(other) {
+                        self.pairs.push([other, number]);
+                    }
+                    looks -= 1;
+                    if looks == 0 || self.pairs.len() == most_pairs {
+                        break 'cells;
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Member {
+    /// Goes no further towards another than there is room for, unless that one is much lighter.
+    #[inline]
+    fn give_way(&mut self, other: &Self, towards: DVec2, room: f64) {
+        let excess = self.way.dot(towards) - room - other.drift.dot(towards).max(0.0);
+        if excess > 0.0 && self.lightness > 0.0 {
+            let held_back = excess * (self.lightness / other.lightness).min(1.0);
+            // Two that meet head on each keep to their right.
+            let aside = if other.drift.dot(towards) < 0.0 { towards.perp() * 0.1 } else { DVec2::ZERO };
+            self.way -= (towards + aside) * held_back;
+        }
+    }
+}
+
+/// The direction and length of an offset. Two at one point get a direction of their own, which is the same on every run.
+#[inline]
+fn separation(offset: DVec2, [a, b]: [u32; 2]) -> (DVec2, f64) {
+    let distance = offset.length();
+    if distance > 1e-6 {
+        return (offset / distance, distance);
+    }
+    (DVec2::from_angle(f64::from(mix(u64::from(a) << 32 | u64::from(b)) as u16)), 0.0)
+}
