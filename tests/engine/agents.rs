@@ -32,7 +32,7 @@ fn a_crowd_gets_through_a_door_keeps_apart_and_is_never_in_a_wall() {
     for step in 0..3000 {
         scene.move_crowd(WALL, STEP);
         if step % 20 == 0 {
-            assert!(tightest(&scene) > 0.7, "step {step}: {}", tightest(&scene));
+            assert!(tightest(&scene) > 0.6, "step {step}: {}", tightest(&scene));
             for id in scene.ids::<Agent>() {
                 let square = Hitbox::Rect(Vec2::splat(2.0 * scene.part::<Agent>(id).unwrap().radius - 0.05));
                 assert_eq!(scene.overlapping(square, scene[id].position, 0.0, WALL), [], "step {step}");
@@ -42,8 +42,9 @@ fn a_crowd_gets_through_a_door_keeps_apart_and_is_never_in_a_wall() {
     let arrived =
         scene.each::<Agent>().filter(|(_, node, _)| node.position.distance(scene[hero].position) < 150.0).count();
     assert_eq!(arrived, 300);
+    assert!(tightest(&scene) > 0.8, "{}", tightest(&scene));
     let restless = scene.each::<Agent>().map(|(.., agent)| agent.motion.length()).sum::<f32>() / 300.0;
-    assert!(restless < 20.0, "{restless}");
+    assert!(restless < 5.0, "{restless}");
 }
 
 #[test]

@@ -111,11 +111,16 @@ fn wild(random: &mut Random) -> f32 {
 
 fn any_collider(random: &mut Random, size: f32) -> NodeBuilder {
     let dart = [(-15.0, 0.0), (0.0, 5.0), (15.0, 0.0), (0.0, 25.0)];
+    // Sweeping what turns absurdly fast uses up a frame's budget, which takes a while.
+    let swept = random.chance(0.1);
     match random.int(0..8) {
-        0 => Collider::polygon().with(Polygon::new(dart).unwrap()),
-        1 => Collider::polygon().one_way(random.chance(0.3)).with(Polygon::line(dart).unwrap()),
-        2 => Collider::tiles().one_way(random.chance(0.3)).with(tiles(&["#.#", "###"])),
-        _ => Collider::new(crate::collision_properties::hitbox(random, size)).one_way(random.chance(0.1)).into(),
+        0 => Collider::polygon().swept(swept).with(Polygon::new(dart).unwrap()),
+        1 => Collider::polygon().swept(swept).one_way(random.chance(0.3)).with(Polygon::line(dart).unwrap()),
+        2 => Collider::tiles().swept(swept).one_way(random.chance(0.3)).with(tiles(&["#.#", "###"])),
+        _ => Collider::new(crate::collision_properties::hitbox(random, size))
+            .swept(swept)
+            .one_way(random.chance(0.1))
+            .into(),
     }
 }
 
@@ -178,7 +183,7 @@ fn whatever_is_done_to_bodies_nothing_panics_and_contacts_begin_and_end_in_turn(
                 let pair = (a.min(b), a.max(b));
                 assert!(
                     if is_beginning { told.insert(pair) } else { told.remove(&pair) },
-                    "seed {seed}, frame {frame}: {pair:?}"
+                    "seed {seed}, frame {frame}: {pair:?} {is_beginning}"
                 );
                 began += usize::from(is_beginning);
             }

@@ -15,6 +15,9 @@ const ACTION_PATHS: [FastPath; 2] = [ActionSegments, BakedActions];
 /// These need more nodes, or a GPU. `threads` and `tests/devices` compare them.
 const ELSEWHERE: [FastPath; 4] = [ParallelTransforms, ParallelActions, ParallelContacts, UploadSink];
 
+/// The flags of an instance that shows the picture of a pass.
+const FROM_TARGET: u32 = 0x600;
+
 /// Whether no edge separates a quad from its clip. Culling goes by boxes, so it may keep a few that fail this.
 fn touches_view(instance: &DrawnInstance) -> bool {
     let [corner, across, down] = instance.quad;
@@ -40,6 +43,10 @@ fn poses(game: &mut Headless) -> Vec<[u32; 6]> {
 #[track_caller]
 fn assert_drawn_alike(fast: &[DrawnInstance], general: &[DrawnInstance], context: &str) {
     for (at, (a, b)) in fast.iter().zip(general).enumerate() {
+        // A group's picture is cut to what was drawn in it, and so also to what is out of sight but was not culled.
+        if a.look[3] & FROM_TARGET == FROM_TARGET && (&a.look[2..], &a.run) == (&b.look[2..], &b.run) {
+            continue;
+        }
         let is_near = a.quad.iter().zip(b.quad).all(|(a, b)| a.abs_diff_eq(b, 0.01));
         assert!(
             is_near && (a.look, &a.paint, &a.run) == (b.look, &b.paint, &b.run),

@@ -11,6 +11,9 @@ use super::paths::{PathPiece, Paths};
 use super::proxies::Proxy;
 use super::sweep::{MOST_HALVINGS, MOST_WORK, SLACK, SweepEvent, TOLERANCE, each_stretch};
 
+/// How many times as long a stretch takes as one between two convex shapes.
+const STRETCH_COST: i64 = 6;
+
 /// When two pieces are near each other, in shares of a stretch.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
@@ -61,7 +64,7 @@ impl<'a, F: FnMut(SweepEvent)> OutlineSweep<'a, F> {
         let [from, to] = offsets.map(|offset| if pair.host_is_first { offset - halfway } else { halfway - offset });
         let error = pieces[0].error(length) + pieces[1].error(length);
         if error > TOLERANCE {
-            self.budget -= Paths::cost(pieces[0]) + Paths::cost(pieces[1]);
+            self.budget -= STRETCH_COST * (Paths::cost(pieces[0]) + Paths::cost(pieces[1]));
             if self.is_uneventful(&pair, [from, to], error) {
                 return;
             } else if self.budget >= 0 && halvings < MOST_HALVINGS {
@@ -73,13 +76,19 @@ impl<'a, F: FnMut(SweepEvent)> OutlineSweep<'a, F> {
         if self.touching && self.spans.first().is_none_or(|span| span.enter > 0.0) {
             self.flip(pieces, time[0]);
         }
+        // At absurd sizes, rounding must not put a later event before an earlier.
+        let mut passed = 0f64;
+        let mut time_at = |share: f64| {
+            passed = passed.max(share);
+            (time[0] + length * passed).min(time[1])
+        };
         for at in 0..self.spans.len() {
             let Span { exit, deep, .. } = self.spans[at];
             if !self.touching && deep < 1.0 {
-                self.flip(pieces, time[0] + length * deep.max(0.0));
+                self.flip(pieces, time_at(deep));
             }
             if self.touching && exit < 1.0 {
-                self.flip(pieces, time[0] + length * exit);
+                self.flip(pieces, time_at(exit));
             }
         }
     }

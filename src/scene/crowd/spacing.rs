@@ -8,14 +8,14 @@ use glam::{DVec2, I64Vec2};
 use crate::base::random::mix;
 
 /// How far one may press into another, as a share of their radii together. With none, two would jam in a doorway.
-const GIVE: f64 = 0.1;
+const GIVE: f64 = 0.04;
 /// The most that one member looks at, and the most pairs that it makes, for each nine cells that it covers. A heap at one
 /// point then costs no more than a crowd.
 const MOST_LOOKS: usize = 128;
 const MOST_PAIRS: usize = 24;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 /// The share of an overlap that one round undoes.
-const RELAXATION: f64 = 0.7;
+const RELAXATION: f64 = 0.9;
 
 #[derive(Clone, Copy)]
 pub(super) struct Member {
@@ -42,12 +42,15 @@ impl Spacing {
         self.find_pairs(members);
         self.intended.clear();
         self.intended.extend(members.iter().map(|member| member.way.length()));
-        for &pair in &self.pairs {
-            let Ok([a, b]) = members.get_disjoint_mut(pair.map(|at| at as usize)) else { continue };
-            let (normal, distance) = separation(b.at - a.at, pair);
-            let room = (distance - (1.0 - GIVE) * (a.radius + b.radius)).max(0.0) / 2.0;
-            a.give_way(b, normal, room);
-            b.give_way(a, -normal, room);
+        // Sliding round one neighbour may lead into another. So after that, it only goes less far.
+        for yields in [Member::slide_round, Member::stop_short] {
+            for &pair in &self.pairs {
+                let Ok([a, b]) = members.get_disjoint_mut(pair.map(|at| at as usize)) else { continue };
+                let (normal, distance) = separation(b.at - a.at, pair);
+                let room = (distance - (1.0 - GIVE) * (a.radius + b.radius)).max(0.0) / 2.0;
+                yields(a, b, normal, room);
+                yields(b, a, -normal, room);
+            }
         }
         for _ in 0..ROUNDS {
             for &pair in &self.pairs {
@@ -120,15 +123,24 @@ impl Spacing {
 }
 
 impl Member {
-    /// Goes no further towards another than there is room for, unless that one is much lighter.
+    /// How much further it would go towards another than there is room for. One that is much lighter holds it back less.
     #[inline]
-    fn give_way(&mut self, other: &Self, towards: DVec2, room: f64) {
+    fn excess(&self, other: &Self, towards: DVec2, room: f64) -> Option<f64> {
         let excess = self.way.dot(towards) - room - other.drift.dot(towards).max(0.0);
-        if excess > 0.0 && self.lightness > 0.0 {
-            let held_back = excess * (self.lightness / other.lightness).min(1.0);
+        (excess > 1e-9 && self.lightness > 0.0).then(|| excess * (self.lightness / other.lightness).min(1.0))
+    }
+
+    fn slide_round(&mut self, other: &Self, towards: DVec2, room: f64) {
+        if let Some(excess) = self.excess(other, towards, room) {
             // Two that meet head on each keep to their right.
             let aside = if other.drift.dot(towards) < 0.0 { towards.perp() * 0.1 } else { DVec2::ZERO };
-            self.way -= (towards + aside) * held_back;
+            self.way -= (towards + aside) * excess;
+        }
+    }
+
+    fn stop_short(&mut self, other: &Self, towards: DVec2, room: f64) {
+        if let Some(excess) = self.excess(other, towards, room) {
+            self.way *= 1.0 - excess / self.way.dot(towards);
         }
     }
 }
