@@ -55,21 +55,22 @@ koooookkkkoooook
 ..kooooooooook..
 ...kkkkkkkkkk..."""
 FLOWER = "..r..\n.ryr.\n..r..\n..m.g\ng.mg.\n.gm.."
+# `/` and `L` are slopes, `=` is a plank, and `-` is where the ferry crosses from.
 LEVEL = """
-................................................................................................
-................................................................................................
-................................................................................................
-................................................................................................
-.......................................................o.o.o....................................
-......................................................======....................................
-......................o.o.o...............................................o.o.o.................
-.....................======......................====....................======.................
-..........................................o.o...........................................G.......
-.................===...........oo........f...f.....................===..............############
-..........o.o...........................#######..............o.o..................##############
-..P...f..........f...#....e...#......f..#######...#....e....#...f......e.....#..f.##############
-###############################..#############################..################################
-###############################..#############################..################################""".split()
+....................................................................................................................
+....................................................................................................................
+....................................................................................................................
+....................................................................................................................
+.......................................................o.o.o........................................................
+......................................................======........................................................
+......................o.o.o...............................................o.o.o.....................................
+.....................======......................====....................======.....................................
+..........................................o.o.............................................................G....f....
+.................===...........oo........f...f.....................===............................/#################
+..........o.o........................../#######L.............o.o.......................o.o......./##################
+..P...f..........f...#....e...#......./#########L.#....e....#...f......e.....#...f...........f../###################
+###############################..#############################..####################-.......########################
+###############################..#############################..####################........########################""".split()
 
 
 def pixels(rows: str) -> Image.Image:
@@ -127,17 +128,19 @@ def actors() -> None:
     (FOLDER / "actors.json").write_text(json.dumps({"frames": frames, "meta": {"frameTags": listed}}) + "\n")
 
 
-def ground(top: bool, left: bool, right: bool) -> Image.Image:
-    """Earth, with an edge on each side that is open."""
+def ground(tops: list[int] | None, left: bool = False, right: bool = False) -> Image.Image:
+    """Earth, with grass from the row that `tops` gives for each column, and an edge on each side that is open."""
     picture, chance = Image.new("RGBA", (16, 16), INKS["b"]), random.Random(3)
     pen = ImageDraw.Draw(picture)
     for at in range(7):
         x, y = chance.randrange(14), chance.randrange(16)
         pen.line((x, y, x + 1, y), INKS["dt"[at % 2]])
-    for x in range(16 * top):
+    for x, top in enumerate(tops or []):
         depth = 4 + (0, 1, 1, 0, 0, 1, 2, 1)[x % 8]
         for ink, end in (("d", depth + 1), ("m", depth), ("g", depth - 1), ("l", 1), ("k", 0)):
-            pen.line((x, 0, x, end), INKS[ink])
+            pen.line((x, top, x, top + end), INKS[ink])
+        if top > 0:
+            pen.line((x, 0, x, top - 1), (0, 0, 0, 0))
     for x in [0] * left + [15] * right:
         pen.line((x, 0, x, 15), INKS["k"])
     return picture
@@ -146,8 +149,10 @@ def ground(top: bool, left: bool, right: bool) -> Image.Image:
 def tiles() -> None:
     plank = Image.new("RGBA", (16, 16))
     plank.paste(pixels("k" * 16 + " " + "ttttttttttttttdt tdttttttttttdtdt bbbbbbbbbbbbbbdb " + "k" * 16))
-    earth = [ground(bool(at & 1), bool(at & 2), bool(at & 4)) for at in range(8)]
-    strip([*earth, plank, cell(pixels(FLOWER))]).save(FOLDER / "tiles.png")
+    earth = [ground([0] * 16 if at & 1 else None, bool(at & 2), bool(at & 4)) for at in range(8)]
+    slope, under_slope = (ground([start - x for x in range(16)]) for start in (15, -1))
+    strip([*earth, plank, cell(pixels(FLOWER)), slope, under_slope]).save(FOLDER / "tiles.png")
+    strip([plank] * 3).crop((0, 0, 48, 5)).save(FOLDER / "ferry.png")
 
 
 def ridge(name: str, height: int, inks: tuple[str, str], waves: list[tuple[int, int]]) -> None:
@@ -172,11 +177,14 @@ def clouds() -> None:
 
 def tile_at(x: int, y: int) -> int:
     def is_open(column: int, row: int) -> bool:
-        return 0 <= column < len(LEVEL[0]) and LEVEL[row][column] != "#"
+        return 0 <= column < len(LEVEL[0]) and LEVEL[row][column] not in "#/L"
 
+    mirrored = 1 << 31
+    if LEVEL[y][x] == "#" and LEVEL[y - 1][x] in "/L":
+        return 12 + mirrored * (LEVEL[y - 1][x] == "L")
     if LEVEL[y][x] == "#":
         return 1 + is_open(x, y - 1) + 2 * is_open(x - 1, y) + 4 * is_open(x + 1, y)
-    return {"=": 9, "f": 10}.get(LEVEL[y][x], 0)
+    return {"=": 9, "f": 10, "/": 11, "L": 11 + mirrored}.get(LEVEL[y][x], 0)
 
 
 def level() -> None:
@@ -187,6 +195,10 @@ def level() -> None:
     objects = "".join(
         f'  <object id="{number}" name="{kind}" type="{kind}" x="{16 * x + 8}" y="{16 * y + 16}"><point/></object>\n'
         for number, (kind, x, y) in enumerate(marks, 1))
+    column, row = next((line.index("-"), y) for y, line in enumerate(LEVEL) if "-" in line)
+    crossing = 16 * (LEVEL[row].index("#", column) - column) - 48
+    objects += (f'  <object id="{len(marks) + 1}" name="ferry" type="ferry" x="{16 * column + 24}" y="{16 * row}">'
+                f'<polyline points="0,0 {crossing},0"/></object>\n')
     planes = "".join(
         f' <imagelayer name="{name}" offsety="{top}" parallaxx="{ratio}" parallaxy="{ratio}" repeatx="1">'
         f'<image source="{name}.png"/></imagelayer>\n'
@@ -194,10 +206,11 @@ def level() -> None:
     (FOLDER / "level.tmx").write_text(f"""<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.10" orientation="orthogonal" {size} tilewidth="16" tileheight="16" parallaxoriginx="160" \
 parallaxoriginy="134" backgroundcolor="#6ec3e8">
- <tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" tilecount="10" columns="10">
-  <image source="tiles.png" width="160" height="16"/>
+ <tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" tilecount="12" columns="12">
+  <image source="tiles.png" width="192" height="16"/>
   <tile id="8"><properties><property name="one_way" type="bool" value="true"/></properties></tile>
   <tile id="9"><properties><property name="solid" type="bool" value="false"/></properties></tile>
+  <tile id="10"><objectgroup><object id="1" x="0" y="16"><polygon points="0,0 16,0 16,-16"/></object></objectgroup></tile>
  </tileset>
 {planes} <layer name="ground" {size}>
   <data encoding="csv">

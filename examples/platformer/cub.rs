@@ -22,7 +22,7 @@ impl Cub {
         Self { node, art, animation: None, since_floor: 0.0, since_press: GRACE }
     }
 
-    pub fn step(&mut self, cx: &mut Context, ground: NodeId, dt: f32) -> GameResult {
+    pub fn step(&mut self, cx: &mut Context, ground: Group, dt: f32) -> GameResult {
         let Some((node, mover)) = cx.scene.node_and_part_mut::<Mover>(self.node) else { return Ok(()) };
         let run = (cx.input.direction().x * 1.5).clamp(-1.0, 1.0);
         self.since_floor = if mover.on_floor { 0.0 } else { self.since_floor + dt };
@@ -34,13 +34,14 @@ impl Cub {
         mover.drops_through = cx.input.direction().y < -0.5;
         if self.since_floor < GRACE && self.since_press < GRACE {
             (mover.velocity.y, self.since_floor, self.since_press) = (JUMP, GRACE, GRACE);
+            mover.velocity.x += mover.floor_velocity.x;
             cx.audio.play(cx.assets.sound("sounds/jump.wav")?);
         }
         if run != 0.0 {
             node.scale.x = run.signum();
         }
         node.position.x = node.position.x.max(5.0);
-        let on_floor = cx.scene.move_and_slide(self.node, ground, dt).is_some_and(|mover| mover.on_floor);
+        let on_floor = cx.scene.move_among(self.node, ground, dt).is_some_and(|mover| mover.on_floor);
         self.show(
             cx,
             if !on_floor {

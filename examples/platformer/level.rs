@@ -1,7 +1,7 @@
 //! The level and its rules.
 
-use multiplane::Map;
 use multiplane::prelude::*;
+use multiplane::{Map, ObjectShape};
 
 use super::cub::{Cub, GRAVITY};
 use super::{Verdict, text};
@@ -10,6 +10,7 @@ const CUB: Group = Group::new(0);
 const COIN: Group = Group::new(1);
 const BEETLE: Group = Group::new(2);
 const HIVE: Group = Group::new(3);
+pub const GROUND: Group = Group::new(4);
 
 /// Walks until it meets a wall, and turns round.
 pub struct Beetle;
@@ -32,6 +33,15 @@ pub fn scenery(cx: &mut Context) -> GameResult<Map> {
     cx.scene.background = map.background().unwrap_or_default();
     cx.scene.camera.bounds = Some(map.bounds());
     cx.scene.add(&map);
+    if let Some(ferry) = map.object("ferry")
+        && let ObjectShape::Polyline(points) = &ferry.shape
+    {
+        let crossing = FollowBy::new(2.0, Route::lines(points.iter().copied())).ease(Curve::SineInOut);
+        let deck =
+            cx.assets.sprite("platformer/ferry.png")?.with(Collider::rect((48.0, 5.0)).group(GROUND).one_way(true));
+        let timetable = Delay::new(0.3).then(crossing).then(Delay::new(0.3)).ping_pong().forever();
+        cx.scene.add(deck.at(ferry.position - vec2(0.0, 2.5)).running(timetable));
+    }
     cx.audio.play_music(cx.assets.sound("sounds/stroll.ogg")?.volume(0.6), 0.5);
     Ok(map)
 }
@@ -56,6 +66,8 @@ impl Level {
                 _ => continue,
             });
         }
+        let ground = cx.scene.find("ground").ok_or("the level has no ground")?;
+        cx.scene.insert_part(ground, Collider::tiles().group(GROUND));
         let safe = map.object("start").ok_or("the level has no start")?.position;
         let body = Collider::capsule((0.0, 5.0), (0.0, 10.0), 5.0).group(CUB);
         let cub =
@@ -68,7 +80,7 @@ impl Level {
             coins: 0,
             all_coins: map.objects().filter(|object| object.class == "coin").count(),
             lives: 3,
-            ground: cx.scene.find("ground").ok_or("the level has no ground")?,
+            ground,
             tally: cx.scene.add_child(cx.scene.hud(), text("", 10.0).with(Pinned::new((0.0, 1.0), 4.0))),
             safe,
             shield: None,
@@ -102,18 +114,18 @@ impl Level {
 
 impl Screen for Level {
     fn fixed_update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
-        self.cub.step(cx, self.ground, dt)?;
+        self.cub.step(cx, GROUND, dt)?;
         for (_, node, mover) in cx.scene.each_mut::<Mover>().filter(|(id, ..)| *id != self.cub.node) {
             node.scale.x *= if mover.on_wall { -1.0 } else { 1.0 };
             mover.velocity = vec2(-25.0 * node.scale.x, mover.velocity.y - GRAVITY * dt);
         }
         for beetle in cx.scene.ids::<Beetle>() {
-            cx.scene.move_and_slide(beetle, self.ground, dt);
+            cx.scene.move_among(beetle, GROUND, dt);
         }
         cx.scene.retain::<Beetle>(|_, node, _| node.position.y > -24.0);
 
         let place = cx.scene[self.cub.node].position;
-        if cx.scene.part::<Mover>(self.cub.node).is_some_and(|mover| mover.on_floor) {
+        if cx.scene.part::<Mover>(self.cub.node).is_some_and(|mover| mover.floor == Some(self.ground)) {
             self.safe = place;
         } else if place.y < -24.0 && self.lives > 0 {
             cx.scene.teleport(self.cub.node, self.safe - vec2(12.0 * cx.scene[self.cub.node].scale.x, -16.0));

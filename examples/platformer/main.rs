@@ -1,5 +1,5 @@
-//! A platformer in pixel art, on the fixed step. Run with the arrow keys, jump with space, drop through a plank with
-//! down, and get the cub to the hive.
+//! A platformer in pixel art, on the fixed step. It has slopes, and a ferry that carries its passengers.
+//! Run with the arrow keys, jump with space, drop through a plank with down, and get the cub to the hive.
 
 mod cub;
 pub mod level;
@@ -23,7 +23,7 @@ pub fn start(cx: &mut Context) -> GameResult {
     level::scenery(cx)?;
     cx.scene.run(
         cx.scene.root(),
-        Tween::new(40.0, 160.0, 1376.0, |cx, _, x| cx.scene.camera.position.x = x).ping_pong().forever(),
+        Tween::new(48.0, 160.0, 1696.0, |cx, _, x| cx.scene.camera.position.x = x).ping_pong().forever(),
     );
     menu(cx, "Cub's Climb", "Arrows run, space jumps", "Play");
     Ok(())
