@@ -3,8 +3,8 @@
 use multiplane::glam::Affine2;
 use multiplane::prelude::*;
 use multiplane::{
-    Canvas, Drawing, Effect, Effects, Gradient, Image, Light, Lighting, Mask, Material, Mesh, Rope, Stage, Trail,
-    Vertex, View,
+    Agent, Canvas, Drawing, Effect, Effects, FlowField, Gradient, Image, Light, Lighting, Mask, Material, Mesh, Rope,
+    Stage, Tile, Trail, Vertex, View,
 };
 
 #[test]
@@ -39,6 +39,43 @@ fn a_steady_frame_of_actions_contacts_and_batching_allocates_nothing() -> GameRe
     };
     assert!(play(400).count_total > 0, "the counter sees the buffers grow");
     assert_eq!(play(400).count_total, 0);
+    Ok(())
+}
+
+#[test]
+fn a_steady_frame_of_movers_and_chasers_on_tiles_allocates_nothing() -> GameResult {
+    const WALL: Group = Group::new(0);
+    let mut layer = TileLayer::new([Image::from_rgba(1, 1, [255; 4])?], (16.0, 16.0), (40, 10));
+    (0..40).try_for_each(|column| layer.set((column, 9), Some(Tile::new(1))))?;
+    let mut game = App::new("Steady").headless(|_| Ok(()))?;
+    let scene = &mut game.context().scene;
+    let (walls, sway) =
+        (scene.add(layer.with(Collider::tiles().group(WALL))), MoveBy::new(1.0, (200.0, 0.0)).ping_pong().forever());
+    let lift =
+        scene.add(Collider::rect((200.0, 8.0)).group(WALL).with(FlowField::new(walls)).at((200.0, 60.0)).running(sway));
+    let place = |at: u8| vec2(100.0 + 4.0 * f32::from(at), 100.0);
+    let movers: Vec<_> = (0..100)
+        .map(|at| {
+            scene.add(Mover::new((8.0, 8.0)).with(Collider::circle(5.0).group(Group::new(1)).hits(WALL)).at(place(at)))
+        })
+        .collect();
+    (0..20).for_each(|at| _ = scene.add(Agent::new(4.0).chase(lift, 80.0).at(place(3 * at))));
+    let mut play = |frames| {
+        allocation_counter::measure(|| {
+            for _ in 0..frames {
+                let scene = &mut game.context().scene;
+                for &id in &movers {
+                    scene.change(id, |mover: &mut Mover| mover.velocity.y -= 16.0);
+                    scene.move_among(id, WALL, 1.0 / 64.0);
+                }
+                scene.move_crowd(WALL, 1.0 / 64.0);
+                game.step(1.0 / 64.0).unwrap();
+            }
+        })
+    };
+    assert!(play(1000).count_total > 0, "the counter sees the buffers grow");
+    assert_eq!(play(400).count_total, 0);
+    assert!(game.context().scene.each::<Mover>().all(|(.., mover)| mover.on_floor));
     Ok(())
 }
 

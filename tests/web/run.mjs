@@ -1,4 +1,4 @@
-// Loads two examples and the scenes of `promises.rs` in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
+// Loads three examples and the scenes of `promises.rs` in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
 // Usage: node run.mjs FOLDER_OF_BUNDLES CHROMIUM. The folder also has the node_modules.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -102,6 +102,21 @@ async function honeyRaid(page) {
   await eventually("a resumed game has its art", async () => (await count(page, [80, 0, 90, 32], isRed)) > 20);
 }
 
+/** At half its size. The first tower's pot is at (310, 156) in the page. */
+async function slingshot(page) {
+  const potAt = [300, 145, 20, 22];
+  await eventually("a pot stands on its tower", async () => (await count(page, potAt, isHoney)) > 10);
+  await page.waitForTimeout(1500);
+  assert.ok((await count(page, potAt, isHoney)) > 10, "the tower stays up");
+  await page.mouse.move(70, 185);
+  await page.mouse.down();
+  await page.waitForTimeout(300);
+  await page.mouse.move(48, 209);
+  await page.waitForTimeout(300);
+  await page.mouse.up();
+  await eventually("a stone knocks it off", async () => (await count(page, potAt, isHoney)) === 0);
+}
+
 /** The probes that a PNG does not pass. */
 function misses(png, probes) {
   const { data, width, height } = PNG.sync.read(png);
@@ -157,8 +172,8 @@ try {
   for (const [backend, flags] of [["webgl2", WEBGL], ["webgpu", WEBGPU]]) {
     const browser = await chromium.launch({ executablePath, args: flags.split(" ") });
     try {
-      for (const [example, check] of [["title-screen", titleScreen], ["honey-raid", honeyRaid]]) {
-        await visit(browser, backend, example, [480, 480], 0, check);
+      for (const [example, check] of [["title-screen", titleScreen], ["honey-raid", honeyRaid], ["slingshot", slingshot]]) {
+        await visit(browser, backend, example, [480, check === slingshot ? 270 : 480], 0, check);
         console.log(`${example} on ${backend}: ok`);
       }
       for (let scene = 0, count = 1; scene < count; scene++) {

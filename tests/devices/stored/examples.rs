@@ -34,6 +34,9 @@ mod materials;
 #[path = "../../../examples/paint.rs"]
 mod paint;
 #[allow(dead_code)]
+#[path = "../../../examples/slingshot/main.rs"]
+mod slingshot;
+#[allow(dead_code)]
 #[path = "../../../examples/split-screen.rs"]
 mod split_screen;
 #[allow(dead_code)]
@@ -58,6 +61,7 @@ crate::cases![
     stored_materials,
     stored_paint,
     stored_split_screen,
+    stored_slingshot,
 ];
 
 fn sized(width: f32, height: f32) -> App {
@@ -154,4 +158,15 @@ fn stored_paint() -> GameResult {
 
 fn stored_split_screen() -> GameResult {
     play(&mut sized(720.0, 440.0).headless(split_screen::fly)?, 130, "split-screen")
+}
+
+/// Before the first shot, since what follows one may differ from one build to another.
+fn stored_slingshot() -> GameResult {
+    let mut game = slingshot::app().headless(|cx| slingshot::Round::new(cx, 1))?;
+    game.resize(640, 360);
+    game.move_pointer(slingshot::sling::REST);
+    game.press(Pointer::Primary);
+    game.step_frames(2)?;
+    game.move_pointer(slingshot::sling::REST - vec2(60.0, 50.0));
+    play(&mut game, 120, "slingshot")
 }
