@@ -4,9 +4,11 @@
 
 mod actions;
 mod batch;
+mod bodies;
 mod collide;
 mod drawing;
 mod frames;
+mod movement;
 mod transforms;
 
 use multiplane::prelude::*;
@@ -17,7 +19,7 @@ const ENGINE: &str = "multiplane";
 type Workload = fn(&Args, &str) -> GameResult;
 
 /// Each workload, with the sizes that it runs at when none is given.
-const WORKLOADS: [(&str, Workload, &[usize]); 25] = {
+const WORKLOADS: [(&str, Workload, &[usize]); 32] = {
     const EVERY: &[usize] = &[1_000, 10_000, 100_000, 1_000_000];
     const USUAL: &[usize] = &[100_000];
     [
@@ -46,6 +48,13 @@ const WORKLOADS: [(&str, Workload, &[usize]); 25] = {
         ("draw-blur", drawing::blurs, USUAL),
         ("draw-stamps", drawing::stamps, USUAL),
         ("material-load", drawing::material_load, USUAL),
+        ("bodies-pile", bodies::pile, USUAL),
+        ("bodies-asleep", bodies::asleep, USUAL),
+        ("bodies-bullets", bodies::bullets, USUAL),
+        ("bodies-tile-edit", bodies::tile_edit, USUAL),
+        ("movers", movement::movers, USUAL),
+        ("chasers", movement::chasers, USUAL),
+        ("paths", movement::paths, USUAL),
     ]
 };
 
