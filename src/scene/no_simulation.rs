@@ -21,7 +21,7 @@ impl Scene {
         std::iter::empty()
     }
 
-    pub(super) fn solver_contact(&self, _: NodeId, _: NodeId) -> Option<&Contact> {
+    pub(super) fn solver_contact(&self, _: NodeId, _: NodeId) -> Option<Contact> {
         None
     }
 

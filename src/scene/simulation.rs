@@ -100,8 +100,8 @@ impl Scene {
         self.simulation.iter().flat_map(move |simulation| simulation.solver.touches.of(id))
     }
 
-    pub(super) fn solver_contact(&self, a: NodeId, b: NodeId) -> Option<&Contact> {
-        self.simulation.as_ref()?.solver.touches.between(a, b)
+    pub(super) fn solver_contact(&self, a: NodeId, b: NodeId) -> Option<Contact> {
+        self.simulation.as_ref()?.solver.contact(a, b)
     }
 
     /// The next end of a contact of the solver's that is to come before the events of the sweep.

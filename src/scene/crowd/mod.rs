@@ -95,22 +95,24 @@ impl Scene {
         self.list_agents(&mut crowd);
         self.steer(&mut crowd, seconds);
         crowd.members.clear();
-        crowd.members.extend(crowd.agents.iter().map(|&(index, agent, at)| {
+        crowd.members.extend((0..).zip(&crowd.agents).map(|(number, &(index, agent, at))| {
             let is_free = f64::from(u8::from(self.actions.node_rate(index, &self.tree) != 0.0));
             let (way, drift) =
                 (agent.velocity.as_dvec2() * seconds * is_free, agent.motion.as_dvec2() * seconds * is_free);
-            Member { at, way, drift, radius: agent.radius.into(), lightness: is_free / f64::from(agent.mass) }
+            Member { number, at, way, drift, radius: agent.radius.into(), lightness: is_free / f64::from(agent.mass) }
         }));
         crowd.spacing.apply(&mut crowd.members);
 
         // No node is written until all have their way, so that the walls need be brought up to date only once.
-        for (member, &(index, ..)) in crowd.members.iter_mut().zip(&crowd.agents) {
+        for member in &mut crowd.members {
+            let (index, ..) = crowd.agents[member.number as usize];
             if walls != Group::NONE && self.actions.node_rate(index, &self.tree) != 0.0 {
                 member.way =
                     self.slide_square(index, member.radius, walls, [member.at, member.way], seconds) - member.at;
             }
         }
-        for (member, &(index, agent, _)) in crowd.members.iter().zip(&crowd.agents) {
+        for member in &crowd.members {
+            let (index, agent, _) = crowd.agents[member.number as usize];
             self.tree.parts.store_mut().insert(index, Agent { motion: (member.way / seconds).as_vec2(), ..agent });
             let parent = self.tree.link(index).parent;
             let way = if parent == NONE {

@@ -19,6 +19,8 @@ const RELAXATION: f64 = 0.9;
 
 #[derive(Clone, Copy)]
 pub(super) struct Member {
+    /// Which it is, for the caller.
+    pub number: u32,
     pub at: DVec2,
     /// Where it is to go in this move, and how far it would go at the velocity of its last.
     pub way: DVec2,
@@ -31,13 +33,15 @@ pub(super) struct Member {
 #[derive(Default)]
 pub(super) struct Spacing {
     pairs: Vec<[u32; 2]>,
-    /// The members by bucket, each with its cell; and where each bucket starts.
-    sorted: Vec<(I64Vec2, u32)>,
+    /// The cell and the reach of each member, and where each bucket of cells starts among them.
+    places: Vec<(I64Vec2, f64)>,
     starts: Vec<u32>,
+    unsorted: Vec<Member>,
     intended: Vec<f64>,
 }
 
 impl Spacing {
+    /// It also puts the members in order of place, so that neighbours are near in memory.
     pub fn apply(&mut self, members: &mut [Member]) {
         self.find_pairs(members);
         self.intended.clear();
@@ -70,31 +74,36 @@ impl Spacing {
     }
 
     /// Each member pairs with the smaller ones near it, so that one giant does not make every cell large.
-    fn find_pairs(&mut self, members: &[Member]) {
+    fn find_pairs(&mut self, members: &mut [Member]) {
         self.pairs.clear();
         let reach = |member: &Member| member.radius + member.way.length().min(member.radius);
         let side = (2.0 * members.iter().map(reach).sum::<f64>() / members.len() as f64).max(1e-3);
         let cell_at = |point: DVec2| (point / side).floor().as_i64vec2();
         let mask = (2 * members.len()).next_power_of_two() - 1;
-        let bucket = |cell: I64Vec2| (cell.y.wrapping_mul(0x9e37_79b1).wrapping_add(cell.x)) as usize & mask;
+        // The grid wraps round, so its memory follows the number of members and not the size of the world.
+        let stride = (mask.isqrt() | 1) as i64;
+        let bucket = |cell: I64Vec2| cell.y.wrapping_mul(stride).wrapping_add(cell.x) as usize & mask;
         self.starts.clear();
         self.starts.resize(mask + 2, 0);
         members.iter().for_each(|member| self.starts[bucket(cell_at(member.at))] += 1);
         for at in 1..self.starts.len() {
             self.starts[at] += self.starts[at - 1];
         }
-        self.sorted.resize(members.len(), (I64Vec2::ZERO, 0));
-        for (number, member) in members.iter().enumerate().rev() {
-            let start = &mut self.starts[bucket(cell_at(member.at))];
+        self.unsorted.clear();
+        self.unsorted.extend_from_slice(members);
+        self.places.resize(members.len(), (I64Vec2::ZERO, 0.0));
+        for member in self.unsorted.iter().rev() {
+            let cell = cell_at(member.at);
+            let start = &mut self.starts[bucket(cell)];
             *start -= 1;
-            self.sorted[*start as usize] = (cell_at(member.at), number as u32);
+            (members[*start as usize], self.places[*start as usize]) = (*member, (cell, reach(member)));
         }
 
-        for (number, member) in (0u32..).zip(members) {
-            let own = reach(member);
+        for (number, member) in (0u32..).zip(&*members) {
+            let (_, own) = self.places[number as usize];
             let is_partner = |other: u32| {
-                let (theirs, offset) = (reach(&members[other as usize]), members[other as usize].at - member.at);
-                (theirs, other) < (own, number) && offset.length_squared() < (own + theirs) * (own + theirs)
+                let ((_, theirs), offset) = (self.places[other as usize], members[other as usize].at - member.at);
+                offset.length_squared() < (own + theirs) * (own + theirs) && (theirs, other) < (own, number)
             };
             let (first, last) = (cell_at(member.at - 2.0 * own), cell_at(member.at + 2.0 * own));
             let cells = (last.as_dvec2() - first.as_dvec2() + 1.0).element_product() as usize;
@@ -106,10 +115,8 @@ impl Spacing {
             let (mut looks, most_pairs) =
                 (MOST_LOOKS * cells.div_ceil(9), self.pairs.len() + MOST_PAIRS * cells.div_ceil(9));
             'cells: for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y))) {
-                for &(theirs, other) in
-                    &self.sorted[self.starts[bucket(cell)] as usize..self.starts[bucket(cell) + 1] as usize]
-                {
-                    if theirs == cell && is_partner(other) {
+                for other in self.starts[bucket(cell)]..self.starts[bucket(cell) + 1] {
+                    if is_partner(other) && self.places[other as usize].0 == cell {
                         self.pairs.push([other, number]);
                     }
                     looks -= 1;

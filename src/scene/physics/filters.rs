@@ -32,6 +32,8 @@ pub(super) struct Traits {
 pub(super) struct Filters {
     /// By slot.
     pub traits: Store<Traits>,
+    /// By the place of a piece in the solver: the slot of its collider. The piece has that too, but is far larger to fetch.
+    pub slots: Vec<u32>,
     lanes: Vec<Group>,
     /// How deep a body may be in the top of something one-way that it has only just met, beyond what its speed explains.
     pub allowance: f32,

@@ -10,6 +10,7 @@ mod filters;
 mod joint;
 mod joints;
 mod pieces;
+mod readings;
 mod shapes;
 mod sleepers;
 mod solid;

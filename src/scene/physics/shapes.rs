@@ -47,6 +47,17 @@ impl Shapes {
         Some(&self.all.get(index)?.solid)
     }
 
+    /// The one piece of a solid that is not terrain.
+    pub fn piece(&self, index: u32) -> Option<ColliderHandle> {
+        if let Pieces::One(piece, _) = self.all.get(index)?.pieces { piece } else { None }
+    }
+
+    /// The slot of the collider that a piece is of.
+    #[inline]
+    pub fn slot_of(&self, piece: ColliderHandle) -> u32 {
+        self.filters.slots[piece.into_raw_parts().0 as usize]
+    }
+
     pub fn take_in(
         &mut self,
         changed: &[u32],
@@ -113,7 +124,7 @@ impl Shapes {
         let pieces = match layer {
             Some(layer) if solid.is_terrain() => {
                 let mut terrain = terrain.unwrap_or_else(|| Box::new(Terrain::new(layer.revision())));
-                terrain.rebuild(&Source { layer, solid: &solid, filters: &self.filters }, world);
+                terrain.rebuild(&mut Source { layer, solid: &solid, filters: &mut self.filters }, world);
                 self.terrains.insert(index);
                 Pieces::Terrain(terrain)
             }
@@ -131,7 +142,7 @@ impl Shapes {
     }
 
     fn insert_whole(
-        &self,
+        &mut self,
         solid: &Solid,
         figure: &Figure,
         world: &mut PhysicsWorld,
@@ -154,7 +165,7 @@ impl Shapes {
         Some(solid.insert(
             piece?,
             Finish { one_way: solid.collider.one_way, ..Finish::default() },
-            &self.filters,
+            &mut self.filters,
             world,
         ))
     }
@@ -163,7 +174,7 @@ impl Shapes {
         let Some(ShapeEntry { solid, pieces: Pieces::Terrain(terrain) }) = self.all.get_mut(index) else { return };
         let Some((layer, body)) = tree.parts.get::<TileLayer>(index).zip(bodies.get(solid.owner)) else { return };
         let to_world = body.frame.transform() * solid.to_body;
-        for area in terrain.follow_edits(&Source { layer, solid, filters: &self.filters }, world) {
+        for area in terrain.follow_edits(&mut Source { layer, solid, filters: &mut self.filters }, world) {
             self.disturb(area.transformed(&to_world), true, world);
         }
     }
@@ -221,8 +232,7 @@ impl Shapes {
             .iter()
             .filter_map(|&piece| self.solid(world.colliders[piece].user_data as u32));
         let ways = solids.filter(|solid| solid.collider.meets(&ground.collider)).filter_map(|solid| {
-            let figure =
-                Figure::of(tree, solid.id.index, solid.collider.hitbox, body.frame.transform() * solid.to_body)?;
+            let figure = solid.figure_in_world(tree, bodies)?;
             let is_buried = |middle| {
                 outline
                     .any_hull(Bounds::around([middle]), |tile, finish| !finish.one_way && tile.contains(middle, 1e-9))
@@ -258,12 +268,12 @@ impl Shapes {
             else {
                 continue;
             };
-            let (source, cell) = (Source { layer, solid, filters: &self.filters }, outline.grain());
+            let (mut source, cell) = (Source { layer, solid, filters: &mut self.filters }, outline.grain());
             let margin = 4.0 * cell + struck.min(f64::from(BLOCK) * cell);
             let mut cover = |body: &BodyEntry| {
                 if body.is_dynamic() && !body.is_out {
                     let area = Bounds::around([body.frame.position]).grow(body.reach + travel(body) + margin);
-                    terrain.cover(area.transformed(&outline.to_local), &source, world);
+                    terrain.cover(area.transformed(&outline.to_local), &mut source, world);
                 }
             };
             // Terrain that moves may come to a body that sleeps.

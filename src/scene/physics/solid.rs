@@ -64,6 +64,11 @@ impl Solid {
         Figure::of(tree, self.id.index, self.collider.hitbox, self.to_body)
     }
 
+    /// Where the solver has it.
+    pub fn figure_in_world<'a>(&self, tree: &'a Tree, bodies: &Bodies) -> Option<Figure<'a>> {
+        Figure::of(tree, self.id.index, self.collider.hitbox, bodies.get(self.owner)?.frame.transform() * self.to_body)
+    }
+
     /// Whether it is a tile layer that is kept by block. That of a dynamic body is one shape.
     pub fn is_terrain(&self) -> bool {
         self.collider.hitbox == Hitbox::Tiles && self.kind != BodyKind::Dynamic
@@ -87,7 +92,7 @@ impl Solid {
         &self,
         (pose, shape): Piece,
         finish: Finish,
-        filters: &Filters,
+        filters: &mut Filters,
         world: &mut PhysicsWorld,
     ) -> ColliderHandle {
         let own = self.surface;
@@ -105,6 +110,10 @@ impl Solid {
             .user_data(u128::from(self.id.index) | if finish.one_way { ONE_WAY } else { 0 })
             .build();
         filters.fit(&mut piece);
-        world.insert_collider(piece, Some(self.body))
+        let handle = world.insert_collider(piece, Some(self.body));
+        let place = handle.into_raw_parts().0 as usize;
+        filters.slots.resize(filters.slots.len().max(place + 1), 0);
+        filters.slots[place] = self.id.index;
+        handle
     }
 }

@@ -6,10 +6,12 @@ use super::Physics;
 use super::bodies::Bodies;
 use super::convert::{FASTEST, vector};
 use super::joints::Joints;
+use super::readings::contact_between;
 use super::shapes::Shapes;
 use super::touches::Touches;
 use crate::base::report::Warnings;
 use crate::scene::action::Runner;
+use crate::scene::collision::Contact;
 use crate::scene::tree::{NodeId, Tree};
 
 pub(crate) struct Solver {
@@ -64,7 +66,7 @@ impl Solver {
         world.step_with_events(&shapes.filters, &());
 
         bodies.write_back(tree, world, warnings);
-        touches.read(bodies, shapes, world, seconds);
+        touches.read(tree, bodies, shapes, world);
         joints.find_broken(world, broken);
     }
 
@@ -76,6 +78,12 @@ impl Solver {
         {
             self.touches.end_all_of(solid.id);
         }
+    }
+
+    /// How two solids touched in the last step, if they did.
+    pub fn contact(&self, a: NodeId, b: NodeId) -> Option<Contact> {
+        let &first = self.touches.between(a, b)?;
+        Some(contact_between([first.a.index, first.b.index], &self.shapes, &self.world).unwrap_or(first))
     }
 
     fn set_up(&mut self, settings: Physics, seconds: f32) {

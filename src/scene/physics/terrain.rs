@@ -34,7 +34,7 @@ pub(super) struct Terrain {
 pub(super) struct Source<'a> {
     pub layer: &'a TileLayer,
     pub solid: &'a Solid,
-    pub filters: &'a Filters,
+    pub filters: &'a mut Filters,
 }
 
 fn blocks_of([first, last]: [IVec2; 2]) -> impl Iterator<Item = [i32; 2]> {
@@ -53,7 +53,7 @@ impl Terrain {
 
     /// Makes the blocks that are missing from an area of the layer.
     #[inline]
-    pub fn cover(&mut self, area: Bounds, source: &Source, world: &mut PhysicsWorld) {
+    pub fn cover(&mut self, area: Bounds, source: &mut Source, world: &mut PhysicsWorld) {
         let (near, filled) = (source.layer.cells_near(area), source.layer.extent());
         let [first, last] = [near[0].max(filled[0]), near[1].min(filled[1])];
         for place in blocks_of([first, last]).filter(|_| first.cmple(last).all()) {
@@ -66,13 +66,13 @@ impl Terrain {
     }
 
     /// Makes again every block that there is. They cannot wait to be wanted: what sleeps on one wakes within the step.
-    pub fn rebuild(&mut self, source: &Source, world: &mut PhysicsWorld) {
+    pub fn rebuild(&mut self, source: &mut Source, world: &mut PhysicsWorld) {
         self.revision = source.layer.revision();
         self.blocks.iter_mut().for_each(|(&place, block)| block.rebuild(place, source, world));
     }
 
     /// Takes in the cells that have been set. Returns the areas of the layer that may have changed.
-    pub fn follow_edits(&mut self, source: &Source, world: &mut PhysicsWorld) -> Vec<Bounds> {
+    pub fn follow_edits(&mut self, source: &mut Source, world: &mut PhysicsWorld) -> Vec<Bounds> {
         let Some(cells) = source.layer.changes_since(self.revision) else {
             self.rebuild(source, world);
             return vec![source.layer.solid_bounds()];
@@ -110,14 +110,14 @@ impl Terrain {
 }
 
 impl Block {
-    fn rebuild(&mut self, place: [i32; 2], source: &Source, world: &mut PhysicsWorld) {
+    fn rebuild(&mut self, place: [i32; 2], source: &mut Source, world: &mut PhysicsWorld) {
         self.pieces.drain(..).for_each(|piece| _ = world.remove_collider(piece));
         self.pieces = source.build(place, world);
     }
 }
 
 impl Source<'_> {
-    fn build(&self, place: [i32; 2], world: &mut PhysicsWorld) -> Vec<ColliderHandle> {
+    fn build(&mut self, place: [i32; 2], world: &mut PhysicsWorld) -> Vec<ColliderHandle> {
         let (first, to_body) = (IVec2::from(place) * BLOCK, self.solid.to_body);
         let is_mirrored = to_body.matrix2.determinant() < 0.0;
         let mut by_finish: Vec<(Finish, Vec<Edge>)> = Vec::new();

@@ -5,36 +5,40 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use glam::DVec2;
-use rapier2d::prelude::{ContactPair, NEW_CONTACT_BIT, PhysicsWorld, Pose};
+use rapier2d::prelude::{ContactPair, PhysicsWorld};
 
 use super::bodies::Bodies;
-use super::convert::point;
+use super::readings::{Reading, contact_between, solved_points};
 use super::shapes::Shapes;
-use crate::scene::collision::{BodyKind, Contact, ContactEvent, Meeting};
-use crate::scene::tree::{NodeId, Store};
+use super::solid::Solid;
+use crate::base::bitset::Bits;
+use crate::scene::collision::{BodyKind, Contact, ContactEvent};
+use crate::scene::tree::{NodeId, Store, Tree};
 
 /// Meters. A contact begins this deep without an impulse, and ends this far apart.
 const DEEP: f64 = 0.005;
 const APART: f64 = 0.02;
 
-/// What one step came to between two colliders.
+/// Two colliders that the solver has within reach of each other: the owner's slot in the high half, then the other's, and
+/// in the lowest bit whether they are only near, which keeps a contact and does not begin one.
 #[derive(Clone, Copy)]
-struct Reading {
-    other: u32,
-    impulse: f64,
-    /// The normal is from the owner to the other.
-    meeting: Meeting,
-}
+struct Nearness(u64);
 
-impl Reading {
-    /// Takes in another point of the same two. Their place is the mean by impulse, or with none that of the deeper.
-    fn merge(&mut self, other: Self) {
-        let (mine, theirs, impulse) = (self.meeting, other.meeting, self.impulse + other.impulse);
-        let weight = if impulse > 0.0 { other.impulse / impulse } else { f64::from(u8::from(theirs.gap < mine.gap)) };
-        let normal = if weight > 0.5 { theirs.normal } else { mine.normal };
-        self.meeting = Meeting { gap: mine.gap.min(theirs.gap), normal, point: mine.point.lerp(theirs.point, weight) };
-        self.impulse = impulse;
+impl Nearness {
+    fn new(owner: u32, other: u32, is_only_near: bool) -> Self {
+        Self(u64::from(owner) << 32 | u64::from(other) << 1 | u64::from(is_only_near))
+    }
+
+    fn owner(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    fn other(self) -> u32 {
+        self.0 as u32 >> 1
+    }
+
+    fn is_only_near(self) -> bool {
+        self.0 & 1 != 0
     }
 }
 
@@ -42,15 +46,17 @@ impl Reading {
 /// of bodies that are awake are looked at.
 #[derive(Default)]
 pub(crate) struct Touches {
-    /// By the owner's slot, in order of the other's. `a` is the owner.
+    /// By the owner's slot, in order of the other's, as they began. `a` is the owner.
     owned: Store<Vec<Contact>>,
     /// The slots of each pair, the owner's last.
     by_other: BTreeSet<[u32; 2]>,
     events: VecDeque<ContactEvent>,
     /// The ends of those whose colliders have ceased to be solids. The sweep may have a beginning for the same pair.
     pub partings: VecDeque<ContactEvent>,
-    readings: Vec<Reading>,
-    spare: Vec<Contact>,
+    /// The buffers of `read`: the slots of the solids of awake bodies, as a list and as a set, and their [`Nearness`]es.
+    awake: Vec<u32>,
+    is_awake: Bits,
+    near: Vec<u64>,
 }
 
 impl Touches {
@@ -63,7 +69,7 @@ impl Touches {
         owned.binary_search_by_key(&other, |contact| contact.b.index).ok().map(|place| (place, &owned[place]))
     }
 
-    /// The contacts of a collider, as of the last step.
+    /// The contacts of a collider, as they began.
     pub fn of(&self, node: NodeId) -> impl Iterator<Item = &Contact> {
         let others = self.by_other.range([node.index, 0]..=[node.index, u32::MAX]);
         let all = others
@@ -102,67 +108,108 @@ impl Touches {
         }
     }
 
-    pub(super) fn read(&mut self, bodies: &Bodies, shapes: &mut Shapes, world: &PhysicsWorld, seconds: f32) {
-        for body in bodies.awake.iter().filter_map(|&index| bodies.get(index)).filter(|body| body.is_dynamic()) {
-            // The pairs of a body that has just gone to sleep were not solved, and stay as they were.
-            let solid = &world.bodies[body.handle];
-            for &piece in solid.colliders().iter().filter(|_| !solid.is_sleeping()) {
-                let index = world.colliders[piece].user_data as u32;
-                self.readings.clear();
-                for pair in world.narrow_phase.contact_pairs_with(piece).filter(|pair| pair.has_any_active_contact()) {
-                    let is_first = pair.collider1 == piece;
-                    let other =
-                        world.colliders[if is_first { pair.collider2 } else { pair.collider1 }].user_data as u32;
-                    if other > index || shapes.solid(other).is_some_and(|other| other.kind != BodyKind::Dynamic) {
-                        self.readings.extend(reading(pair, is_first, other, world));
-                    }
-                }
-                self.readings.sort_by_key(|reading| reading.other);
-                self.readings.dedup_by(|next, kept| {
-                    if next.other == kept.other {
-                        kept.merge(*next);
-                    }
-                    next.other == kept.other
-                });
-                self.compare(index, shapes, world.integration_parameters.length_unit.into(), seconds);
-            }
+    pub(super) fn read(&mut self, tree: &Tree, bodies: &Bodies, shapes: &mut Shapes, world: &PhysicsWorld) {
+        self.awake.drain(..).for_each(|index| self.is_awake.remove(index));
+        // The pairs of a body that has just gone to sleep were not solved, and stay as they were.
+        for body in bodies
+            .awake
+            .iter()
+            .filter_map(|&index| bodies.get(index))
+            .filter(|body| body.is_dynamic() && !body.known.is_asleep)
+        {
+            self.awake.extend(world.bodies[body.handle].colliders().iter().map(|&piece| shapes.slot_of(piece)));
         }
+        self.awake.sort_unstable();
+        for &index in &self.awake {
+            self.is_awake.reach(index);
+            self.is_awake.insert(index);
+        }
+
+        let mut near = std::mem::take(&mut self.near);
+        near.clear();
+        // Going through all the pairs in order of memory is several times as fast, for each, as going from body to body.
+        if 8 * self.awake.len() > world.colliders.len() {
+            near.extend(
+                world.narrow_phase.contact_pairs().filter_map(|pair| Some(self.nearness(pair, shapes, world)?.0)),
+            );
+        } else {
+            let pairs = self
+                .awake
+                .iter()
+                .filter_map(|&index| shapes.piece(index))
+                .flat_map(|piece| world.narrow_phase.contact_pairs_with(piece));
+            near.extend(pairs.filter_map(|pair| Some(self.nearness(pair, shapes, world)?.0)));
+        }
+        near.sort_unstable();
+        near.dedup_by_key(|nearness| *nearness >> 1);
+        let mut rest = &near[..];
+        for at in 0..self.awake.len() {
+            let count = rest.iter().take_while(|&&nearness| Nearness(nearness).owner() == self.awake[at]).count();
+            self.compare(self.awake[at], rest.split_off(..count).unwrap_or_default(), tree, bodies, shapes, world);
+        }
+        self.near = near;
     }
 
-    /// Goes through a collider's readings and the contacts that it had, both in order.
-    fn compare(&mut self, index: u32, shapes: &mut Shapes, meter: f64, seconds: f32) {
-        let Some((id, group, body)) = shapes.solid(index).map(|solid| (solid.id, solid.collider.group, solid.owner))
-        else {
-            return;
+    #[inline]
+    fn nearness(&self, pair: &ContactPair, shapes: &Shapes, world: &PhysicsWorld) -> Option<Nearness> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|piece| shapes.slot_of(piece));
+        let (low, high) = (a.min(b), a.max(b));
+        let is_dynamic = |index| {
+            self.is_awake.contains(index) || shapes.solid(index).is_some_and(|solid| solid.kind == BodyKind::Dynamic)
         };
-        if self.owned.get(index).is_none() {
-            self.owned.insert(index, Vec::new());
+        let (owner, other) = if is_dynamic(low) { (low, high) } else { (high, low) };
+        if !self.is_awake.contains(owner) {
+            return None;
+        } else if solved_points(pair).any(|(_, contact)| contact.data.impulse > 0.0) {
+            return Some(Nearness::new(owner, other, false));
         }
-        let Some(now) = self.owned.get_mut(index) else { return };
-        std::mem::swap(now, &mut self.spare);
-        now.clear();
-        let had = |other: u32| self.spare.binary_search_by_key(&other, |contact| contact.b.index).is_ok();
-        for &Reading { other, impulse, meeting } in &self.readings {
-            let is_touching = impulse > 0.0 || meeting.gap <= if had(other) { APART } else { -DEEP } * meter;
-            let Some(solid) = shapes.solid(other).filter(|_| is_touching) else { continue };
-            let mut contact = Contact::new([id, solid.id], [group, solid.collider.group], meeting);
-            (contact.impulse, contact.time) = (impulse as f32, seconds);
-            now.push(contact);
-            if !had(other) {
-                self.by_other.insert([other, index]);
+        let gap = Reading::of(pair, world)?.meeting.gap / f64::from(world.integration_parameters.length_unit);
+        (gap <= APART).then(|| Nearness::new(owner, other, gap > -DEEP))
+    }
+
+    /// Goes through what is near a collider and the contacts that it had, both in order.
+    fn compare(
+        &mut self,
+        index: u32,
+        near: &[u64],
+        tree: &Tree,
+        bodies: &Bodies,
+        shapes: &mut Shapes,
+        world: &PhysicsWorld,
+    ) {
+        let had = self.owned.get(index).map_or(&[][..], Vec::as_slice);
+        if had.iter().map(|contact| contact.b.index).eq(near.iter().map(|&nearness| Nearness(nearness).other())) {
+            return;
+        }
+        let mut contacts = self.owned.remove(index).unwrap_or_default();
+        contacts.retain(|&old| {
+            let goes_on = near.binary_search_by_key(&old.b.index, |&nearness| Nearness(nearness).other()).is_ok();
+            if !goes_on {
+                self.by_other.remove(&[old.b.index, index]);
+                self.events.push_back(ending(parted(
+                    old,
+                    tree,
+                    bodies,
+                    shapes,
+                    world.integration_parameters.length_unit,
+                )));
+                // It may have been squeezed through the outline.
+                if shapes.solid(old.b.index).is_some_and(Solid::is_terrain) {
+                    shapes.suspects.extend(shapes.solid(index).map(|solid| solid.owner));
+                }
+            }
+            goes_on
+        });
+        for nearness in near.iter().map(|&nearness| Nearness(nearness)).filter(|nearness| !nearness.is_only_near()) {
+            if let Err(place) = contacts.binary_search_by_key(&nearness.other(), |contact| contact.b.index)
+                && let Some(contact) = contact_between([index, nearness.other()], shapes, world)
+            {
+                contacts.insert(place, contact);
+                self.by_other.insert([nearness.other(), index]);
                 self.events.push_back(ContactEvent { began: true, contact });
             }
         }
-        for &old in
-            self.spare.iter().filter(|old| now.binary_search_by_key(&old.b.index, |contact| contact.b.index).is_err())
-        {
-            self.by_other.remove(&[old.b.index, index]);
-            self.events.push_back(ending(old));
-            // It may have been squeezed through the outline.
-            if shapes.solid(old.b.index).is_some_and(|solid| solid.is_terrain()) {
-                shapes.suspects.push(body);
-            }
-        }
+        self.owned.insert(index, contacts);
     }
 }
 
@@ -171,32 +218,11 @@ fn ending(mut contact: Contact) -> ContactEvent {
     ContactEvent { began: false, contact }
 }
 
-/// The points of a pair that the solver was given, where they are now. The distances that it keeps may be steps old.
-fn reading(pair: &ContactPair, owner_is_first: bool, other: u32, world: &PhysicsWorld) -> Option<Reading> {
-    let poses = [pair.collider1, pair.collider2].map(|piece| world.colliders[piece].position());
-    let mut all = None::<Reading>;
-    for manifold in pair.manifolds() {
-        let normal = point(manifold.data.normal);
-        let place = |side: usize, within: Option<&Pose>, local| -> DVec2 {
-            point(poses[side] * within.map_or(local, |pose| pose * local))
-        };
-        for used in &manifold.data.solver_contacts {
-            let Some(contact) = manifold.points.get((used.contact_id[0] & !NEW_CONTACT_BIT) as usize) else { continue };
-            let (first, second) = (
-                place(0, manifold.subshape_pos1(), contact.local_p1),
-                place(1, manifold.subshape_pos2(), contact.local_p2),
-            );
-            let meeting = Meeting {
-                gap: (second - first).dot(normal),
-                normal: if owner_is_first { normal } else { -normal },
-                point: first.midpoint(second),
-            };
-            let reading = Reading { other, impulse: contact.data.impulse.into(), meeting };
-            match &mut all {
-                Some(all) => all.merge(reading),
-                None => all = Some(reading),
-            }
-        }
+/// A contact that is over, where its two colliders are now nearest. If they are far apart, it is where it began.
+fn parted(mut contact: Contact, tree: &Tree, bodies: &Bodies, shapes: &Shapes, meter: f32) -> Contact {
+    let [a, b] = [contact.a, contact.b].map(|node| shapes.solid(node.index)?.figure_in_world(tree, bodies));
+    if let Some(meeting) = a.zip(b).and_then(|(a, b)| a.meeting(&b, meter.into())) {
+        (contact.point, contact.normal) = (meeting.point.as_vec2(), meeting.normal.as_vec2());
     }
-    all
+    contact
 }
