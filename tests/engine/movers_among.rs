@@ -123,11 +123,60 @@ fn a_steep_slope_is_a_wall_that_is_not_climbed_and_is_slid_down() {
 }
 
 #[test]
-fn a_mover_that_is_wedged_between_steep_slopes_can_jump() {
+fn a_mover_that_is_wedged_between_a_steep_slope_and_a_wall_can_jump() {
+    for left in [-50.0, 0.0] {
+        let mut level = Level::new(
+            true,
+            (8.0, 90.0),
+            [polygon(&[(left, 100.0), (0.0, 0.0), (50.0, 100.0), (50.0, -50.0), (-60.0, -50.0)])],
+        );
+        level.walk(0.0, 60, STEP);
+        assert!(level.walk(0.0, 9, STEP).iter().all(|mover| mover.on_floor && mover.velocity == Vec2::ZERO));
+    }
+}
+
+#[test]
+fn a_mover_stays_on_a_plank_that_tilts() {
+    for (is_fixed, fps, one_way) in [(true, 60, true), (true, 15, true), (false, 240, false)] {
+        let plank = slab(300.0).one_way(one_way).running(RotateBy::new(0.5, 30.0).ping_pong().forever());
+        let mut level = Level::new(is_fixed, (30.0, 8.0), [plank]);
+        assert!(level.walk(0.0, 4 * fps, 1.0 / fps as f32).iter().all(|mover| mover.on_floor), "{fps} fps");
+        assert_near(level.at(), (30.0, 8.0), 1.5);
+    }
+}
+
+#[test]
+fn a_mover_that_is_buried_in_tiles_is_put_out_at_the_nearest_face() {
+    for depth in [9.0, 30.0] {
+        let mut level =
+            Level::new(true, (83.0, 160.0 - depth), [Collider::tiles().group(WALL).with(tiles(&["############"; 10]))]);
+        assert!(!level.walk(0.0, 1, STEP)[0].crushed);
+        assert_near(level.at(), (83.0, 160.0), 0.01);
+    }
+}
+
+#[test]
+fn at_a_low_frame_rate_a_ledge_is_still_fallen_from_and_stairs_slow_nothing() {
+    let mut level = Level::new(false, (0.0, 8.0), [slab(100.0).into(), slab(900.0).at((0.0, -10.0))]);
+    assert!(level.walk(500.0, 6, 1.0 / 30.0).iter().any(|mover| !mover.on_floor));
+
     let mut level =
-        Level::new(true, (3.0, 90.0), [polygon(&[(-50.0, 100.0), (0.0, 0.0), (50.0, 100.0), (0.0, -50.0)])]);
-    let last = level.walk(0.0, 60, STEP)[59];
-    assert!(last.on_floor && last.velocity == Vec2::ZERO);
+        Level::new(false, (-104.0, 8.0), (0..200).map(|step| slab(200.0).at((6.0 * step as f32, 4.0 * step as f32))));
+    level.change(|mover| mover.step_height = 4.0);
+    level.walk(0.0, 2, 1.0 / 15.0);
+    level.walk(300.0, 30, 1.0 / 15.0);
+    assert_near(level.at(), (496.0, 408.0), 0.1);
+}
+
+#[test]
+fn a_mover_on_another_is_carried_with_it_whichever_came_first() {
+    let lift = slab(96.0).at((0.0, -8.0)).running(Delay::new(0.5).then(MoveBy::new(1.0, (120.0, 240.0))));
+    let mut level = Level::new(true, (0.0, 16.0), [lift]);
+    let under = level.game.scene().add(Mover::new((20.0, 16.0)).child(slab(20.0).at((0.0, 8.0))));
+    level.game.scene().move_among(under, WALL, STEP);
+    level.walk(0.0, 60, STEP);
+    assert_near(level.game.scene()[under].position, (60.0, 120.0), 0.01);
+    assert_near(level.at(), (60.0, 136.0), 0.01);
 }
 
 #[test]

@@ -9,12 +9,14 @@ use super::{Footing, Mover};
 use crate::base::error::Error;
 use crate::base::geometry::{Bounds, Rect};
 use crate::scene::Scene;
-use crate::scene::collision::{Collider, Figure, Group, Surface};
+use crate::scene::collision::{Collider, Convex, Figure, Group, Surface};
 use crate::scene::tree::{NONE, NodeId, ones};
 
 /// A move is split into strides of about this many points, so that each has few obstacles.
 const STRIDE: f64 = 32.0;
 const MOST_STRIDES: u32 = 4096;
+/// The most movers, one on another, that are all carried at once.
+const MOST_STACKED: u32 = 8;
 /// A stride that has grown in empty space is taken again, shorter, if it has more obstacles than this.
 const MANY_OBSTACLES: usize = 1000;
 
@@ -147,7 +149,8 @@ impl Scene {
                 let size = passage.area.size();
                 self.gather(movers, passage, walk.at, size + depth.min(8.0 * shortest), usize::MAX);
                 let (freed, is_stuck) = movers.obstacles.push_out(walk.at, size);
-                (walk.at, is_crushed) = (freed, Some(is_stuck));
+                let unburied = is_stuck.then(|| self.unbury(movers, passage, freed)).flatten();
+                (walk.at, is_crushed) = (unburied.unwrap_or(freed), Some(is_stuck && unburied.is_none()));
                 continue;
             }
             is_crushed.get_or_insert(false);
@@ -160,6 +163,19 @@ impl Scene {
             belt = if walk.on_wall { DVec2::ZERO } else { belt };
         }
         is_crushed == Some(true)
+    }
+
+    /// For a mover whose middle is inside a polygon or a mass of tiles: the place at its nearest edge, if that is free.
+    fn unbury(&mut self, movers: &mut Movers, passage: Passage, at: DVec2) -> Option<DVec2> {
+        let slot = movers.obstacles.still_captor(at)?;
+        let (hitbox, world) =
+            (self.tree.parts.get::<Collider>(slot)?.hitbox, self.tree.cached_world(slot).as_daffine2());
+        let captor @ Figure::Outline(outline) = Figure::of(&self.tree, slot, hitbox, world)? else { return None };
+        let own = Convex::around(passage.area.shifted(at));
+        let meeting = outline.contains(own.center).then(|| captor.meeting(&Figure::Convex(own), 0.0))??;
+        let outside = at - meeting.normal * meeting.gap;
+        self.gather(movers, passage, outside, DVec2::ZERO, usize::MAX);
+        movers.obstacles.sunk(outside).is_none().then_some(outside)
     }
 
     /// Finds the obstacles of a mover that stays within `reach` of a point. Gives up, and returns false, past `most`.
@@ -234,7 +250,16 @@ impl Scene {
         let passage = Passage { ignored: old.floor.index, ..Passage::new(index, mover, old.groups, 0.0) };
         let (id, at) = (self.tree.id(index), self.tree.world(index).translation.as_dvec2());
         let is_known = self.gather(movers, passage, at, DVec2::splat(way.length() + 0.25), 100 * MANY_OBSTACLES);
-        let carried = is_known.then(|| movers.obstacles.slide(at, way, |_| {}))?;
+        let mut carried = is_known.then(|| movers.obstacles.slide(at, way, |_| {}))?;
+        // The box stays upright, so a floor that tilts would dip under one corner and cut into the other.
+        let tilt = f64::from(old.place.x_axis.angle_to(new.place.x_axis).abs()) * passage.area.size().x;
+        if tilt > 1e-6 {
+            self.gather(movers, passage, carried, DVec2::splat(tilt + 0.25), usize::MAX);
+            let raised = movers.obstacles.slide(carried, DVec2::Y * tilt, |_| {});
+            self.gather(movers, Passage { ignored: NONE, ..passage }, carried, DVec2::splat(tilt + 0.25), usize::MAX);
+            let down = DVec2::NEG_Y * 2.0 * tilt;
+            carried = movers.obstacles.cast(raised, down).map_or(carried, |stop| raised + down * stop.share);
+        }
         if self.has_bodies() {
             self.tree.hold_from_here(index);
         }
@@ -246,6 +271,18 @@ impl Scene {
     pub(crate) fn carry_movers(&mut self, tick: Tick, seconds: f32) {
         let Some(mut movers) = self.movers.take() else { return };
         movers.travels.note(&mut self.tree, &self.collisions, movers.groups, tick, seconds);
+        // One that stands on another is carried in the round after that one.
+        for _ in 0..MOST_STACKED {
+            if !self.carry_each(&mut movers) {
+                break;
+            }
+        }
+        self.movers = Some(movers);
+    }
+
+    /// Returns whether any was moved.
+    fn carry_each(&mut self, movers: &mut Movers) -> bool {
+        let mut is_any_moved = false;
         let mut at = 0;
         while let Some(word) = self.tree.parts.store::<Mover>().and_then(|store| store.word(at)) {
             for index in ones(at, word) {
@@ -254,14 +291,15 @@ impl Scene {
                 else {
                     continue;
                 };
-                let place = self.carry(&mut movers, index, &mut mover);
+                let place = self.carry(movers, index, &mut mover);
+                is_any_moved |= place.is_some();
                 let place = place.unwrap_or_else(|| self.tree.world(index).translation.as_dvec2());
-                mover.floor_velocity = self.floor_velocity(&movers, &mover, place);
+                mover.floor_velocity = self.floor_velocity(movers, &mover, place);
                 self.tree.parts.store_mut().insert(index, mover);
             }
             at += 1;
         }
-        self.movers = Some(movers);
+        is_any_moved
     }
 
     /// For a mover that has been put elsewhere, and is no longer to be carried.

@@ -231,6 +231,14 @@ impl Obstacles {
         self.deepest(at).map(|(_, exit)| exit.depth)
     }
 
+    /// The collider that a mover is deepest in, if that is standing still.
+    pub fn still_captor(&self, at: DVec2) -> Option<u32> {
+        self.deepest(at)
+            .map(|(obstacle, _)| obstacle.origin)
+            .filter(|origin| origin.shift == DVec2::ZERO)
+            .map(|origin| origin.slot)
+    }
+
     /// Pushes a mover of some size out of what it is inside, and no deeper into anything. Returns where it ends, and
     /// whether it is still inside something solid.
     pub fn push_out(&self, mut at: DVec2, size: DVec2) -> (DVec2, bool) {

@@ -23,6 +23,13 @@ pub(super) struct Walk {
     /// The `y` of the steepest floor's normal, and that floor's rise for each point across.
     least_flatness: f64,
     steepest_grade: f64,
+    /// That of the steepest floor that it has been on in this stride.
+    grade: f64,
+}
+
+/// A floor's rise for each point across.
+fn grade(normal: DVec2) -> f64 {
+    (normal.x / normal.y).abs()
 }
 
 impl Walk {
@@ -40,6 +47,7 @@ impl Walk {
             step_height: f64::from(mover.step_height).max(0.0),
             least_flatness: steepest.cos(),
             steepest_grade: steepest.tan(),
+            grade: grade(mover.floor_normal.as_dvec2()),
         }
     }
 
@@ -59,13 +67,10 @@ impl Walk {
         }
         let start = self.at;
         let is_wedged = self.follow(obstacles, motion);
-        let lowest = if self.is_grounded {
-            start.y - motion.x.abs() * self.steepest_grade - self.step_height
-        } else {
-            self.at.y
-        };
-        self.floor = if self.velocity.y <= 0.0 { self.find_floor(obstacles, lowest).or(is_wedged) } else { None };
+        let floor = (self.velocity.y <= 0.0).then(|| self.find_floor(obstacles, start.y, motion.x.abs()).or(is_wedged));
+        self.floor = floor.flatten();
         self.is_grounded = self.floor.is_some();
+        self.grade = self.floor.map_or(0.0, |floor| grade(floor.normal));
         if self.is_grounded {
             self.velocity.y = 0.0;
         }
@@ -75,10 +80,10 @@ impl Walk {
         stop.normal.y >= self.least_flatness
     }
 
-    /// Takes the mover along a way. If it comes to rest between two steep slopes, those are a floor, which it returns.
+    /// Takes the mover along a way. If it comes to rest between a steep slope and another wall, those are a floor, which it returns.
     fn follow(&mut self, obstacles: &Obstacles, mut way: DVec2) -> Option<Stop> {
-        let mut last_slope = None::<Stop>;
-        for _ in 0..8 {
+        let (mut walled, mut slope) = ([false; 2], None);
+        for _ in 0..16 {
             way = obstacles.within_room(self.at, way);
             let Some(stop @ Stop { normal, share, .. }) = obstacles.cast(self.at, way) else {
                 self.at += way;
@@ -86,11 +91,18 @@ impl Walk {
             };
             self.at += way * share.max(0.0);
             way *= 1.0 - share.max(0.0);
-            if self.is_floor(&stop) {
+            if !self.is_floor(&stop) && way.y < 0.0 {
+                walled[usize::from(normal.x > 0.0)] = true;
+                slope = slope.or((normal.y > 1e-6).then_some(Stop { normal: DVec2::Y, ..stop }));
+            }
+            if walled == [true; 2] && slope.is_some() {
+                return slope;
+            } else if self.is_floor(&stop) {
+                self.grade = self.grade.max(grade(normal));
                 way.y = -way.x * normal.x / normal.y;
                 self.is_grounded |= self.velocity.y <= 0.0;
-            } else if self.is_grounded && self.step_up(obstacles, way.x) {
-                break;
+            } else if let Some(left) = self.step_up(obstacles, way.x) {
+                way = DVec2::X * left;
             } else if self.is_grounded && way.x * normal.x < 0.0 {
                 (self.on_wall, self.velocity.x) = (true, 0.0);
                 way = DVec2::new(0.0, way.y.min(0.0));
@@ -102,12 +114,6 @@ impl Walk {
                 if self.velocity.x * normal.x < 0.0 {
                     self.velocity.x = 0.0;
                 }
-                if normal.y > 0.0
-                    && way.y < 0.0
-                    && last_slope.replace(stop).is_some_and(|last| last.normal.x * normal.x < 0.0)
-                {
-                    return Some(Stop { normal: DVec2::Y, ..stop });
-                }
                 way = DVec2::new(-way.y * normal.y / normal.x, way.y).clamp_length_max(2.0 * way.length());
             }
             if way == DVec2::ZERO {
@@ -117,10 +123,10 @@ impl Walk {
         None
     }
 
-    /// Tries to go up, across and down again, onto a floor.
-    fn step_up(&mut self, obstacles: &Obstacles, across: f64) -> bool {
-        if self.step_height == 0.0 || across == 0.0 {
-            return false;
+    /// Tries to go up, across and down again, onto a floor. Returns how much of the way across is left.
+    fn step_up(&mut self, obstacles: &Obstacles, across: f64) -> Option<f64> {
+        if !self.is_grounded || self.step_height == 0.0 || across == 0.0 {
+            return None;
         }
         let advance = |from: DVec2, way: DVec2| {
             let way = obstacles.within_room(from, way);
@@ -130,20 +136,23 @@ impl Walk {
         // Less than the skin would not count as being on the step.
         let over = advance(above, DVec2::X * across.abs().max(4.0 * obstacles.skin).copysign(across));
         let down = DVec2::Y * (self.at.y - over.y);
-        match obstacles.cast(over, down) {
-            Some(stop) if self.is_floor(&stop) && (over.x - self.at.x).abs() > 2.0 * obstacles.skin => {
-                self.at = over + down * stop.share;
-                true
-            }
-            _ => false,
-        }
+        let gone = (over.x - self.at.x).abs();
+        let stop = obstacles.cast(over, down).filter(|stop| self.is_floor(stop) && gone > 2.0 * obstacles.skin)?;
+        self.at = over + down * stop.share;
+        Some((across.abs() - gone).max(0.0).copysign(across))
     }
 
-    /// Puts the mover on a floor that it touches, or that is no lower than `lowest`.
-    fn find_floor(&mut self, obstacles: &Obstacles, lowest: f64) -> Option<Stop> {
-        let down = DVec2::NEG_Y * ((self.at.y - lowest).max(0.0) + obstacles.skin);
-        let stop = obstacles.cast(self.at, down).filter(|stop| self.is_floor(stop))?;
-        self.at += down * stop.share;
+    /// Puts the mover on a floor that it touches. If it is keeping to the ground, that may be lower than where it started
+    /// by a step, and by as much as the slopes that it has gone across explain.
+    fn find_floor(&mut self, obstacles: &Obstacles, started: f64, across: f64) -> Option<Stop> {
+        let gap = |grade: f64| {
+            if self.is_grounded { (self.at.y - started + across * grade + self.step_height).max(0.0) } else { 0.0 }
+        };
+        let reach = gap(self.steepest_grade) + obstacles.skin;
+        let stop = obstacles.cast(self.at, DVec2::NEG_Y * reach).filter(|stop| self.is_floor(stop))?;
+        let drop = Some(reach * stop.share)
+            .filter(|&drop| drop <= gap(grade(stop.normal).max(self.grade)) + obstacles.skin)?;
+        self.at.y -= drop;
         Some(stop)
     }
 }
