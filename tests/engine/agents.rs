@@ -85,3 +85,13 @@ fn the_heavy_shove_the_light_and_the_paused_and_the_unsound_stay_put() {
     assert_near(scene[seeker].position, (0.0, 0.0), 0.01);
     assert!(game.warnings()[0].contains("left out of the crowd"));
 }
+
+#[test]
+fn chasers_that_are_off_the_grid_come_back_on_to_it() {
+    let mut scene = Scene::new(Vec2::ONE);
+    let walls = scene.add(tiles(&["........"; 8]));
+    let hero = scene.add(FlowField::new(walls).at((64.0, 64.0)));
+    let stray = scene.add(Agent::new(4.0).chase(hero, 100.0).at((-50.0, 200.0)));
+    (0..180).for_each(|_| scene.move_crowd(WALL, STEP));
+    assert_near(scene[stray].position, (64.0, 64.0), 0.01);
+}

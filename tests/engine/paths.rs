@@ -67,8 +67,11 @@ fn paths_and_flows_match_plain_dijkstra_as_the_grid_changes() {
             let to = any_cell(&mut random);
             scene[goal].position = board.center(to);
             for from in [(); 4].map(|()| any_cell(&mut random)).into_iter().filter(|&from| board.cost(from) > 0) {
-                let (path, expected) =
-                    (scene.find_path(grid, board.center(from), board.center(to)), board.dijkstra(from, to));
+                let mut nudge = || random.direction() * 2.9;
+                let (path, expected) = (
+                    scene.find_path(grid, board.center(from) + nudge(), board.center(to) + nudge()),
+                    board.dijkstra(from, to),
+                );
                 let flow = scene.flow(goal, board.center(from));
                 assert_eq!(path.is_some(), expected.is_some(), "seed {seed}");
                 assert!(board.cost(to) == 0 || flow.is_some() == expected.is_some(), "seed {seed}");

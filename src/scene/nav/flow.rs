@@ -89,12 +89,15 @@ impl FlowReader<'_> {
     #[inline]
     pub fn at(&mut self, point: DVec2) -> Option<Flow> {
         let point = self.to_grid.transform_point2(point);
-        let site = self.sites.open_site_near(point)?;
+        // What is off the grid is led back on to it.
+        let nearest = self.sites.lattice.site_at(point).is_none().then(|| self.sites.lattice.nearest_center(point));
+        let site = self.sites.open_site_near(nearest.unwrap_or(Some(point))?)?;
         let cost = shown(self.search.reach(self.sites, site)?);
         let (sites, lattice) = (&*self.sites, &self.sites.lattice);
         let beside = |step: IVec2| site.wrapping_add_signed(lattice.offset(step));
         let is_alike = |&step: &IVec2| sites.costs[beside(step) as usize] == sites.costs[site as usize];
         let way = match self.search.first_step(site).map(beside) {
+            _ if nearest.is_some() => lattice.center(site) - point,
             None => self.goal - point,
             // In the open a crowd keeps its width. By a wall, heading for the middle of a cell keeps it off the corners.
             Some(next) if !Ways::Eight.steps().iter().all(is_alike) => lattice.center(next) - point,

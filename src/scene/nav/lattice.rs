@@ -134,6 +134,12 @@ impl Lattice {
         self.site(self.grid.cell_at(Some(point.as_vec2()).filter(|point| point.is_finite())?))
     }
 
+    /// The middle of the cell at the edge that is about nearest to a point outside.
+    pub fn nearest_center(&self, point: DVec2) -> Option<DVec2> {
+        let cell = self.grid.cell_at(Some(point.as_vec2()).filter(|point| point.is_finite())?);
+        Some(self.grid.center(cell.clamp(self.cells[0], self.cells[1])).as_dvec2())
+    }
+
     #[inline]
     pub fn center(&self, site: u32) -> DVec2 {
         Vec2::as_dvec2(self.grid.center(self.cell(site)))

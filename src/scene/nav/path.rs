@@ -45,14 +45,18 @@ impl NavGrid {
 
         let next = |&site: &u32| Some(site.wrapping_add_signed(sites.lattice.offset(self.search.first_step(site)?)));
         let way: Vec<u32> = std::iter::successors(Some(start), next).collect();
-        let stop = |point: DVec2, site: u32| (point, sites.costs[site as usize]);
-        // The ends take the places of the middles of their cells. A start in a blocked cell has none to take.
-        let skipped = usize::from(sites.lattice.site_at(from) == Some(start)).min(way.len() - 1);
-        let middles = way[skipped..way.len() - 1].iter().map(|&site| stop(sites.lattice.center(site), site));
-        let stops: Vec<_> = [stop(from, start)].into_iter().chain(middles).chain([stop(to, goal)]).collect();
-        let points = match self.smooth && ways != Ways::Six {
-            true => straighten(&stops, sites, self.radius.into()),
-            false => stops.iter().map(|&(point, _)| point).collect(),
+        let middles = way.iter().map(|&site| (sites.lattice.center(site), sites.costs[site as usize]));
+        let points = if self.smooth && ways != Ways::Six {
+            let mut stops: Vec<_> =
+                [(from, 0)].into_iter().chain(middles).chain([(to, sites.costs[goal as usize])]).collect();
+            // The first cell is not entered, so its cost is no bar to a short cut.
+            stops[1].1 = u16::MAX;
+            straighten(&stops, sites, self.radius.into())
+        } else {
+            // The ends take the places of the middles of their cells. A start in a blocked cell has none to take.
+            let skipped = usize::from(sites.lattice.site_at(from) == Some(start));
+            let middles = middles.take(way.len() - 1).skip(skipped).map(|(middle, _)| middle);
+            [from].into_iter().chain(middles).chain([to]).collect()
         };
         let between = points[1..points.len() - 1].iter().map(|&point| to_world.transform_point2(point));
         let route = Route::lines([ends[0]].into_iter().chain(between).chain([ends[1]]).map(|point| point.as_vec2()));
