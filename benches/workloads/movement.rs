@@ -2,7 +2,7 @@
 
 use multiplane::glam::{IVec2, ivec2};
 use multiplane::prelude::*;
-use multiplane::{Agent, FlowField, Image, NavGrid, Random, Tile};
+use multiplane::{Agent, FlowField, Headless, Image, NavGrid, Random, Tile};
 use peers_common::{Args, DT, Samples};
 
 use crate::ENGINE;
@@ -61,45 +61,58 @@ pub fn movers(args: &Args, name: &str) -> GameResult {
 }
 
 /// Chasers that follow one flow field through rooms, keep apart, and slide along the walls. The hero runs, so the field is
-/// made again every few frames, and the map grows with the crowd. Timed: the whole frame, from the fifth second on. The
-/// checksum is their mean speed.
-pub fn chasers(args: &Args, name: &str) -> GameResult {
-    let mut first = None;
-    for count in [args.n / 200, args.n / 20, args.n / 2] {
-        let (mut game, mut random) = (App::new(name).headless(|_| Ok(()))?, Random::new(1));
+/// made again every few frames, and the map grows with the crowd.
+struct Chase {
+    game: Headless,
+    hero: NodeId,
+    middle: Vec2,
+    frames: u32,
+}
+
+impl Chase {
+    fn new(count: usize) -> GameResult<Self> {
+        let (mut game, mut random) = (App::new("Chase").headless(|_| Ok(()))?, Random::new(1));
         let side = 16 * ((count as f32).sqrt() / 8.0).round().max(1.0) as i32 + 1;
         let layer = walled(side, is_wall_of_room)?;
-        let (middle, area) = (
-            layer.cell_center(IVec2::splat(side / 32 * 16 + 8)),
-            Rect::new(Vec2::ZERO, Vec2::splat(16.0 * side as f32)),
-        );
-        let places: Vec<_> = std::iter::repeat_with(|| random.point(area))
-            .filter(|&at| layer.get(layer.cell_at(at)).is_none())
-            .take(count)
-            .collect();
+        let middle = layer.cell_center(IVec2::splat(side / 32 * 16 + 8));
+        let anywhere = std::iter::repeat_with(|| random.point(Rect::new(Vec2::ZERO, Vec2::splat(16.0 * side as f32))));
+        let places: Vec<_> = anywhere.filter(|&at| layer.get(layer.cell_at(at)).is_none()).take(count).collect();
         let scene = &mut game.context().scene;
         let walls = scene.add(layer.with(Collider::tiles().group(WALL)));
         let hero = scene.add(FlowField::new(walls).at(middle));
         places.into_iter().for_each(|at| _ = scene.add(Agent::new(5.0).chase(hero, 60.0).at(at)));
-        let mut samples = Samples::new(240 + args.warmup);
-        for frame in 0..240 + args.warmup + args.frames {
-            samples.time(|| {
-                game.context().scene[hero].position = middle + Vec2::from_angle(frame as f32 * DT) * 100.0;
-                game.context().scene.move_crowd(WALL, DT);
-                game.step(DT).expect("a step");
-            });
+        Ok(Self { game, hero, middle, frames: 0 })
+    }
+
+    fn frame(&mut self) {
+        self.frames += 1;
+        let scene = &mut self.game.context().scene;
+        scene[self.hero].position = self.middle + Vec2::from_angle(self.frames as f32 * DT) * 100.0;
+        scene.move_crowd(WALL, DT);
+        self.game.step(DT).expect("a step");
+    }
+}
+
+/// Three sizes of [`Chase`] take turns, ten frames at a time. Timed: the whole frame, from the fifth second on. The checksum
+/// is the chasers' mean speed.
+pub fn chasers(args: &Args, name: &str) -> GameResult {
+    let mut crowds = Vec::new();
+    for count in [args.n / 200, args.n / 20, args.n / 2] {
+        let mut chase = Chase::new(count)?;
+        (0..240).for_each(|_| chase.frame());
+        crowds.push((count, chase, Samples::new(args.warmup)));
+    }
+    for _ in args.all_frames().step_by(10) {
+        for (_, chase, samples) in &mut crowds {
+            (0..10).for_each(|_| samples.time(|| chase.frame()));
         }
+    }
+    let mut first = None;
+    for (count, mut chase, mut samples) in crowds {
         let each = samples.stats().1 / count as f64;
-        let speed =
-            game.context().scene.each::<Agent>().map(|(.., agent)| f64::from(agent.motion.length())).sum::<f64>()
-                / count as f64;
-        samples.report(
-            ENGINE,
-            name,
-            count,
-            speed,
-            &format!(r#","each_of_first":{:.2}"#, each / *first.get_or_insert(each)),
-        );
+        let speeds = chase.game.context().scene.each::<Agent>().map(|(.., agent)| f64::from(agent.motion.length()));
+        let extra = format!(r#","each_of_first":{:.2}"#, each / *first.get_or_insert(each));
+        samples.report(ENGINE, name, count, speeds.sum::<f64>() / count as f64, &extra);
     }
     Ok(())
 }
