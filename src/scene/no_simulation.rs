@@ -13,7 +13,7 @@ impl Scene {
 
     pub(crate) fn hold_bodies(&mut self) {}
 
-    pub(crate) fn follow_bodies(&mut self) {}
+    pub(crate) fn follow_bodies(&mut self, _seconds: f32) {}
 
     pub(crate) fn pass_over_solved(&mut self) {}
 

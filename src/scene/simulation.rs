@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::Scene;
 use super::physics::{Joint, Solver, Step};
+use super::{Mover, Scene};
 use crate::scene::collision::{Body, Collider, Contact, ContactEvent};
 use crate::scene::tree::{HUD, NodeId, ROOT};
 
@@ -40,6 +40,9 @@ impl Scene {
             .unwrap_or_else(|| Box::new(Simulation { solver: Solver::new(), changed: Vec::new() }));
         self.list_changed(&mut simulation);
         self.collisions.clear_unsolved();
+        simulation.changed.extend(simulation.solver.bodies.lagging().map(|(index, ..)| index));
+        simulation.changed.sort_unstable();
+        simulation.changed.dedup();
         let Self { tree, actions, warnings, physics, doomed, .. } = self;
         simulation.solver.step(
             Step { tree, actions, warnings, settings: *physics, seconds },
@@ -60,6 +63,7 @@ impl Scene {
         let Some(mut simulation) = self.simulation.take() else { return };
         self.tree.list_held(&simulation.changed);
         self.list_changed(&mut simulation);
+        simulation.solver.bodies.follow_kinematic(&simulation.changed, &mut self.tree);
         // A mover is carried only at the steps, so its floor has to be shown as it was at those too.
         if let Some(groups) = self.movers.as_ref().map(|movers| movers.groups) {
             for &index in &simulation.changed {
@@ -69,15 +73,35 @@ impl Scene {
             }
         }
         self.tree.list_held(&simulation.changed);
+        self.hold_back_lagging(&simulation.solver);
         self.tree.advance_held();
         self.simulation = Some(simulation);
     }
 
-    /// Takes in what has been done to the nodes of bodies between two steps, before that is swept or drawn.
-    pub(crate) fn follow_bodies(&mut self) {
+    /// Shows a kinematic body that is behind its node where the solver has it, and the movers on it as far behind.
+    fn hold_back_lagging(&mut self, solver: &Solver) {
+        for (index, way, turn) in solver.bodies.lagging() {
+            // A mover shows its own motion at once.
+            if self.tree.parts.get::<Mover>(index).is_some() {
+                continue;
+            }
+            self.tree.hold_back(index, way, turn);
+            let is_rider = |mover: &Mover| {
+                let floor = mover.floor.and_then(|floor| self.tree.index(floor));
+                floor.and_then(|floor| Body::owner(&self.tree, floor)).is_some_and(|(owner, _)| owner == index)
+            };
+            let riders: Vec<_> =
+                self.each::<Mover>().filter(|(.., mover)| is_rider(mover)).map(|(id, ..)| id.index).collect();
+            riders.into_iter().for_each(|rider| self.tree.hold_back(rider, way, 0.0));
+        }
+    }
+
+    /// Takes in what has been done to the nodes of bodies between two steps, before that is swept or drawn. `seconds` is
+    /// the time that this took, if the steps have yet to go through that time, as for `update`. Otherwise it is 0.
+    pub(crate) fn follow_bodies(&mut self, seconds: f32) {
         let Some(mut simulation) = self.simulation.take() else { return };
         self.list_changed(&mut simulation);
-        simulation.solver.follow(&simulation.changed, &mut self.tree);
+        simulation.solver.follow(&simulation.changed, &mut self.tree, seconds);
         let is_paused = self.actions.node_rate(ROOT, &self.tree) == 0.0;
         self.tree.list_held(&simulation.changed);
         for &index in &simulation.changed {

@@ -243,14 +243,99 @@ fn nothing_fast_passes_a_thin_wall_that_it_hits_in_any_group() {
 }
 
 #[test]
-fn only_a_bullet_cannot_pass_a_body_that_is_not_fixed() {
-    for is_bullet in [true, false] {
-        let mut game = &mut game();
-        game.add(Body::kinematic().with(Collider::rect((1.0, 100.0))).at((1090.0, 0.0)));
-        let ball = game.add(ball_of(weightless().bullet(is_bullet).velocity((10_000.0, 0.0))));
-        game.seconds(0.5);
-        assert_eq!(game.at(ball).x < 1090.0, is_bullet);
+fn a_bullet_passes_no_body_and_nothing_passes_a_kinematic_one_though_it_comes_the_other_way() {
+    for (kind, is_bullet) in [(weightless().mass(1e4), true), (Body::kinematic(), true), (Body::kinematic(), false)] {
+        for (start, speed) in (0..20).flat_map(|start| [(start as f32, 0.0), (start as f32, 600.0)]) {
+            let mut game = &mut game();
+            let wall = game.add(kind.velocity((-speed, 0.0)).with(Collider::rect((2.0, 100.0))).at((400.0, 0.0)));
+            if kind.kind == BodyKind::Kinematic {
+                game.scene().run(wall, MoveBy::new(1.0, (-speed, 0.0)));
+            }
+            let ball = game.add(ball_of(weightless().bullet(is_bullet).velocity((2000.0, 0.0))).at((start, 0.0)));
+            let bystander = game.add(ball_of(weightless().bullet(is_bullet).velocity((2000.0, 0.0))).at((start, 57.0)));
+            game.seconds(0.5);
+            assert!(game.at(ball).x < game.at(wall).x, "{:?} at {speed}, from {start}", kind.kind);
+            assert_eq!(game.body(bystander).velocity, vec2(2000.0, 0.0));
+        }
     }
+}
+
+#[test]
+fn a_ball_lands_on_a_one_way_lift_from_any_height_and_a_flipper_strikes_one() {
+    for height in (0..40).map(|at| 100.0 + 37.0 * at as f32) {
+        let mut game = &mut game();
+        game.add(Body::kinematic().with(Collider::rect((96.0, 16.0)).one_way(true)).at((0.0, -8.0)));
+        let ball = game.add(ball_of(Body::dynamic()).at((0.0, height)));
+        game.seconds(2.5);
+        assert_near(game.at(ball), (0.0, 5.0), 0.3);
+    }
+    let mut game = &mut game();
+    let flipper = game.add(Body::kinematic().child(Collider::rect((100.0, 10.0)).at((50.0, 0.0))));
+    let ball = game.add(ball_of(weightless()).at((80.0, 20.0)));
+    game.seconds(1.0);
+    game.scene().run(flipper, RotateBy::new(0.05, -60.0));
+    game.seconds(0.2);
+    assert!(game.body(ball).velocity.y > 800.0, "{}", game.body(ball).velocity);
+}
+
+#[test]
+fn a_spinning_rod_stays_in_a_room_of_tiles_at_any_speed() {
+    let (wall, inside) = ("#".repeat(33), format!("#{}#", ".".repeat(31)));
+    let rows: Vec<&str> = (0..33).map(|row| if row % 32 == 0 { &*wall } else { &*inside }).collect();
+    for (speed, angle) in
+        [8000.0, 20_000.0, 60_000.0].into_iter().flat_map(|speed| [0.3, 1.1, 2.5, 4.0].map(|angle| (speed, angle)))
+    {
+        let mut game = &mut game();
+        game.add(ground(&rows));
+        let rod = weightless().velocity(Vec2::from_angle(angle) * speed).with(Collider::rect((60.0, 2.0)));
+        let rod = game.add(rod.with(Surface::new().bounce(1.0).friction(0.0)).at((264.0, 264.0)));
+        game.seconds(5.0);
+        assert!(Rect::new((0.0, 0.0), (528.0, 528.0)).contains(game.at(rod)), "{speed} at {angle}");
+    }
+}
+
+#[test]
+fn a_lift_that_update_moves_carries_a_crate_and_is_drawn_under_it_at_any_frame_rate() {
+    struct Winch(NodeId, Vec2);
+    impl Screen for Winch {
+        fn update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
+            cx.scene[self.0].position += self.1 * dt;
+            Ok(())
+        }
+    }
+    for fps in [15, 30, 50, 75, 144] {
+        let lift =
+            Body::kinematic().with(Collider::rect((200.0, 16.0))).with(Sprite::solid((96.0, 16.0))).at((100.0, 50.0));
+        let mut game = &mut App::new("Test")
+            .size((320.0, 480.0))
+            .headless(|cx| Ok(Winch(cx.scene.add(lift), Vec2::ZERO)))
+            .unwrap();
+        let load = game.add(crate_of(Body::dynamic()).with(Sprite::solid((32.0, 32.0))).at((100.0, 74.0)));
+        game.steps(fps, 1.0 / fps as f32);
+        game.screen_mut::<Winch>().unwrap().1 = vec2(40.0, 120.0);
+        game.steps(fps, 1.0 / fps as f32);
+        for _ in 0..fps {
+            game.step(1.0 / fps as f32).unwrap();
+            let [lift, drawn_load] = drawn(game)[..] else { panic!() };
+            assert_within(drawn_load.y - lift.y, 24.0, 0.25);
+            assert_near(game.body(load).velocity, (40.0, 120.0), 1.0);
+        }
+    }
+}
+
+#[test]
+fn turning_a_body_s_node_does_not_move_it_and_a_weak_force_is_not_slept_through() {
+    let mut game = &mut game();
+    let carrier = game.add(Node::new());
+    let arrow = game.scene().add_child(carrier, ball_of(weightless()));
+    let pulled = game.add(crate_of(weightless().force((0.4, 0.0))).at((0.0, 99.0)));
+    game.seconds(STEP);
+    game.scene().run(carrier, MoveBy::new(1.0, (100.0, 0.0)));
+    game.scene().run(arrow, RotateBy::new(1.0, 90.0));
+    game.steps(1440, 1.0 / 144.0);
+    assert_near(game.at(arrow), (0.0, 0.0), 0.01);
+    assert_within(game.scene()[arrow].rotation, 90.0, 0.01);
+    assert_within(game.at(pulled).x, 20.0, 0.2);
 }
 
 #[test]

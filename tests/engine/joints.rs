@@ -135,3 +135,12 @@ fn a_joint_goes_with_either_body_and_a_senseless_one_holds_nothing() {
     assert!(idle.iter().all(|&node| game.scene().contains(node)) && game.warnings()[0].contains("holds nothing"));
     assert_within(game.at(d).y, -500.0, 2.5);
 }
+
+#[test]
+fn a_slow_motor_does_not_go_to_sleep() {
+    let mut game = &mut game();
+    let (root, dial) = (game.scene().root(), game.add(crate_of(weightless())));
+    game.add(Joint::hinge(root, dial).motor(1.0, 1e6));
+    game.seconds(10.0);
+    assert_within(game.scene()[dial].rotation, 10.0, 0.1);
+}

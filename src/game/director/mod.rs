@@ -152,6 +152,7 @@ impl Director {
                     let updated = self.running.screen.update(&mut self.cx, game_dt);
                     self.keep(updated);
                     self.run_systems(Stage::Update, game_dt);
+                    self.cx.scene.follow_bodies(game_dt);
                 }
                 FrameStage::Actions => {
                     self.step_actions(dt, played, 1.0);
@@ -161,7 +162,7 @@ impl Director {
                 }
                 FrameStage::Visuals => {
                     self.run_systems(Stage::Visuals, game_dt);
-                    self.cx.scene.follow_bodies();
+                    self.cx.scene.follow_bodies(0.0);
                     self.cx.scene.step_visuals(dt);
                 }
                 FrameStage::Contacts => {
@@ -178,7 +179,7 @@ impl Director {
                 FrameStage::Transforms => {
                     for scene in self.stack.held_scenes_in_view().chain([&mut self.cx.scene]) {
                         if !scene.tree.is_unchanged() {
-                            scene.follow_bodies();
+                            scene.follow_bodies(0.0);
                         }
                         scene.tree.update_transforms();
                         view::measure_planes(scene);

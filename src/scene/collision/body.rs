@@ -13,7 +13,7 @@ pub enum BodyKind {
     Dynamic,
     /// Its node, however that is moved. It carries and shoves dynamic bodies, and nothing stops it.
     Kinematic,
-    /// Nothing. If its node is moved, that is a jump. No dynamic body passes through it, at any speed.
+    /// Nothing. If its node is moved, that is a jump.
     Fixed,
 }
 
@@ -50,7 +50,8 @@ pub struct Body {
     pub spin_damping: f32,
     /// Whether nothing turns it. Default false.
     pub upright: bool,
-    /// Whether it cannot pass through any body but another bullet, however fast it is. Default false.
+    /// Whether it cannot pass through a dynamic body, however fast it is, unless that is a bullet too. No dynamic body
+    /// passes through the other kinds. Default false.
     pub bullet: bool,
     /// Mass × points a second², at its centre of mass. It lasts until it is changed.
     pub force: Vec2,

@@ -265,7 +265,7 @@ impl Paths {
     ) {
         let (Some(trace), Some(proxy)) = (self.current(index), proxies.all.get_mut(index)) else { return };
         let rest = Some(std::mem::replace(&mut proxy.rest, proxy.shape.center)).filter(|rest| !rest.is_nan());
-        if rest.is_none() && trace.born.is_none() {
+        if (rest.is_none() && trace.born.is_none()) || proxies.filters.is_only_solved[proxy.filter as usize] {
             return;
         }
         // A circle does not care how its own node turns, unless that is skewed or squashed.

@@ -127,6 +127,8 @@ pub(super) struct Filters {
     places: HashMap<GroupFilter, u32>,
     /// What the broad phase goes by: the start of the list, and then one that stands for all the rest.
     classes: Vec<GroupFilter>,
+    /// By place: whether it is of dynamic solids, and the sweep has nothing for them to meet.
+    pub is_only_solved: Vec<bool>,
 }
 
 impl Filters {
@@ -146,6 +148,11 @@ impl Filters {
                 None => self.classes.push(filter),
             }
             self.list.push(filter);
+            self.is_only_solved
+                .push(filter.solidity == Solidity::Dynamic && !self.list.iter().any(|other| other.meets(filter)));
+            for (other, is_only_solved) in self.list.iter().zip(&mut self.is_only_solved) {
+                *is_only_solved &= !other.meets(filter);
+            }
             self.list.len() as u32 - 1
         })
     }

@@ -1,201 +1,21 @@
 //! Keeps the solver's bodies in step with their nodes, both ways.
 
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
-use glam::{Affine2, DMat2, DVec2, Vec2};
+use glam::{DMat2, DVec2, Vec2};
 use rapier2d::prelude::{
-    IntegrationParameters, LockedAxes, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodyType, Rotation,
+    IntegrationParameters, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Rotation,
 };
 
-use super::convert::{Frame, LARGEST, bounds, point, vector};
+use super::convert::{Frame, bounds, point, vector};
+use super::entry::{Backlog, BodyEntry, ParentSpace};
 use super::sleepers::wake_around;
 use crate::base::geometry::Bounds;
 use crate::base::report::Warnings;
 use crate::scene::action::Runner;
 use crate::scene::collision::{Body, BodyKind, Twist};
-use crate::scene::tree::{Link, NONE, NodeId, Pose, Store, Tree};
-
-/// Half the speed, in meters a second, under which a body may sleep. With rapier's own, a slow drift stops dead.
-const SLEEP_THRESHOLD: f32 = 0.005;
-
-/// The space that a node is placed in.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct ParentSpace {
-    world: Affine2,
-    /// The rotations of all the ancestors, in radians anticlockwise. Unlike the angle of `world`, it never wraps round.
-    angle: f64,
-    /// -1 if it is mirrored, and otherwise 1.
-    handedness: f64,
-}
-
-impl ParentSpace {
-    #[inline]
-    pub fn of(tree: &Tree, index: u32) -> Self {
-        let parent = tree.link(index).parent;
-        let mut space = Self {
-            world: if parent == NONE { Affine2::IDENTITY } else { tree.world(parent) },
-            angle: 0.0,
-            handedness: 1.0,
-        };
-        for node in tree.lineage(index).skip(1).map(|above| tree.node(above)) {
-            let sign = if node.scale.x * node.scale.y < 0.0 { -1.0 } else { 1.0 };
-            space.angle = sign * space.angle - f64::from(node.rotation).to_radians();
-            space.handedness *= sign;
-        }
-        space
-    }
-
-    /// Where a node in this space is in the world.
-    pub fn frame_of(&self, tree: &Tree, index: u32) -> Frame {
-        let angle = self.angle - self.handedness * f64::from(tree.node(index).rotation).to_radians();
-        Frame { position: tree.world(index).translation.as_dvec2(), angle }
-    }
-
-    /// The position and rotation that put a node at a frame of the world.
-    #[inline]
-    fn place(&self, tree: &Tree, index: u32, frame: Frame) -> (Vec2, f32) {
-        let mut position = frame.position;
-        if self.world != Affine2::IDENTITY {
-            position = self.world.as_daffine2().inverse().transform_point2(position);
-        }
-        if tree.link(index).flags & Link::SHIFTED != 0 {
-            position -= tree.shift(index);
-        }
-        (position.as_vec2(), (self.handedness * (self.angle - frame.angle)).to_degrees() as f32)
-    }
-}
-
-pub(super) struct BodyEntry {
-    pub id: NodeId,
-    pub handle: RigidBodyHandle,
-    /// The part as the solver last took it in or wrote it.
-    pub known: Body,
-    /// The node's pose and its parent's space, when `frame` last agreed with them.
-    pose: Pose,
-    space: ParentSpace,
-    pub frame: Frame,
-    /// What is left of the node's world transform once `frame` is taken off: scale, skew and mirroring.
-    pub form: DMat2,
-    /// How many ancestors it has, and whether a dynamic body is among them.
-    depth: u32,
-    is_nested: bool,
-    /// Whether it has been put elsewhere since the last step.
-    has_jumped: bool,
-    is_paused: bool,
-    pub is_out: bool,
-    /// How far its solids reach from its node.
-    pub reach: f64,
-    mass: MassProperties,
-}
-
-impl BodyEntry {
-    pub fn is_dynamic(&self) -> bool {
-        self.known.kind == BodyKind::Dynamic
-    }
-
-    /// Makes the node of a dynamic body agree with `frame`.
-    #[inline]
-    fn write_node(&mut self, tree: &mut Tree, space: ParentSpace) {
-        let index = self.id.index;
-        let (position, rotation) = space.place(tree, index, self.frame);
-        if (position + rotation).is_finite() && (position, rotation) != (self.pose.position, self.pose.rotation) {
-            let mut nodes = tree.nodes_mut();
-            let node = nodes.get(index);
-            (node.position, node.rotation) = (position, rotation);
-            (self.pose.position, self.pose.rotation) = (position, rotation);
-        }
-        self.space = space;
-    }
-
-    /// Takes in what the game has done to the node and its ancestors.
-    fn follow_node(&mut self, tree: &mut Tree) {
-        let index = self.id.index;
-        let (pose, space) = (tree.pose(index), ParentSpace::of(tree, index));
-        let is_written =
-            (pose.position, pose.rotation, pose.parent) != (self.pose.position, self.pose.rotation, self.pose.parent);
-        let is_shifted = tree.link(index).flags & Link::SHIFTED != 0;
-        if pose == self.pose && space == self.space && !is_shifted {
-            return;
-        }
-        let before = std::mem::replace(&mut self.pose, pose);
-        if self.is_dynamic() && !is_written && !self.is_out {
-            self.write_node(tree, space);
-            if pose.parent != NONE && tree.has_jumped(pose.parent) {
-                tree.note_jump(index, pose);
-            }
-        } else {
-            let frame = space.frame_of(tree, index);
-            let is_motion = self.known.kind == BodyKind::Kinematic && !tree.has_jumped(index);
-            self.has_jumped |= !is_motion && frame != self.frame;
-            if self.is_dynamic() && is_written {
-                tree.note_jump(index, before);
-            }
-            (self.frame, self.space) = (frame, space);
-        }
-        self.measure_form(tree);
-    }
-
-    fn measure_form(&mut self, tree: &Tree) {
-        let form = DMat2::from_angle(-self.frame.angle) * tree.world(self.id.index).matrix2.as_dmat2();
-        // Rounding differs from one angle to the next, and must not make new shapes.
-        let tolerance = 1e-4 * form.x_axis.length().max(form.y_axis.length());
-        if !form.abs_diff_eq(self.form, tolerance) {
-            self.form = form;
-        }
-    }
-
-    /// Why it cannot be simulated, if that is so.
-    fn fault(&self, body: &Body, tree: &Tree) -> Option<String> {
-        let Body { velocity, spin, mass, gravity_scale, damping, spin_damping, force, torque, .. } = *body;
-        let numbers =
-            [velocity.x, velocity.y, spin, mass, gravity_scale, damping, spin_damping, force.x, force.y, torque];
-        let is_placed = self.frame.is_in_range() && self.form.is_finite() && self.space.world.is_finite();
-        if !is_placed || tree.lineage(self.id.index).any(|above| tree.node(above).looks_nan()) {
-            Some("a field of its node or of an ancestor is NaN or too large".into())
-        } else if body.kind != BodyKind::Dynamic {
-            None
-        } else if !(1.0 / LARGEST..=LARGEST).contains(&mass) {
-            Some(format!("its mass is {mass}"))
-        } else {
-            (!numbers.iter().all(|number| number.abs() <= LARGEST))
-                .then(|| format!("a field is NaN or too large in {body:?}"))
-        }
-    }
-
-    /// Gives the solver's body what has changed in the part. With `is_new`, it gives it everything.
-    fn apply(&self, body: &Body, solid: &mut RigidBody, is_new: bool) {
-        let kind = match body.kind {
-            BodyKind::Dynamic => RigidBodyType::Dynamic,
-            BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,
-            BodyKind::Fixed => RigidBodyType::Fixed,
-        };
-        solid.set_body_type(kind, true);
-        if body.kind != BodyKind::Dynamic {
-            return;
-        }
-        let locks = match (self.is_paused, body.upright) {
-            (true, _) => LockedAxes::all(),
-            (false, true) => LockedAxes::ROTATION_LOCKED,
-            (false, false) => LockedAxes::empty(),
-        };
-        solid.set_locked_axes(locks, true);
-        if is_new || body.velocity != self.known.velocity {
-            solid.set_linvel(vector(if self.is_paused { Vec2::ZERO } else { body.velocity }), true);
-        }
-        if is_new || (body.spin, body.upright) != (self.known.spin, self.known.upright) {
-            solid.set_angvel(if locks.is_empty() { -body.spin.to_radians() } else { 0.0 }, true);
-        }
-        solid.set_gravity_scale(body.gravity_scale, true);
-        solid.set_linear_damping(body.damping.max(0.0));
-        solid.set_angular_damping(body.spin_damping.max(0.0));
-        solid.enable_ccd(body.bullet);
-        solid.reset_forces(false);
-        solid.reset_torques(false);
-        solid.add_force(vector(body.force), false);
-        solid.add_torque(-body.torque, false);
-    }
-}
+use crate::scene::tree::{Store, Tree};
 
 #[derive(Default)]
 pub(crate) struct Bodies {
@@ -204,7 +24,11 @@ pub(crate) struct Bodies {
     /// The depths and slots of those to be worked on. Parents have to come before their children.
     order: Vec<(u32, u32)>,
     /// The same for all that are under a dynamic body, and so have to be put back whenever that moves.
-    nested: std::collections::BTreeSet<(u32, u32)>,
+    nested: BTreeSet<(u32, u32)>,
+    /// The slots of the kinematic bodies and the bullets, which no dynamic body passes through.
+    pub(super) sweep_targets: BTreeSet<u32>,
+    /// The slots of the kinematic bodies that have a backlog.
+    lagging: BTreeSet<u32>,
     /// Slots whose mass or spin has to be worked out before the step.
     pub(super) to_weigh: Vec<u32>,
     /// Slots that are new or have jumped, and so may be inside tiles.
@@ -227,6 +51,26 @@ impl Bodies {
         self.all.iter().map(|(_, entry)| entry)
     }
 
+    /// The slots of the kinematic bodies that are behind their nodes, each with how far in the world: in points, and in
+    /// degrees clockwise. They have to be taken in at each step, changed or not.
+    pub fn lagging(&self) -> impl Iterator<Item = (u32, Vec2, f32)> {
+        self.lagging.iter().filter_map(|&index| {
+            let Frame { position, angle } = self.get(index)?.backlog.way;
+            Some((index, position.as_vec2(), -angle.to_degrees() as f32))
+        })
+    }
+
+    /// Takes in what has been done to kinematic bodies since the solver's step, as when a mover has been carried.
+    pub fn follow_kinematic(&mut self, changed: &[u32], tree: &mut Tree) {
+        for &index in changed.iter().filter(|_| !self.sweep_targets.is_empty()) {
+            if let Some(entry) =
+                self.all.get_mut(index).filter(|entry| !entry.is_dynamic() && tree.index(entry.id).is_some())
+            {
+                entry.follow_node(tree, 0.0);
+            }
+        }
+    }
+
     /// The slots of the dynamic bodies that the last step wrote.
     pub fn written(&self) -> impl Iterator<Item = u32> {
         self.awake.iter().copied().filter(|&index| self.get(index).is_some_and(BodyEntry::is_dynamic))
@@ -234,7 +78,7 @@ impl Bodies {
 
     /// Takes in what the game has done to the nodes of bodies. A dynamic body that has been written jumps, and one whose
     /// parent has moved stays where it was.
-    pub fn follow_nodes(&mut self, changed: &[u32], tree: &mut Tree) {
+    pub fn follow_nodes(&mut self, changed: &[u32], tree: &mut Tree, seconds: f32) {
         self.order.clear();
         let known =
             changed.iter().filter_map(|&index| self.all.get(index)).filter(|entry| tree.index(entry.id).is_some());
@@ -242,7 +86,7 @@ impl Bodies {
         self.order.sort_unstable();
         for &(_, index) in &self.order {
             if let Some(entry) = self.all.get_mut(index).filter(|_| tree.parts.get::<Body>(index).is_some()) {
-                entry.follow_node(tree);
+                entry.follow_node(tree, seconds);
             }
         }
     }
@@ -270,8 +114,7 @@ impl Bodies {
     }
 
     fn add(&mut self, index: u32, body: Body, tree: &Tree, world: &mut PhysicsWorld) {
-        let mut solid = RigidBodyBuilder::fixed().allow_fast_rotation(true).user_data(index.into()).build();
-        solid.activation_mut().normalized_linear_threshold = SLEEP_THRESHOLD;
+        let solid = RigidBodyBuilder::fixed().allow_fast_rotation(true).user_data(index.into());
         let space = ParentSpace::of(tree, index);
         let mut entry = BodyEntry {
             id: tree.id(index),
@@ -287,7 +130,9 @@ impl Bodies {
             is_paused: false,
             is_out: false,
             reach: 0.0,
+            thickness: f32::INFINITY,
             mass: MassProperties::default(),
+            backlog: Backlog::default(),
         };
         entry.measure_form(tree);
         self.all.insert(index, entry);
@@ -297,6 +142,8 @@ impl Bodies {
     fn remove(&mut self, index: u32, tree: &mut Tree, world: &mut PhysicsWorld) {
         let Some(entry) = self.all.remove(index) else { return };
         self.nested.remove(&(entry.depth, index));
+        self.sweep_targets.remove(&index);
+        self.lagging.remove(&index);
         self.count -= 1;
         tree.release(entry.id);
         wake_around(world, entry.handle);
@@ -348,15 +195,37 @@ impl Bodies {
                 self.to_weigh.push(index);
             }
             entry.known = body;
+            let is_target = body.kind == BodyKind::Kinematic || (body.kind == BodyKind::Dynamic && body.bullet);
+            if is_target {
+                self.sweep_targets.insert(index)
+            } else {
+                self.sweep_targets.remove(&index)
+            };
         }
 
+        if entry.backlog.seconds > 0.0 {
+            entry.backlog.spend(if body.kind == BodyKind::Kinematic {
+                world.integration_parameters.dt
+            } else {
+                f32::MAX
+            });
+            if entry.backlog.seconds > 0.0 {
+                self.lagging.insert(index)
+            } else {
+                self.lagging.remove(&index)
+            };
+        }
+        let Frame { position, angle } = entry.backlog.way;
+        let target = Frame { position: entry.frame.position - position, angle: entry.frame.angle - angle };
         if std::mem::take(&mut entry.has_jumped) || was_out {
+            self.lagging.remove(&index);
+            entry.backlog = Backlog::default();
             wake_around(world, entry.handle);
             world.bodies[entry.handle].set_position(entry.frame.pose(), true);
             wake_around(world, entry.handle);
             self.arrivals.push(index);
-        } else if body.kind == BodyKind::Kinematic && *world.bodies[entry.handle].position() != entry.frame.pose() {
-            world.bodies[entry.handle].set_next_kinematic_position(entry.frame.pose());
+        } else if body.kind == BodyKind::Kinematic && *world.bodies[entry.handle].position() != target.pose() {
+            world.bodies[entry.handle].set_next_kinematic_position(target.pose());
         }
     }
 
@@ -369,9 +238,11 @@ impl Bodies {
                 continue;
             };
             let (mut spread, mut extent) = (MassProperties::default(), Bounds::EMPTY);
+            entry.thickness = f32::INFINITY;
             for collider in world.bodies[entry.handle].colliders().iter().map(|&handle| &world.colliders[handle]) {
                 let pose = collider.position_wrt_parent().copied().unwrap_or_default();
                 spread += collider.shape().mass_properties(1.0).transform_by(&pose);
+                entry.thickness = entry.thickness.min(collider.shape().ccd_thickness());
                 extent = extent.union(bounds(collider.shape().compute_aabb(&pose)));
             }
             // With no area, it turns as a small ball would.

@@ -62,6 +62,12 @@ impl Filters {
         Lanes::from_bits_retain(lanes | u32::from(groups.intersects(!laned)) << SHARED_LANE)
     }
 
+    /// Whether either of two pieces hits the other.
+    pub fn meet(&self, a: &Collider, b: &Collider) -> bool {
+        let [a, b] = [a, b].map(|piece| self.traits.get(piece.user_data as u32));
+        a.zip(b).is_some_and(|(a, b)| a.hits.intersects(b.group) || b.hits.intersects(a.group))
+    }
+
     /// Sets the lanes and the hooks of a piece. Only what needs a hook has one, since a pair with any is never reused.
     pub fn fit(&self, piece: &mut Collider) {
         let Some(traits) = self.traits.get(piece.user_data as u32) else { return };
@@ -76,11 +82,7 @@ impl Filters {
 
 impl PhysicsHooks for Filters {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let [a, b] =
-            [pair.collider1, pair.collider2].map(|piece| self.traits.get(pair.colliders[piece].user_data as u32));
-        a.zip(b)
-            .filter(|(a, b)| a.hits.intersects(b.group) || b.hits.intersects(a.group))
-            .map(|_| SolverFlags::default())
+        self.meet(&pair.colliders[pair.collider1], &pair.colliders[pair.collider2]).then(SolverFlags::default)
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {

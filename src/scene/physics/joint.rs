@@ -31,7 +31,7 @@ pub struct Joint {
     pub(super) kind: JointKind,
     pub(super) nodes: [NodeId; 2],
     /// The least and most that the second body may go from where it started, against the first: degrees clockwise for a
-    /// hinge, and points forward for a slider or a wheel.
+    /// hinge, where they must span less than a turn, and points forward for a slider or a wheel.
     pub limits: Option<(f32, f32)>,
     /// What the motor drives the second body at, against the first: degrees a second clockwise for a hinge or a wheel,
     /// and points a second forward for a slider. With a speed of 0 it is a brake.

@@ -8,9 +8,11 @@ use rapier2d::prelude::{
     RigidBodyHandle,
 };
 
-use super::bodies::{Bodies, ParentSpace};
+use super::bodies::Bodies;
 use super::convert::{Frame, LARGEST};
+use super::entry::ParentSpace;
 use super::joint::{Joint, JointKind};
+use super::sleepers::refresh_pieces;
 use crate::base::report::Warnings;
 use crate::scene::collision::Body;
 use crate::scene::tree::{NodeId, Store, Tree};
@@ -134,14 +136,10 @@ impl JointEntry {
     }
 }
 
-/// Makes the solver look again at whether two bodies collide. It reuses a pair for as long as neither moves.
+/// Makes the solver look again at whether two bodies collide.
 fn refresh_pairs(bodies: [RigidBodyHandle; 2], world: &mut PhysicsWorld) {
-    let Some(body) = bodies.into_iter().filter_map(|body| world.bodies.get(body)).find(|body| body.is_dynamic()) else {
-        return;
-    };
-    for &piece in body.colliders() {
-        let shape = world.colliders[piece].shared_shape().clone();
-        world.colliders[piece].set_shape(shape);
+    if let Some(body) = bodies.into_iter().find(|&body| world.bodies.get(body).is_some_and(|body| body.is_dynamic())) {
+        refresh_pieces(body, world);
     }
 }
 
@@ -226,8 +224,18 @@ fn update(
     }
     let owners = entry.bodies.map(|node| bodies.get(node?.index));
     let is_out = owners.iter().flatten().any(|body| body.is_out);
+    if joint.motor_speed != 0.0 && joint.motor_strength > 0.0 {
+        // However slow a motor is, it gets somewhere.
+        owners
+            .iter()
+            .flatten()
+            .filter(|body| body.is_dynamic() && !body.is_out)
+            .for_each(|body| world.wake_up(body.handle, true));
+    }
     if entry.handle.is_some() && !is_changed && !is_out {
         return;
+    } else if joint.kind == JointKind::Hinge && joint.limits.is_some_and(|(a, b)| (a - b).abs() >= 360.0) {
+        warnings.once("wide limits", || format!("those of {:?} span a whole turn, so they limit nothing", entry.id));
     }
     let [first, second] = owners.map(|body| body.map_or(ground, |body| body.handle));
     if is_out || first == second || !entry.is_sound() {

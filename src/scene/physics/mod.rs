@@ -6,6 +6,8 @@
 
 mod bodies;
 mod convert;
+mod entry;
+mod fast;
 mod filters;
 mod joint;
 mod joints;

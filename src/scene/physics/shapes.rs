@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter};
 
-use super::bodies::{Bodies, BodyEntry};
+use super::bodies::Bodies;
 use super::convert::{FASTEST, aabb, point};
+use super::entry::BodyEntry;
 use super::filters::Filters;
 use super::pieces::{self, MOST_PIECES};
 use super::sleepers::wake_area;
@@ -14,7 +15,7 @@ use super::solid::Solid;
 use super::terrain::{BLOCK, Source, Terrain};
 use crate::base::geometry::Bounds;
 use crate::base::report::Warnings;
-use crate::scene::collision::{Body, BodyKind, Figure, OutlineSource, PlacedOutline};
+use crate::scene::collision::{Body, BodyKind, Figure, Group, OutlineSource, PlacedOutline};
 use crate::scene::tree::{NodeId, Store, Tree};
 use crate::scene::visual::{Finish, Revision, TileLayer};
 
@@ -34,6 +35,8 @@ pub(super) struct Shapes {
     all: Store<ShapeEntry>,
     /// The slots of those that are terrain.
     terrains: BTreeSet<u32>,
+    /// The slots of those that are not fixed, by their group and what they hit.
+    movable: Vec<([Group; 2], BTreeSet<u32>)>,
     pub filters: Filters,
     /// Colliders that have just ceased to be solids, or to be those of the same body.
     pub removed: Vec<NodeId>,
@@ -50,6 +53,26 @@ impl Shapes {
     /// The one piece of a solid that is not terrain.
     pub fn piece(&self, index: u32) -> Option<ColliderHandle> {
         if let Pieces::One(piece, _) = self.all.get(index)?.pieces { piece } else { None }
+    }
+
+    /// The slots of the solids that are not fixed and that one may meet, if there are no more than `most`.
+    pub fn few_met_by(&self, index: u32, most: usize) -> Option<impl Iterator<Item = u32>> {
+        let own = self.solid(index)?.collider;
+        let met = self
+            .movable
+            .iter()
+            .filter(move |([group, hits], _)| own.hits.intersects(*group) || hits.intersects(own.group));
+        (met.clone().map(|(_, slots)| slots.len()).sum::<usize>() <= most)
+            .then(|| met.flat_map(|(_, slots)| slots.iter().copied()))
+    }
+
+    fn movable_like(&mut self, solid: &Solid) -> &mut BTreeSet<u32> {
+        let filter = [solid.collider.group, solid.collider.hits];
+        let place = self.movable.iter().position(|(other, _)| *other == filter).unwrap_or_else(|| {
+            self.movable.push((filter, BTreeSet::new()));
+            self.movable.len() - 1
+        });
+        &mut self.movable[place].1
     }
 
     /// The slot of the collider that a piece is of.
@@ -107,12 +130,16 @@ impl Shapes {
             self.removed.extend((!goes_on).then_some(old.id));
             self.filters.traits.remove(index);
             self.terrains.remove(&index);
+            self.movable_like(&old).remove(&index);
             bodies.to_weigh.push(old.owner);
         }
         let Some((solid, figure)) = new.and_then(|solid| solid.figure(tree).map(|figure| (solid, figure))) else {
             return;
         };
         self.filters.traits.insert(index, solid.traits());
+        if solid.kind != BodyKind::Fixed {
+            self.movable_like(&solid).insert(index);
+        }
         if self.filters.admit(solid.collider.group) {
             world.colliders.iter_mut().for_each(|(_, piece)| self.filters.fit(piece));
         }

@@ -1,4 +1,4 @@
-//! Wakes the bodies that a change may matter to. rapier does not, for a shape that is added or replaced.
+//! Makes the solver look again at what a change may matter to. rapier wakes nothing for a shape that is added or replaced.
 
 use rapier2d::prelude::{PhysicsWorld, QueryFilter, RigidBodyHandle};
 
@@ -22,5 +22,13 @@ pub(super) fn wake_around(world: &mut PhysicsWorld, handle: RigidBodyHandle) {
         let collider = &world.colliders[body.colliders()[at]];
         let pose = body.position() * collider.position_wrt_parent().copied().unwrap_or_default();
         wake_area(world, bounds(collider.shape().compute_aabb(&pose)));
+    }
+}
+
+/// Makes the solver work out the bounds and the pairs of a body's pieces again. It reuses them until a piece moves or changes.
+pub(super) fn refresh_pieces(handle: RigidBodyHandle, world: &mut PhysicsWorld) {
+    for &piece in world.bodies[handle].colliders() {
+        let shape = world.colliders[piece].shared_shape().clone();
+        world.colliders[piece].set_shape(shape);
     }
 }

@@ -5,6 +5,7 @@ use rapier2d::prelude::{PhysicsWorld, SpringCoefficients};
 use super::Physics;
 use super::bodies::Bodies;
 use super::convert::{FASTEST, vector};
+use super::fast::FastBodies;
 use super::joints::Joints;
 use super::readings::contact_between;
 use super::shapes::Shapes;
@@ -20,6 +21,7 @@ pub(crate) struct Solver {
     settings: Option<Physics>,
     pub(crate) bodies: Bodies,
     shapes: Shapes,
+    fast: FastBodies,
     pub(crate) joints: Joints,
     pub(crate) touches: Touches,
 }
@@ -36,6 +38,7 @@ impl Solver {
             settings: None,
             bodies: Bodies::default(),
             shapes: Shapes::default(),
+            fast: FastBodies::default(),
             joints,
             touches: Touches::default(),
         }
@@ -51,9 +54,9 @@ impl Solver {
     pub fn step(&mut self, step: Step, changed: &[u32], broken: &mut Vec<NodeId>) {
         let Step { tree, actions, warnings, settings, seconds } = step;
         self.set_up(settings, seconds);
-        let Self { world, bodies, shapes, joints, touches, .. } = self;
+        let Self { world, bodies, shapes, fast, joints, touches, .. } = self;
 
-        bodies.follow_nodes(changed, tree);
+        bodies.follow_nodes(changed, tree, 0.0);
         bodies.take_in(changed, tree, actions, world, warnings);
         shapes.take_in(changed, tree, bodies, world, warnings);
         shapes.removed.drain(..).for_each(|node| touches.end_all_of(node));
@@ -62,17 +65,19 @@ impl Solver {
         shapes.evict(tree, bodies, world);
         bodies.list_awake(world, changed);
         shapes.build_terrain(tree, bodies, world);
+        fast.look_ahead(bodies, shapes, world);
 
         world.step_with_events(&shapes.filters, &());
 
+        fast.catch_escapes(&shapes.filters, world);
         bodies.write_back(tree, world, warnings);
         touches.read(tree, bodies, shapes, world);
         joints.find_broken(world, broken);
     }
 
     /// Takes in what cannot wait for the next step, since the sweep comes first: jumps, and solids that are gone.
-    pub fn follow(&mut self, changed: &[u32], tree: &mut Tree) {
-        self.bodies.follow_nodes(changed, tree);
+    pub fn follow(&mut self, changed: &[u32], tree: &mut Tree, seconds: f32) {
+        self.bodies.follow_nodes(changed, tree, seconds);
         for solid in
             changed.iter().filter_map(|&index| self.shapes.solid(index)).filter(|solid| !solid.is_still_solid(tree))
         {

@@ -3,7 +3,7 @@
 //! The actions run on past the last step, to the end of the frame. A lift that was shown there would be ahead of what
 //! rests on it.
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 
 use super::shown_pose::Pose2;
 use super::{Node, NodeId, Store, Tree};
@@ -13,6 +13,8 @@ struct Held {
     /// At the last step, and the way back from there to the one before.
     pose: Pose2,
     way_back: Pose2,
+    /// How much of its motion the coming step is not to show yet.
+    behind: Pose2,
     is_listed: bool,
 }
 
@@ -35,6 +37,7 @@ impl Tree {
                 id: self.id(index),
                 pose: Pose2::of(self.node(index)),
                 way_back: Pose2::default(),
+                behind: Pose2::default(),
                 is_listed: false,
             };
             self.held.all.insert(index, held);
@@ -83,17 +86,31 @@ impl Tree {
         }
     }
 
+    /// Keeps a held node short of where it is at the end of this step, by a way through the world and by degrees.
+    pub fn hold_back(&mut self, index: u32, way: Vec2, turn: f32) {
+        let parent = self.link(index).parent;
+        let above = if parent == super::NONE { Mat2::IDENTITY } else { self.world(parent).matrix2 };
+        let behind =
+            Pose2 { position: above.inverse() * way, rotation: turn * above.determinant().signum(), scale: Vec2::ZERO };
+        self.list_held(&[index]);
+        if let Some(held) = self.held_mut(index).filter(|_| behind.is_finite()) {
+            held.behind = behind;
+        }
+    }
+
     /// Takes the poses of a step that has just ended.
     pub fn advance_held(&mut self) {
         let mut listed = std::mem::take(&mut self.held.listed);
         self.version += u64::from(!listed.is_empty());
         listed.retain(|&id| {
             let Some(index) = self.index(id) else { return false };
-            let (now, has_jumped) = (Pose2::of(self.node(index)), self.has_jumped_itself(index));
+            let (mut now, has_jumped) = (Pose2::of(self.node(index)), self.has_jumped_itself(index));
             let Some(held) = self.held_mut(index) else { return false };
+            let behind = std::mem::take(&mut held.behind);
+            (now.position, now.rotation) = (now.position - behind.position, now.rotation - behind.rotation);
             held.way_back =
                 Some(held.pose.way_back_from(now)).filter(|way| way.is_finite() && !has_jumped).unwrap_or_default();
-            (held.pose, held.is_listed) = (now, held.way_back != Pose2::default());
+            (held.pose, held.is_listed) = (now, held.way_back != Pose2::default() || behind != Pose2::default());
             held.is_listed
         });
         self.held.listed = listed;
