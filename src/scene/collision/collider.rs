@@ -129,8 +129,10 @@ const _: () = assert!(size_of::<Collider>() == 48);
 impl Part for Collider {
     fn __hooks() -> Hooks<Self> {
         Hooks::data()
-            .describe(|Self { hitbox, group, hits, enabled, .. }| {
-                format!("Collider({hitbox:?}, {group:?}, hits {hits:?}{})", if *enabled { "" } else { ", disabled" })
+            .describe(|&Self { hitbox, group, hits, enabled, sensor, one_way, .. }| {
+                let notes = [(sensor, ", sensor"), (one_way, ", one-way"), (!enabled, ", disabled")];
+                let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+                format!("Collider({hitbox:?}, {group:?}, hits {hits:?}{notes})")
             })
             .on_presence_changed(|tree, index, is_present| {
                 if is_present {

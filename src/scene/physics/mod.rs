@@ -1,8 +1,8 @@
 //! Rigid bodies and joints. This is the home of rapier.
 //!
 //! The tree is what the game sees, and the solver mirrors it. Before a step, `bodies`, `shapes`, `terrain` and `joints`
-//! take in what has changed, in order of slot. After it, `bodies` writes the poses back, and `touches` turns the
-//! solver's pairs into contacts.
+//! take in what has changed, in order of slot, and `fast` looks ahead for what would pass through something. After it,
+//! `bodies` writes the poses back, and `touches` turns the solver's pairs into contacts.
 
 mod bodies;
 mod convert;

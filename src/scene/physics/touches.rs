@@ -18,8 +18,6 @@ use crate::scene::tree::{NodeId, Store, Tree};
 /// Meters. A contact begins this deep without an impulse, and ends this far apart.
 const DEEP: f64 = 0.005;
 const APART: f64 = 0.02;
-/// How many pairs are fetched together.
-const BATCH: usize = 32;
 
 /// Two colliders that the solver has within reach of each other: the owner's slot in the high half, then the other's, and
 /// in the lowest bit whether they are only near, which keeps a contact and does not begin one.
@@ -131,13 +129,9 @@ impl Touches {
         near.clear();
         // Going through all the pairs in order of memory is several times as fast, for each, as going from body to body.
         if 8 * self.awake.len() > world.colliders.len() {
-            let mut ahead = world.narrow_phase.contact_pairs();
-            for (number, pair) in world.narrow_phase.contact_pairs().enumerate() {
-                if number % BATCH == 0 {
-                    prefetch(ahead.by_ref().take(BATCH));
-                }
-                near.extend(self.nearness(pair, shapes, world).map(|nearness| nearness.0));
-            }
+            near.extend(
+                world.narrow_phase.contact_pairs().filter_map(|pair| Some(self.nearness(pair, shapes, world)?.0)),
+            );
         } else {
             let pairs = self
                 .awake
@@ -217,14 +211,6 @@ impl Touches {
         }
         self.owned.insert(index, contacts);
     }
-}
-
-/// Manifolds are anywhere in memory. Reading a few words of each, with no branch on them, lets the cache misses overlap.
-fn prefetch<'a>(pairs: impl Iterator<Item = &'a ContactPair>) {
-    let manifolds = pairs.filter_map(|pair| pair.manifolds().first());
-    std::hint::black_box(
-        manifolds.fold(0, |sum, manifold| sum ^ manifold.points.len() ^ manifold.data.solver_contacts.len()),
-    );
 }
 
 fn ending(mut contact: Contact) -> ContactEvent {
