@@ -115,7 +115,7 @@ impl Scene {
     /// Call once the solver's writes have been swept. They are no news to it.
     pub(crate) fn pass_over_solved(&mut self) {
         if let Some(simulation) = &self.simulation {
-            self.collisions.mark_solved(simulation.solver.bodies.written());
+            self.collisions.mark_solved(simulation.solver.bodies.written(&self.tree));
         }
     }
 

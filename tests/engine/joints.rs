@@ -144,3 +144,14 @@ fn a_slow_motor_does_not_go_to_sleep() {
     game.seconds(10.0);
     assert_within(game.scene()[dial].rotation, 10.0, 0.1);
 }
+
+#[test]
+fn a_body_under_a_joint_s_node_leaves_the_simulation_when_that_breaks() {
+    let mut game = &mut game();
+    game.add(floor());
+    let (root, load) = (game.scene().root(), game.add(crate_of(Body::dynamic()).at((500.0, 500.0))));
+    game.add(Joint::weld(root, load).breaks_at(1.0).child(crate_of(Body::dynamic()).at((0.0, 16.0))));
+    let ball = game.add(ball_of(Body::dynamic()).at((0.0, 100.0)));
+    game.seconds(1.0);
+    assert_near(game.at(ball), (0.0, 5.0), 0.3);
+}

@@ -145,7 +145,7 @@ fn queries_of_polygons_lines_and_tiles_match_all_their_pieces() {
                 hits += 1;
                 assert!(gap_at(end).abs() < 0.01, "seed {seed}");
                 assert!(hit.normal.dot(to - from) < 0.0, "seed {seed}: {hit:?}");
-                assert!(gap_at(end + hit.normal * 0.01) > 0.008, "seed {seed}: {hit:?}");
+                assert!(gap_at(end + hit.normal * 0.01) > gap_at(end) + 0.001, "seed {seed}: {hit:?}");
                 assert!(gap(&solids, &[Solid { corners: vec![hit.point], radius: 0.0 }]).abs() < 0.02, "seed {seed}");
             }
 

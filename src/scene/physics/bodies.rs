@@ -71,9 +71,10 @@ impl Bodies {
         }
     }
 
-    /// The slots of the dynamic bodies that the last step wrote.
-    pub fn written(&self) -> impl Iterator<Item = u32> {
-        self.awake.iter().copied().filter(|&index| self.get(index).is_some_and(BodyEntry::is_dynamic))
+    /// The slots of the dynamic bodies that the last step wrote, but for those that have been removed since.
+    pub fn written(&self, tree: &Tree) -> impl Iterator<Item = u32> {
+        let entries = self.awake.iter().filter_map(|&index| self.get(index));
+        entries.filter(|entry| entry.is_dynamic()).filter_map(|entry| tree.index(entry.id))
     }
 
     /// Takes in what the game has done to the nodes of bodies. A dynamic body that has been written jumps, and one whose
