@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::Vec2;
 
 use super::cache::Asset;
 use crate::base::color::Color;
@@ -200,14 +200,7 @@ impl PlacedObject {
 
 /// The shapes of an object's tile, where [`sprite`] shows them.
 fn tile_shapes(area: Rect, tile: Tile, info: &TileInfo) -> TileShapes {
-    let (mut matrix, mut center) = (Mat2::from_diagonal(area.size() / info.image.size()), area.center());
-    if tile.flip_diagonal {
-        matrix = Mat2::from_cols(Vec2::NEG_Y, Vec2::NEG_X) * matrix;
-        center = area.min + Vec2::new(area.size().y, area.size().x) / 2.0;
-    }
-    matrix = Mat2::from_diagonal(1.0 - 2.0 * Vec2::new(tile.flip_x.into(), tile.flip_y.into())) * matrix;
-    let to_node = Affine2::from_mat2_translation(matrix, center - matrix * info.image.size() / 2.0);
-    TileShapes { shapes: info.shapes.clone(), to_node }
+    TileShapes { shapes: info.shapes.clone(), to_node: info.picture_to_area(tile, area, false, false).as_affine2() }
 }
 
 fn sprite(area: Rect, tile: Tile, info: &TileInfo, filter: Filter) -> NodeBuilder {

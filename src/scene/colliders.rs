@@ -107,8 +107,7 @@ impl Scene {
             return Some(parting);
         }
         let tree = &self.tree;
-        let collider = |id| tree.parts.get::<Collider>(tree.index(id)?);
-        let is_active = |id| tree.is_unchanged() || collider(id).is_some_and(|collider| collider.enabled);
+        let is_active = |id| tree.is_unchanged() || Collider::is_active(tree, id);
         self.collisions.next_event(is_active).or_else(|| self.next_solver_event())
     }
 }

@@ -134,10 +134,7 @@ impl Scene {
     }
 
     pub(super) fn next_solver_event(&mut self) -> Option<ContactEvent> {
-        let tree = &self.tree;
-        let is_active =
-            |id| tree.index(id).and_then(|index| tree.parts.get::<Collider>(index)).is_some_and(|it| it.enabled);
-        self.simulation.as_mut()?.solver.touches.next_event(is_active)
+        self.simulation.as_mut()?.solver.touches.next_event(|id| Collider::is_active(&self.tree, id))
     }
 
     /// The two ends of a joint in the world, as of the last step.

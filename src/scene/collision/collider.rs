@@ -5,7 +5,7 @@ use std::ops::{BitOr, Not};
 
 use glam::Vec2;
 
-use crate::scene::tree::{Hooks, Part, ones};
+use crate::scene::tree::{Hooks, NodeId, Part, Tree, ones};
 
 /// What is one-way stops things only where its normal has more than this along its up.
 pub(crate) const LEAST_TOP: f64 = 0.25;
@@ -212,6 +212,11 @@ impl Collider {
     #[must_use]
     pub const fn one_way(self, one_way: bool) -> Self {
         Self { one_way, ..self }
+    }
+
+    /// Whether a node is still there, with a collider that is enabled.
+    pub(crate) fn is_active(tree: &Tree, id: NodeId) -> bool {
+        tree.index(id).and_then(|index| tree.parts.get::<Self>(index)).is_some_and(|collider| collider.enabled)
     }
 
     /// Whether either hits the other.

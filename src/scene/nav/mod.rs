@@ -58,7 +58,8 @@ impl Scene {
         Some(path)
     }
 
-    /// The way from a point of the world to a node that has a [`FlowField`], unless there is none.
+    /// The way from a point of the world to a node that has a [`FlowField`], unless there is none. From off the grid,
+    /// it leads to the nearest cell at the edge, if that has a way.
     pub fn flow(&mut self, goal: NodeId, from: impl Into<Vec2>) -> Option<Flow> {
         self.read_flow(goal, |reader| reader.at(from.into().as_dvec2()))
     }

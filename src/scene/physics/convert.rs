@@ -3,6 +3,7 @@
 use glam::{DAffine2, DMat2, DVec2};
 use rapier2d::math::{Pose, Rotation, Vector};
 use rapier2d::parry::bounding_volume::Aabb;
+use rapier2d::prelude::{Collider, RigidBody};
 
 use crate::base::geometry::Bounds;
 
@@ -29,6 +30,11 @@ pub(super) fn aabb(bounds: Bounds) -> Aabb {
 
 pub(super) fn bounds(aabb: Aabb) -> Bounds {
     Bounds { min: point(aabb.mins), max: point(aabb.maxs) }
+}
+
+/// Around a piece, where its body's pose now is. rapier's own are as of the last step.
+pub(super) fn bounds_of(body: &RigidBody, piece: &Collider) -> Aabb {
+    piece.shape().compute_aabb(&(body.position() * piece.position_wrt_parent().copied().unwrap_or_default()))
 }
 
 /// A place and an angle in the world.

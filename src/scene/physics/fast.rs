@@ -9,7 +9,7 @@ use rapier2d::parry::query::{NonlinearRigidMotion, cast_shapes_nonlinear};
 use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld, QueryFilter, Ray, RigidBody, RigidBodyHandle, Vector};
 
 use super::bodies::Bodies;
-use super::convert::LARGEST;
+use super::convert::{LARGEST, bounds_of};
 use super::entry::BodyEntry;
 use super::filters::{Filters, ONE_WAY};
 use super::shapes::Shapes;
@@ -21,13 +21,14 @@ const PREDICTION: f32 = 0.02;
 const MOST_PREDICTION: f32 = 1.0;
 /// Radians a step.
 const FAST_SPIN: f32 = 0.1;
+/// Up to this many possible targets are looked at one by one, without asking the broad phase.
 const FEW: usize = 16;
 
 #[derive(Default)]
 pub(super) struct FastBodies {
     /// Those that have speculative contacts in this step, each with whether they go by its velocity.
     speculating: Vec<(RigidBodyHandle, bool)>,
-    /// The pieces that will move by more than their thickness, each with where its middle was.
+    /// The convex pieces of the dynamic bodies that are fast for their thickness, each with where its middle was.
     launched: Vec<(ColliderHandle, Vector)>,
     /// The buffer of `find_meetings`: the slots of the bodies that one piece may meet.
     targets: Vec<u32>,
@@ -96,10 +97,6 @@ impl<'a> Course<'a> {
         );
         matches!(hit, Ok(Some(hit)) if hit.time_of_impact > 0.0)
     }
-}
-
-fn bounds_of(body: &RigidBody, piece: &Collider) -> Aabb {
-    piece.shape().compute_aabb(&(body.position() * piece.position_wrt_parent().copied().unwrap_or_default()))
 }
 
 /// Whether neither of two bodies that are not fixed may pass through the other.

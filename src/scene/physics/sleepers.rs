@@ -2,7 +2,7 @@
 
 use rapier2d::prelude::{PhysicsWorld, QueryFilter, RigidBodyHandle};
 
-use super::convert::{aabb, bounds};
+use super::convert::{aabb, bounds, bounds_of};
 use crate::base::geometry::Bounds;
 
 /// Wakes the dynamic bodies in an area of the world, as of the last step.
@@ -19,9 +19,7 @@ pub(super) fn wake_area(world: &mut PhysicsWorld, area: Bounds) {
 pub(super) fn wake_around(world: &mut PhysicsWorld, handle: RigidBodyHandle) {
     for at in 0..world.bodies[handle].colliders().len() {
         let body = &world.bodies[handle];
-        let collider = &world.colliders[body.colliders()[at]];
-        let pose = body.position() * collider.position_wrt_parent().copied().unwrap_or_default();
-        wake_area(world, bounds(collider.shape().compute_aabb(&pose)));
+        wake_area(world, bounds(bounds_of(body, &world.colliders[body.colliders()[at]])));
     }
 }
 

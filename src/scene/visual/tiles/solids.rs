@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::{Affine2, DAffine2, DMat2, DVec2, IVec2};
 
 use super::{Palette, Tile, TileInfo, TileLayer};
-use crate::base::geometry::{Bounds, Grid, Orientation, Outline, sin_cos};
+use crate::base::geometry::{Bounds, Grid, Orientation, Outline, Rect, sin_cos};
 use crate::base::properties::Properties;
 
 /// Edges that are this near to another solid, in points, are taken to be shared with it.
@@ -112,22 +112,31 @@ impl TileSolids {
 /// From the bottom-left corner of a tile's picture to the foot of its cell, as the tile is drawn.
 fn picture_to_cell(grid: &Grid, info: &TileInfo, tile: Tile) -> DAffine2 {
     let turns = matches!(grid.orientation, Orientation::Staggered { hexagonal: true, .. });
-    let (picture, area) = (info.image.size().as_dvec2(), Bounds::from(info.area));
-    let mut matrix = DMat2::from_diagonal(area.size() / picture);
-    let mut middle = area.center();
-    if tile.flip_diagonal && !turns {
-        matrix = DMat2::from_cols(DVec2::NEG_Y, DVec2::NEG_X) * matrix;
-        if !info.is_centered {
-            middle = area.min + DVec2::new(area.size().y, area.size().x) / 2.0;
+    info.picture_to_area(tile, info.area, info.is_centered, turns)
+}
+
+impl TileInfo {
+    /// From the bottom-left corner of its picture to where that is drawn in an area, with a tile's flips. A picture that is
+    /// flipped in its diagonal keeps its middle if it `is_centered`, and otherwise its bottom-left corner. On hexagons,
+    /// which is what `turns` means, that flip is a turn instead.
+    pub(crate) fn picture_to_area(&self, tile: Tile, area: Rect, is_centered: bool, turns: bool) -> DAffine2 {
+        let (picture, area) = (self.image.size().as_dvec2(), Bounds::from(area));
+        let mut matrix = DMat2::from_diagonal(area.size() / picture);
+        let mut middle = area.center();
+        if tile.flip_diagonal && !turns {
+            matrix = DMat2::from_cols(DVec2::NEG_Y, DVec2::NEG_X) * matrix;
+            if !is_centered {
+                middle = area.min + DVec2::new(area.size().y, area.size().x) / 2.0;
+            }
         }
+        let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
+        matrix = DMat2::from_diagonal(DVec2::new(sign(tile.flip_x), sign(tile.flip_y))) * matrix;
+        if turns {
+            let (sin, cos) = sin_cos(60.0 * f32::from(tile.flip_diagonal) + 120.0 * f32::from(tile.turned));
+            matrix = DMat2::from_cols_array(&[cos, -sin, sin, cos].map(f64::from)) * matrix;
+        }
+        DAffine2::from_mat2_translation(matrix, middle - matrix * picture / 2.0)
     }
-    let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
-    matrix = DMat2::from_diagonal(DVec2::new(sign(tile.flip_x), sign(tile.flip_y))) * matrix;
-    if turns {
-        let (sin, cos) = sin_cos(60.0 * f32::from(tile.flip_diagonal) + 120.0 * f32::from(tile.turned));
-        matrix = DMat2::from_cols_array(&[cos, -sin, sin, cos].map(f64::from)) * matrix;
-    }
-    DAffine2::from_mat2_translation(matrix, middle - matrix * picture / 2.0)
 }
 
 impl Palette {
