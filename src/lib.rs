@@ -94,7 +94,7 @@ pub use host::App;
 #[doc(hidden)]
 pub use host::headless::internals;
 pub use host::headless::{Headless, Screenshot};
-pub use input::{Button, Control, Input, Key, Pad, Pointer, Touch};
+pub use input::{Bindings, Button, Control, Input, Key, Pad, Pointer, Touch};
 #[cfg(feature = "save")]
 pub use saves::Saves;
 pub use scene::action::vocabulary::*;

@@ -15,6 +15,8 @@ pub(crate) mod properties;
 pub(crate) mod radix_sort;
 pub(crate) mod random;
 pub(crate) mod report;
+#[cfg(feature = "save")]
+mod saved;
 pub(crate) mod serial;
 pub(crate) mod state_hash;
 pub(crate) mod type_map;

@@ -16,7 +16,7 @@ pub(crate) fn mix(bits: u64) -> u64 {
 /// Random numbers for games. A seed gives the same ones on every platform, and in every release. Not for secrets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Random {
-    state: u64,
+    pub(super) state: u64,
 }
 
 impl Random {

@@ -1,6 +1,7 @@
 //! What a game is given, what it implements, and the actions that call back into it.
 
 mod actions;
+mod awaited;
 mod debug;
 pub(crate) mod director;
 mod display;

@@ -1,13 +1,29 @@
 //! Names for what the player can do, and the buttons that do it.
 
+use std::collections::BTreeMap;
+
 use super::{Button, Input, Key, Pad, Pointer};
 
-#[derive(Debug)]
-pub(super) struct Binding {
-    name: String,
-    button: Button,
-    /// -1 for the negative end of an axis.
-    weight: f32,
+/// Every name and its buttons, axes included, to [save](crate::Saves) or to go back to. [`Input::all_bindings`] gives
+/// them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bindings(BTreeMap<String, Vec<Binding>>);
+
+/// A button, and its weight: -1 for the negative end of an axis, and otherwise 1. It is saved as this pair.
+type Binding = (Button, i8);
+
+#[cfg(feature = "save")]
+impl serde::Serialize for Bindings {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+#[cfg(feature = "save")]
+impl<'de> serde::Deserialize<'de> for Bindings {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BTreeMap::deserialize(deserializer).map(Self)
+    }
 }
 
 mod sealed {
@@ -62,29 +78,73 @@ impl<T: Sealed> Sealed for (T, u8) {
 impl Input {
     /// Adds a button to those that a name stands for. A name that has none is never held.
     pub fn bind(&mut self, name: &str, button: impl Into<Button>) -> &mut Self {
-        self.add_binding(name, button.into(), 1.0)
+        self.add_binding(name, button.into(), 1)
     }
 
     /// Adds a pair of buttons that pull a name's [`value`](Self::value) to -1 and to 1.
     pub fn bind_axis(&mut self, name: &str, negative: impl Into<Button>, positive: impl Into<Button>) -> &mut Self {
-        self.add_binding(name, negative.into(), -1.0).add_binding(name, positive.into(), 1.0)
+        self.add_binding(name, negative.into(), -1).add_binding(name, positive.into(), 1)
     }
 
     /// Takes all of a name's buttons away.
     pub fn unbind(&mut self, name: &str) -> &mut Self {
-        self.bindings.retain(|binding| binding.name != name);
+        if let Some(buttons) = self.bindings.0.get_mut(name) {
+            buttons.clear();
+        }
+        self
+    }
+
+    /// Takes one of a name's buttons away.
+    pub fn unbind_button(&mut self, name: &str, button: impl Into<Button>) -> &mut Self {
+        let button = button.into();
+        if let Some(buttons) = self.bindings.0.get_mut(name) {
+            buttons.retain(|&(other, _)| other != button);
+        }
+        self
+    }
+
+    /// Puts a button in the place of one of a name's, and at the same end of an axis. If the name has the new one too,
+    /// the two change places. If it lacks the old one, the new one is added.
+    pub fn rebind(&mut self, name: &str, old: impl Into<Button>, new: impl Into<Button>) -> &mut Self {
+        let (old, new) = (old.into(), new.into());
+        if !self.bindings(name).any(|button| button == old) {
+            return if self.bindings(name).any(|button| button == new) { self } else { self.bind(name, new) };
+        }
+        for (button, _) in self.bindings.0.get_mut(name).into_iter().flatten() {
+            if *button == old {
+                *button = new;
+            } else if *button == new {
+                *button = old;
+            }
+        }
         self
     }
 
     /// The buttons of a name, in the order of binding.
     pub fn bindings(&self, name: &str) -> impl Iterator<Item = Button> {
-        self.bindings.iter().filter(move |binding| binding.name == name).map(|binding| binding.button)
+        self.bindings.0.get(name).into_iter().flatten().map(|&(button, _)| button)
     }
 
-    fn add_binding(&mut self, name: &str, button: Button, weight: f32) -> &mut Self {
-        match self.bindings.iter_mut().find(|binding| binding.name == name && binding.button == button) {
-            Some(binding) => binding.weight = weight,
-            None => self.bindings.push(Binding { name: name.into(), button, weight }),
+    /// A copy of every name's buttons.
+    pub fn all_bindings(&self) -> Bindings {
+        self.bindings.clone()
+    }
+
+    /// Gives each name in a copy the buttons that it had then. Other names keep theirs, so one that a later version of a
+    /// game has added outlasts an older save.
+    pub fn restore_bindings(&mut self, bindings: &Bindings) -> &mut Self {
+        self.bindings.0.extend(bindings.0.clone());
+        self
+    }
+
+    fn add_binding(&mut self, name: &str, button: Button, weight: i8) -> &mut Self {
+        let Some(buttons) = self.bindings.0.get_mut(name) else {
+            self.bindings.0.insert(name.into(), vec![(button, weight)]);
+            return self;
+        };
+        match buttons.iter_mut().find(|(other, _)| *other == button) {
+            Some((_, known)) => *known = weight,
+            None => buttons.push((button, weight)),
         }
         self
     }
@@ -94,11 +154,10 @@ impl Input {
         match control.which() {
             Which::Button(_, Some(only)) | Which::Name(_, Some(only)) if only != pad => 0.0,
             Which::Button(wanted, _) => f32::from(wanted == button),
-            Which::Name(name, _) => self
-                .bindings
-                .iter()
-                .find(|binding| binding.button == button && binding.name == name)
-                .map_or(0.0, |binding| binding.weight),
+            Which::Name(name, _) => {
+                let found = self.bindings.0.get(name).into_iter().flatten().find(|(other, _)| *other == button);
+                found.map_or(0.0, |&(_, weight)| weight.signum().into())
+            }
         }
     }
 

@@ -4,16 +4,18 @@ mod bindings;
 mod button;
 pub(crate) mod replay;
 mod touch;
+pub(crate) mod typing;
 
-pub use bindings::Control;
+pub use bindings::{Bindings, Control};
 pub(crate) use button::with_keys;
 pub use button::{Button, Key, Pad, Pointer};
 use glam::{UVec2, Vec2};
 pub(crate) use touch::MOUSE;
 pub use touch::Touch;
+use typing::{Typed, Typing};
 
 /// Something that the player did. Positions are in design points.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Event {
     Button {
         button: Button,
@@ -34,12 +36,24 @@ pub(crate) enum Event {
     FocusLost,
     /// In pixels.
     Resize(UVec2),
+    /// The mouse is no longer over the window.
+    PointerLeft,
+    Paste(String),
+    /// An input method's unfinished text, and the byte of it that its caret is at. Empty text ends that.
+    Compose(String, usize),
+    /// A gamepad, by its number, has been connected or not.
+    Gamepad(u8, bool),
 }
 
 impl Event {
     /// A button goes all the way down, or up.
     pub fn button(button: impl Into<Button>, is_down: bool) -> Self {
         Self::Button { button: button.into(), value: is_down.into(), gamepad: 0 }
+    }
+
+    /// Pastes as much of some text as a field could hold.
+    pub fn paste(text: &str) -> Self {
+        Self::Paste(text[..text.floor_char_boundary(typing::MOST_TEXT)].into())
     }
 }
 
@@ -61,6 +75,8 @@ struct News {
     repeated: Vec<Key>,
     wheel: Vec2,
     text: String,
+    /// Gamepads that have been connected, or not.
+    gamepads: Vec<(u8, bool)>,
 }
 
 impl News {
@@ -69,6 +85,7 @@ impl News {
         self.released.clear();
         self.repeated.clear();
         self.text.clear();
+        self.gamepads.clear();
         self.wheel = Vec2::ZERO;
     }
 }
@@ -99,7 +116,14 @@ pub struct Input {
     pub(crate) touches: Vec<Touch>,
     /// The same for fixed steps, in which the two change places.
     step_touches: Vec<Touch>,
-    bindings: Vec<bindings::Binding>,
+    bindings: Bindings,
+    /// In order.
+    gamepads: Vec<u8>,
+    /// Whether `pointer` is a mouse that is over the window.
+    is_hovering: bool,
+    /// Whether the interface was last worked by keys or a gamepad, and not by a pointer.
+    pub(crate) is_steering: bool,
+    pub(crate) typing: Typing,
 }
 
 impl Input {
@@ -112,7 +136,11 @@ impl Input {
             pointer: None,
             touches: Vec::new(),
             step_touches: Vec::new(),
-            bindings: Vec::new(),
+            bindings: Bindings::default(),
+            gamepads: Vec::new(),
+            is_hovering: false,
+            is_steering: false,
+            typing: Typing::default(),
         }
     }
 
@@ -131,7 +159,7 @@ impl Input {
         self.news.released.iter().any(|&(button, pad)| self.is(control, button, pad))
     }
 
-    /// Whether a key was pressed, or the system repeated it: for Backspace in a text field.
+    /// Whether a key was pressed, or the system repeated it.
     pub fn repeated(&self, key: Key) -> bool {
         self.pressed(key) || self.news.repeated.contains(&key)
     }
@@ -147,7 +175,8 @@ impl Input {
         least + most
     }
 
-    /// The first button that went down since the last frame: for "press any key", and for rebinding.
+    /// The first button that went down since the last frame, of those that no widget has handled. For rebinding there is
+    /// [`Context::wait_for_button`](crate::Context::wait_for_button).
     pub fn first_pressed(&self) -> Option<Button> {
         self.news.pressed.first().map(|&(button, _)| button)
     }
@@ -169,6 +198,35 @@ impl Input {
         Vec2::new(x, y).clamp_length_max(1.0)
     }
 
+    /// Where four buttons or names point, in the order left, right, down and up. It is no longer than 1.
+    ///
+    /// ```
+    /// # use multiplane::prelude::*;
+    /// # fn update(cx: &mut Context) {
+    /// let first = cx.input.vector([Key::A, Key::D, Key::S, Key::W]);
+    /// let second = cx.input.vector(["left 2", "right 2", "down 2", "up 2"]);
+    /// # }
+    /// ```
+    pub fn vector(&self, controls: [impl Control; 4]) -> Vec2 {
+        let [left, right, down, up] = controls.map(|control| self.value(control));
+        Vec2::new(right - left, up - down).clamp_length_max(1.0)
+    }
+
+    /// The numbers of the gamepads that are connected, from the lowest. One that leaves hands its number to the next to come.
+    pub fn gamepads(&self) -> impl Iterator<Item = u8> {
+        self.gamepads.iter().copied()
+    }
+
+    /// The gamepads that have been connected since the last frame. Those that were there from the start are in the first.
+    pub fn connected(&self) -> impl Iterator<Item = u8> {
+        self.news.gamepads.iter().filter(|(_, is_connected)| *is_connected).map(|&(number, _)| number)
+    }
+
+    /// The gamepads that have gone since the last frame. Their buttons have been released.
+    pub fn disconnected(&self) -> impl Iterator<Item = u8> {
+        self.news.gamepads.iter().filter(|(_, is_connected)| !is_connected).map(|&(number, _)| number)
+    }
+
     /// Where the mouse or the first finger last was, in design points from the bottom-left of the screen; `None` until
     /// either has been over the window. [`Camera::to_world`](crate::Camera::to_world) finds it in the world.
     pub fn pointer(&self) -> Option<Vec2> {
@@ -188,11 +246,37 @@ impl Input {
     /// Hides a button from the rest of the game until it is next pressed.
     pub fn consume(&mut self, button: impl Into<Button>) {
         let button = button.into();
-        self.down.iter_mut().filter(|down| down.button == button).for_each(|down| down.consumed = true);
+        self.consume_where(|other| other == button);
+    }
+
+    fn consume_where(&mut self, is_taken: impl Fn(Button) -> bool) {
+        self.down.iter_mut().filter(|down| is_taken(down.button)).for_each(|down| down.consumed = true);
         for news in [&mut self.news, &mut self.aside, &mut self.backlog] {
-            news.pressed.retain(|&(other, _)| other != button);
-            news.released.retain(|&(other, _)| other != button);
+            news.pressed.retain(|&(button, _)| !is_taken(button));
+            news.released.retain(|&(button, _)| !is_taken(button));
         }
+    }
+
+    /// Hides this frame's turn of the wheel from the rest of the game.
+    pub(crate) fn consume_wheel(&mut self) {
+        self.backlog.wheel -= std::mem::take(&mut self.news.wheel);
+    }
+
+    /// Takes the first button that went down since the last frame, with all that came of pressing it.
+    pub(crate) fn take_first_pressed(&mut self) -> Option<Button> {
+        let button = self.first_pressed()?;
+        self.consume(button);
+        self.consume_text();
+        self.typing.end_frame();
+        if button == Pointer::Primary.into() {
+            self.touches.iter_mut().filter(|touch| touch.began).for_each(|touch| touch.consumed = true);
+        }
+        Some(button)
+    }
+
+    /// Where the mouse is, unless it has left the window or a finger has been used since it moved.
+    pub(crate) fn mouse(&self) -> Option<Vec2> {
+        self.pointer.filter(|_| self.is_hovering)
     }
 
     /// Whether a button is down, consumed or not.
@@ -206,16 +290,24 @@ impl Input {
                 if button == Pointer::Primary.into() && self.pointer.is_some() {
                     self.touch(MOUSE, self.pointer.filter(|_| value > 0.0));
                 }
+                if let (Button::Key(key), false, true) = (button, self.is_down(button), value > 0.5) {
+                    self.type_key(key);
+                }
                 self.set(button, value, pad);
             }
+            Event::PointerLeft => self.is_hovering = false,
             Event::PointerMove(position) => {
+                self.is_hovering = true;
                 self.pointer = Some(position);
                 self.touches
                     .iter_mut()
                     .filter(|touch| touch.id == MOUSE && !touch.ended)
                     .for_each(|touch| touch.position = position);
             }
-            Event::Touch(id, position) => self.touch(id, position),
+            Event::Touch(id, position) => {
+                self.is_hovering = false;
+                self.touch(id, position);
+            }
             Event::CancelTouch(id) => {
                 self.touches
                     .iter_mut()
@@ -223,9 +315,18 @@ impl Input {
                     .for_each(|touch| touch.cancelled = true);
                 self.touch(id, None);
             }
-            Event::Repeat(key) => self.tell(|news| news.repeated.push(key)),
+            Event::Repeat(key) => {
+                self.type_key(key);
+                self.tell(|news| news.repeated.push(key));
+            }
             Event::Wheel(turn) => self.tell(|news| news.wheel += turn),
-            Event::Text(letter) if !letter.is_control() => self.tell(|news| news.text.push(letter)),
+            Event::Text(letter) if !letter.is_control() => {
+                self.type_letter(letter);
+                self.tell(|news| news.text.push(letter));
+            }
+            Event::Paste(text) => self.typing.queue.push(Typed::Paste(text)),
+            Event::Compose(text, caret) => self.typing.queue.push(Typed::Compose(text, caret)),
+            Event::Gamepad(number, is_connected) => self.connect(number, is_connected),
             Event::FocusLost => {
                 while let Some(&Down { button, pad, .. }) = self.down.first() {
                     self.set(button, 0.0, pad);
@@ -233,6 +334,19 @@ impl Input {
                 self.touches.iter_mut().for_each(|touch| (touch.ended, touch.cancelled) = (true, true));
             }
             Event::Text(_) | Event::Resize(_) => {}
+        }
+    }
+
+    fn connect(&mut self, number: u8, is_connected: bool) {
+        match (self.gamepads.binary_search(&number), is_connected) {
+            (Err(at), true) => self.gamepads.insert(at, number),
+            (Ok(at), false) => _ = self.gamepads.remove(at),
+            _ => return,
+        }
+        self.tell(|news| news.gamepads.push((number, is_connected)));
+        let is_left_down = |down: &&Down| !is_connected && down.pad == number && matches!(down.button, Button::Pad(_));
+        while let Some(&Down { button, .. }) = self.down.iter().find(is_left_down) {
+            self.set(button, 0.0, number);
         }
     }
 
@@ -273,6 +387,7 @@ impl Input {
         }
         std::mem::swap(&mut news.repeated, &mut backlog.repeated);
         std::mem::swap(&mut news.text, &mut backlog.text);
+        std::mem::swap(&mut news.gamepads, &mut backlog.gamepads);
         news.wheel = std::mem::take(&mut backlog.wheel);
     }
 
@@ -291,6 +406,7 @@ impl Input {
 
     pub(crate) fn end_frame(&mut self) {
         self.news.clear();
+        self.typing.end_frame();
         self.pass_touches_on();
         touch::age(&mut self.touches);
     }

@@ -61,6 +61,14 @@ impl Input {
         self.touches.iter().filter(|touch| touch.id != MOUSE && !touch.consumed)
     }
 
+    /// Hides a touch, given by its place in the list, from the rest of the game.
+    pub(crate) fn consume_touch(&mut self, at: usize) {
+        self.touches[at].consumed = true;
+        if self.touches[at].is_pointer {
+            self.consume(Pointer::Primary);
+        }
+    }
+
     pub(super) fn touch(&mut self, id: u64, position: Option<Vec2>) {
         let is_pointer = id == MOUSE || self.touches.iter().all(|touch| touch.ended);
         let touch = match (self.touches.iter_mut().find(|touch| touch.id == id && !touch.ended), position) {

@@ -104,7 +104,7 @@ fn a_cut_damaged_or_foreign_recording_is_refused() -> GameResult {
         .map(|length| (whole[..length].to_owned(), "is cut short"));
     let others = [
         (whole.replace("frame 0.01", "frame 0.02"), "is damaged"),
-        (whole.replacen(" 1 ", " 2 ", 1), "is in format 2, from a later version"),
+        (whole.replacen(" 2 ", " 3 ", 1), "is in format 3, from a later version"),
         ("Dear diary".into(), "is not a multiplane recording"),
         (other, "not of \"Replayed\""),
     ];

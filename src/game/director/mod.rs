@@ -98,7 +98,7 @@ impl Director {
     /// Takes in something that the player did.
     pub fn apply(&mut self, event: Event) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.event(event);
+            recorder.event(event.clone());
         }
         if let Event::Resize(pixels) = event {
             self.cx.display.pixels = pixels.max(glam::UVec2::ONE);
@@ -143,7 +143,11 @@ impl Director {
         for stage in FrameStage::ALL.into_iter().skip_while(|&stage| stage != first) {
             match stage {
                 FrameStage::Transition => self.step_transition(dt),
-                FrameStage::Widgets => self.step_widgets(dt),
+                FrameStage::Widgets => {
+                    let awaited = as_teleports(&mut self.cx, |cx| cx.deliver_awaited_button(&mut self.running));
+                    self.keep(awaited);
+                    self.step_widgets(dt);
+                }
                 FrameStage::FixedSteps => {
                     game_dt = (dt * self.cx.scene.actions.node_rate(ROOT, &self.cx.scene.tree)).min(f32::MAX);
                     played = self.step_fixed(dt, game_dt);

@@ -111,6 +111,9 @@ impl Headless {
     /// Puts a button down, until it is released.
     pub fn press(&mut self, button: impl Into<Button>) {
         self.director.apply(Event::button(button, true));
+        if self.director.cx.input.typing.take_paste_request() {
+            self.director.apply(Event::paste(self.clipboard()));
+        }
     }
 
     /// Lets a button up.
@@ -123,6 +126,16 @@ impl Headless {
         self.director.apply(Event::Button { button: button.into(), value, gamepad });
     }
 
+    /// Plugs in the gamepad of some number.
+    pub fn connect_pad(&mut self, gamepad: u8) {
+        self.director.apply(Event::Gamepad(gamepad, true));
+    }
+
+    /// Unplugs a gamepad that was [connected](Self::connect_pad).
+    pub fn disconnect_pad(&mut self, gamepad: u8) {
+        self.director.apply(Event::Gamepad(gamepad, false));
+    }
+
     /// Presses and releases a button, both before the next frame.
     pub fn tap(&mut self, button: impl Into<Button>) {
         let button = button.into();
@@ -133,6 +146,11 @@ impl Headless {
     /// Moves the pointer to a place in design points.
     pub fn move_pointer(&mut self, position: impl Into<Vec2>) {
         self.director.apply(Event::PointerMove(position.into()));
+    }
+
+    /// Takes the mouse out of the window.
+    pub fn leave_window(&mut self) {
+        self.director.apply(Event::PointerLeft);
     }
 
     /// Moves the pointer, and presses and releases its primary button there.
@@ -164,6 +182,23 @@ impl Headless {
     /// Types text, without pressing any key.
     pub fn type_text(&mut self, text: &str) {
         text.chars().for_each(|letter| self.director.apply(Event::Text(letter)));
+    }
+
+    /// Shows the unfinished text of an input method. To finish it, compose nothing and then [type](Self::type_text) the
+    /// result.
+    pub fn compose(&mut self, text: &str) {
+        self.director.apply(Event::Compose(text.into(), text.len()));
+    }
+
+    /// Puts text on the [`clipboard`](Self::clipboard), and pastes it.
+    pub fn paste(&mut self, text: &str) {
+        self.director.cx.input.typing.copied = Some(text.into());
+        self.director.apply(Event::paste(text));
+    }
+
+    /// What was last copied or pasted. This is not the system's clipboard, but Control and V paste from it.
+    pub fn clipboard(&self) -> &str {
+        self.director.cx.input.typing.copied.as_deref().unwrap_or_default()
     }
 
     /// Does what switching to another window does: everything that is down comes up.

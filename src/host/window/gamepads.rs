@@ -34,21 +34,33 @@ pub(super) struct Gamepads {
     gilrs: Option<Gilrs>,
     /// By number. One that is unplugged leaves its number to the next.
     seats: Vec<Option<GamepadId>>,
+    /// Whether the game has been told of those that were there from the start.
+    has_announced: bool,
 }
 
 impl Gamepads {
     pub fn new() -> Self {
         let gilrs =
             Gilrs::new().map_err(|error| crate::base::report::report(format_args!("no gamepads: {error}"))).ok();
-        Self { seats: gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| Some(id)).collect(), gilrs }
+        Self {
+            seats: gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| Some(id)).collect(),
+            gilrs,
+            has_announced: false,
+        }
     }
 
     pub fn poll(&mut self, mut send: impl FnMut(Event)) {
+        if !std::mem::replace(&mut self.has_announced, true) {
+            (0..self.seats.len()).for_each(|seat| send(Event::Gamepad(seat as u8, true)));
+        }
         while let Some(gilrs::Event { id, event, .. }) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
             let seat = [Some(id), None].iter().find_map(|wanted| self.seats.iter().position(|seat| seat == wanted));
             let seat = seat.unwrap_or(self.seats.len());
             self.seats.resize(self.seats.len().max(seat + 1), None);
-            self.seats[seat] = Some(id).filter(|_| event != EventType::Disconnected);
+            let occupant = Some(id).filter(|_| event != EventType::Disconnected);
+            if std::mem::replace(&mut self.seats[seat], occupant) != occupant {
+                send(Event::Gamepad(seat as u8, occupant.is_some()));
+            }
             let mut push = |pad: Pad, value: f32| {
                 send(Event::Button { button: pad.into(), value: value.max(0.0), gamepad: seat as u8 })
             };
@@ -62,11 +74,6 @@ impl Gamepads {
                         push(more, value);
                     })
                 }
-                EventType::Disconnected => BUTTONS
-                    .iter()
-                    .map(|pair| pair.1)
-                    .chain(AXES.iter().flat_map(|pair| pair.1))
-                    .for_each(|pad| push(pad, 0.0)),
                 _ => {}
             }
         }

@@ -26,6 +26,10 @@ pub(super) fn translate(
             key(event.physical_key).map(pressed).into_iter().chain(text).for_each(send);
         }
         WindowEvent::Ime(Ime::Commit(text)) => text.chars().map(Event::Text).for_each(send),
+        WindowEvent::Ime(Ime::Preedit(text, caret)) => {
+            send(Event::Compose(text.clone(), caret.map_or(text.len(), |(_, end)| end)));
+        }
+        WindowEvent::CursorLeft { .. } => send(Event::PointerLeft),
         WindowEvent::MouseInput { button, state, .. } => {
             if let Some(button) = pointer(*button) {
                 send(Event::button(button, state.is_pressed()));

@@ -21,9 +21,7 @@ impl fmt::Display for Line {
             Self::Start(seed, pixels, debug, title) => {
                 write!(f, "start {seed} {} {} {debug} {title}", pixels.x, pixels.y)
             }
-            Self::Save(name, bytes) => {
-                write!(f, "save {} {name}", bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
-            }
+            Self::Save(name, bytes) => write!(f, "save {} {name}", hex(bytes)),
             Self::Frame(dt) => write!(f, "frame {dt}"),
             Self::Event(Event::Button { button, value, gamepad }) => write!(f, "button {button} {value} {gamepad}"),
             Self::Event(Event::Repeat(key)) => write!(f, "repeat {}", Button::Key(*key)),
@@ -35,8 +33,17 @@ impl fmt::Display for Line {
             Self::Event(Event::CancelTouch(id)) => write!(f, "cancel {id}"),
             Self::Event(Event::FocusLost) => f.write_str("blur"),
             Self::Event(Event::Resize(pixels)) => write!(f, "resize {} {}", pixels.x, pixels.y),
+            Self::Event(Event::PointerLeft) => f.write_str("leave"),
+            Self::Event(Event::Paste(text)) => write!(f, "paste {}", hex(text.as_bytes())),
+            Self::Event(Event::Compose(text, caret)) => write!(f, "compose {caret} {}", hex(text.as_bytes())),
+            Self::Event(Event::Gamepad(number, is_connected)) => write!(f, "gamepad {number} {is_connected}"),
         }
     }
+}
+
+/// Whatever a player's text holds, in this form it cannot end a line or begin another.
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// What is left of a line.
@@ -47,6 +54,15 @@ impl Words<'_> {
         let word;
         (word, self.0) = self.0.split_once(' ').unwrap_or((self.0, ""));
         word.parse().ok()
+    }
+
+    fn bytes(&mut self) -> Option<Vec<u8>> {
+        let digits: String = self.next()?;
+        (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok()).collect()
+    }
+
+    fn text(&mut self) -> Option<String> {
+        String::from_utf8(self.bytes()?).ok()
     }
 
     fn point(&mut self) -> Option<Vec2> {
@@ -67,9 +83,8 @@ impl Line {
                 ));
             }
             "save" => {
-                let digits: String = words.next()?;
-                let bytes = (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok());
-                return Some(Self::Save(words.0.into(), bytes.collect::<Option<_>>()?));
+                let bytes = words.bytes()?;
+                return Some(Self::Save(words.0.into(), bytes));
             }
             "frame" => return words.next().map(Self::Frame),
             "button" => Event::Button { button: words.next()?, value: words.next()?, gamepad: words.next()? },
@@ -82,6 +97,13 @@ impl Line {
             "cancel" => Event::CancelTouch(words.next()?),
             "blur" => Event::FocusLost,
             "resize" => Event::Resize(UVec2::new(words.next()?, words.next()?)),
+            "leave" => Event::PointerLeft,
+            "paste" => Event::Paste(words.text()?),
+            "compose" => {
+                let caret = words.next()?;
+                Event::Compose(words.text()?, caret)
+            }
+            "gamepad" => Event::Gamepad(words.next()?, words.next()?),
             _ => return None,
         }))
     }
@@ -92,11 +114,17 @@ mod tests {
     use super::*;
     use crate::input::Pad;
 
-    /// The lines that the recording in `tests/compat` lacks, since it was made with no touch screen or gamepad.
+    /// The lines that the recording in `tests/compat` lacks, since it is of format 1 and was made with no touch screen or
+    /// gamepad.
     #[test]
     fn touches_and_gamepads_keep_their_wording() {
         for (text, event) in [
             ("touch 7 1.5 -2", Event::Touch(7, Some(Vec2::new(1.5, -2.0)))),
+            ("leave", Event::PointerLeft),
+            ("paste 610a62", Event::Paste("a\nb".into())),
+            ("compose 3 e381ab", Event::Compose("に".into(), 3)),
+            ("compose 0 ", Event::Compose(String::new(), 0)),
+            ("gamepad 2 false", Event::Gamepad(2, false)),
             ("lift 7", Event::Touch(7, None)),
             ("cancel 7", Event::CancelTouch(7)),
             (

@@ -1,8 +1,10 @@
 //! Recordings of a run: all that a game's simulation depends on, as lines of text.
 //!
-//! The first line is `multiplane-recording 1 LENGTH CHECKSUM`, with the count and the CRC-32 of the bytes that follow
+//! The first line is `multiplane-recording 2 LENGTH CHECKSUM`, with the count and the CRC-32 of the bytes that follow
 //! it. It is written again after each frame's lines, so a file that is shorter has been cut, and whatever is past that
 //! length was being written when the game was killed. Numbers are written so that they read back to the same bits.
+//!
+//! Format 1 is the same without the lines `leave`, `paste`, `compose` and `gamepad`.
 
 mod lines;
 
@@ -17,7 +19,7 @@ use crate::base::error::Error;
 use crate::input::Event;
 
 const MARK: &str = "multiplane-recording";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// What a run starts from.
 pub(crate) struct Start {
@@ -96,14 +98,14 @@ impl Player {
         let (header, rest) =
             (String::from_utf8_lossy(parts.next().unwrap_or_default()), parts.next().unwrap_or_default());
         let body = match header.split(' ').collect::<Vec<_>>()[..] {
-            [MARK, "1", length, checksum] => {
+            [MARK, "1" | "2", length, checksum] => {
                 let body =
                     length.parse().ok().and_then(|length| rest.get(..length)).ok_or("the recording is cut short")?;
                 Some(body)
                     .filter(|body| format!("{:08x}", crc32fast::hash(body)) == checksum)
                     .ok_or("the recording is damaged")?
             }
-            [MARK] | [MARK, "" | "1", ..] => return Err("the recording is cut short".into()),
+            [MARK] | [MARK, "" | "1" | "2", ..] => return Err("the recording is cut short".into()),
             [MARK, format, ..] => {
                 return Err(format!("the recording is in format {format:.20}, from a later version of the engine"));
             }
