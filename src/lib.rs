@@ -106,7 +106,7 @@ pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox, Polygon, Surfa
 pub use scene::physics::{Joint, Physics};
 pub use scene::tree::{Clip, Flash, Layers, Node, NodeId, Parallax, Part, Plane, YSort};
 #[cfg(feature = "text")]
-pub use scene::visual::{Align, Font, Label};
+pub use scene::visual::{Align, Font, Label, Markup, TextStyles};
 pub use scene::visual::{
     Animation, AnimationFrame, Drawing, Emitter, Filter, MapObject, Mesh, ObjectShape, Orbit, Panel, Progress, Rope,
     Shape, Space, Spread, Sprite, Tile, TileInfo, TileLayer, Trail, Wipe,

@@ -18,6 +18,8 @@ pub struct Font {
     /// Negative if it is the height of the letters rather than of the line.
     pub size: f32,
     pub line_height: f32,
+    /// From the top of a line to its baseline, or 0 if the file does not say.
+    pub base: f32,
     pub pages: Vec<String>,
     pub glyphs: Vec<Glyph>,
     pub kerning: HashMap<(u32, u32), f32>,
@@ -185,6 +187,7 @@ fn read(top: At) -> Parsed<Font> {
         face: info.or("face", String::new())?,
         size: info.or("size", 0.0)?,
         line_height: common.need("lineHeight")?,
+        base: common.or("base", 0.0).unwrap_or(0.0),
         packed: common.or("packed", false)?,
         outlined: common.or("alphaChnl", 0) == Ok(2),
         code_page: (info.or("unicode", true) == Ok(false)).then(|| code_page(info.or("charset", "").unwrap_or(""))),
@@ -254,6 +257,7 @@ fn binary(bytes: &[u8]) -> Parsed<Font> {
             }
             (2, 11..) => {
                 font.line_height = word(block, 0).into();
+                font.base = word(block, 2).into();
                 font.packed = block[10] & 0x81 != 0;
                 font.outlined = block.get(11) == Some(&2);
             }

@@ -28,6 +28,21 @@ impl Scene {
         }
     }
 
+    /// Steps the labels that wave, shake or are being typed. They are not `Stepped`, since nearly all labels are still.
+    #[cfg(feature = "text")]
+    fn step_labels(&mut self, dt: f32) {
+        use crate::scene::visual::Label;
+        let moving = |scene: &Self, at| {
+            let labels = scene.tree.parts.store::<Label>()?;
+            let moving = ones(at, labels.word(at)?).filter(|&index| labels.get(index).is_some_and(Label::is_moving));
+            Some(moving.fold(0, |word, index| word | 1 << (index % 64)))
+        };
+        self.each_unpaused(dt, moving, |scene, index, seconds| {
+            let label = scene.tree.parts.store_mut::<Label>().get_mut(index);
+            scene.tree.version += u64::from(label.is_some_and(|label| label.step(seconds)));
+        });
+    }
+
     /// Scrolls the parallax containers, and then steps every part that is [`Stepped`](super::tree::Stepped).
     pub(crate) fn step_visuals(&mut self, dt: f32) {
         for (clock, root) in self.clocks.iter_mut().zip([ROOT, HUD]) {
@@ -48,6 +63,8 @@ impl Scene {
                 self.each_unpaused(dt, members, |scene, index, seconds| scene.step_part(store, index, seconds));
             }
         }
+        #[cfg(feature = "text")]
+        self.step_labels(dt);
         while let Some(id) = self.doomed.pop() {
             self.remove(id);
         }

@@ -33,7 +33,9 @@ pub use trail::Trail;
 
 pub use crate::draw::Filter;
 #[cfg(feature = "text")]
-pub use text::{Align, Font, Label};
+pub(crate) use text::Marks;
+#[cfg(feature = "text")]
+pub use text::{Align, Font, Label, Markup, TextStyles};
 pub(crate) use tiles::{Finish, Palette, Revision, said_to_be_solid};
 pub use tiles::{Tile, TileInfo, TileLayer};
 

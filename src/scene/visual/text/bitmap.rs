@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage, imageops};
 
-use super::{GlyphImage, PlacedGlyph, Raster, Setting, TextLayout};
+use super::{GlyphImage, PlacedGlyph, Raster, Setting, ShapedGlyph, TextLayout, hangs, is_invisible};
 use crate::draw::premultiply;
 use crate::formats::bmfont::{FALLBACK, Field, Font, Glyph};
 
@@ -21,6 +21,8 @@ pub(super) struct Bitmap {
     pub density: f32,
     pub field: Option<Field>,
     line_height: f32,
+    /// From the top of a line to its baseline.
+    base: f32,
     glyphs: HashMap<u32, Glyph>,
     kerning: HashMap<(u32, u32), f32>,
     packed: bool,
@@ -57,6 +59,7 @@ impl Bitmap {
             density,
             field: font.field,
             line_height: font.line_height,
+            base: if font.base > 0.0 { font.base.min(font.line_height) } else { 0.8 * font.line_height },
             glyphs: font.glyphs.into_iter().map(|glyph| (glyph.id, glyph)).collect(),
             kerning: font.kerning,
             packed: font.packed,
@@ -67,13 +70,35 @@ impl Bitmap {
 
     fn glyph(&self, letter: char) -> Option<&Glyph> {
         let stand_in = match letter {
-            // A soft hyphen, and the characters that only steer breaking and joining.
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' => return None,
+            _ if is_invisible(letter) => return None,
             '\u{2011}' => '-'.into(),
             _ if letter.is_whitespace() => ' '.into(),
             _ => FALLBACK,
         };
         self.glyphs.get(&letter.into()).or_else(|| self.glyphs.get(&stand_in))
+    }
+
+    pub fn has(&self, letter: char) -> bool {
+        self.glyph(letter).is_some_and(|glyph| glyph.id != FALLBACK)
+    }
+
+    pub fn reach(&self, size: f32) -> [f32; 2] {
+        [self.base, self.line_height - self.base].map(|length| length * size / self.size)
+    }
+
+    pub fn shape(&self, text: &str, size: f32, shaped: &mut Vec<ShapedGlyph>) {
+        let (scale, mut end) = (size / self.size, 0.0);
+        for step in self.steps(text) {
+            let Some(id) = step.glyph else { continue };
+            let left = std::mem::replace(&mut end, step.end * scale);
+            let placed = PlacedGlyph { glyph: (0, id), pen: Vec2::new(step.start, -self.base) * scale };
+            shaped.push(ShapedGlyph {
+                placed,
+                bytes: step.at..step.at + step.letter.len_utf8(),
+                left,
+                width: end - left,
+            });
+        }
     }
 
     fn steps<'a>(&'a self, line: &'a str) -> impl Iterator<Item = Step> {
@@ -157,11 +182,6 @@ impl Bitmap {
         }
         Some(GlyphImage::new(rgba, offset, false))
     }
-}
-
-/// Whether a character may stick out past the end of a line, unseen: any space at which a line may break.
-fn hangs(letter: char) -> bool {
-    letter.is_whitespace() && !matches!(letter, '\u{a0}' | '\u{2007}' | '\u{202f}')
 }
 
 /// The coverage of a distance field's glyph, at some scale and moved by part of a pixel.

@@ -1,29 +1,35 @@
 //! Fonts, and the cache of their glyphs' pictures.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use image::RgbaImage;
 
 use super::bitmap::Bitmap;
 use super::outline::Outlines;
-use super::{GlyphImage, Raster, Setting, TextLayout};
+use super::{GlyphImage, Raster, Setting, ShapedGlyph, TextLayout, is_invisible};
+use crate::base::report::report;
 use crate::formats::{Parsed, bmfont};
 
 /// Past this many bytes of pictures, a font forgets those that were not drawn in this frame or the last.
 const CACHE_BYTES: usize = 4 << 20;
+/// A font reports no more missing characters than this. A player may type any number.
+const MOST_MISSING: usize = 100;
 
 /// A typeface: TrueType, OpenType or BMFont. Cheap to clone. [`Assets::font`](crate::Assets::font) loads one.
 ///
-/// The default is Noto Sans, cut down to the Latin scripts of Europe and Vietnam. It is also the last fallback of
-/// every TrueType and OpenType font.
+/// The default is Noto Sans, cut down to the Latin scripts of Europe and Vietnam, with arrows, hearts, stars and
+/// card suits. It is also the last fallback of every TrueType and OpenType font. A character that a font lacks is
+/// reported once, to the `log` crate or to standard error.
 #[derive(Clone)]
 pub struct Font(Rc<FontData>);
 
 struct FontData {
     kind: FontKind,
     cache: RefCell<GlyphCache>,
+    /// The characters that it has reported.
+    missing: RefCell<HashSet<char>>,
 }
 
 enum FontKind {
@@ -41,7 +47,7 @@ struct GlyphCache {
 
 impl Font {
     fn of(kind: FontKind) -> Self {
-        Self(Rc::new(FontData { kind, cache: RefCell::default() }))
+        Self(Rc::new(FontData { kind, cache: RefCell::default(), missing: RefCell::default() }))
     }
 
     pub(crate) fn from_outlines(bytes: Vec<u8>) -> Parsed<Self> {
@@ -80,6 +86,46 @@ impl Font {
         match &self.0.kind {
             FontKind::Outlines(outlines) => outlines.borrow_mut().lay_out(text, setting, layout),
             FontKind::Bitmap(bitmap) => bitmap.lay_out(text, setting, layout),
+        }
+        self.report_missing(text, layout.glyphs.iter().map(|placed| placed.glyph.1));
+    }
+
+    /// Adds the glyphs of text that has one direction and no line end.
+    pub(super) fn shape(&self, text: &str, size: f32, is_rtl: bool, shaped: &mut Vec<ShapedGlyph>) {
+        match &self.0.kind {
+            FontKind::Outlines(outlines) => outlines.borrow_mut().shape(text, size, is_rtl, shaped),
+            FontKind::Bitmap(bitmap) => bitmap.shape(text, size, shaped),
+        }
+        self.report_missing(text, shaped.iter().map(|shaped| shaped.placed.glyph.1));
+    }
+
+    /// How far a line reaches above its baseline, and below it.
+    pub(crate) fn reach(&self, size: f32) -> [f32; 2] {
+        match &self.0.kind {
+            FontKind::Outlines(outlines) => outlines.borrow().reach(size),
+            FontKind::Bitmap(bitmap) => bitmap.reach(size),
+        }
+    }
+
+    pub(crate) fn has(&self, letter: char) -> bool {
+        match &self.0.kind {
+            FontKind::Outlines(outlines) => outlines.borrow().has(letter),
+            FontKind::Bitmap(bitmap) => bitmap.has(letter),
+        }
+    }
+
+    /// `glyphs` are those that the text came to. In a font of outlines, 0 stands for one that is missing.
+    fn report_missing(&self, text: &str, mut glyphs: impl Iterator<Item = u32>) {
+        if matches!(self.0.kind, FontKind::Outlines(_)) && !glyphs.any(|glyph| glyph == 0) {
+            return;
+        }
+        let mut known = self.0.missing.borrow_mut();
+        let is_seen = |&letter: &char| !(letter.is_whitespace() || letter.is_control() || is_invisible(letter));
+        let is_new = |&letter: &char| known.len() < MOST_MISSING && !self.has(letter) && known.insert(letter);
+        let name = |letter: char| format!("{letter:?} (U+{:04X})", u32::from(letter));
+        let missing: Vec<String> = text.chars().filter(is_seen).filter(is_new).map(name).collect();
+        if !missing.is_empty() {
+            report(format_args!("a font has no glyph for {}; use another, or a `Font::fallback`", missing.join(", ")));
         }
     }
 

@@ -1,22 +1,33 @@
 //! Text: labels, and the two kinds of font that lay them out and draw their glyphs.
 
 mod bitmap;
+mod cells;
 mod draw;
+mod draw_rich;
 mod font;
 mod glyph;
+mod lines;
+mod markup;
 mod outline;
+mod rich;
 
 use std::cell::{Ref, RefCell};
+use std::ops::Range;
 
 pub use font::Font;
 use glam::Vec2;
 use glyph::{GlyphImage, Raster};
+pub use markup::{Markup, TextStyles};
+pub(crate) use rich::Marks;
 
 use super::Filter;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
-use crate::draw::Painter;
+use crate::draw::{Image, Painter};
 use crate::scene::tree::{Hooks, Part, Placement, Visual};
+
+/// Text of any other size is not laid out.
+const FONT_SIZES: Range<f32> = 1e-3..1e6;
 
 /// Shows text, sharp at any scale. It needs no set-up: the default font is part of the engine.
 ///
@@ -55,6 +66,7 @@ pub struct Label {
     /// How the glyphs are resampled. [`Filter::Nearest`] suits a bitmap font of pixel art.
     pub filter: Filter,
     layout: RefCell<TextLayout>,
+    rich: Option<Box<rich::Rich>>,
 }
 
 /// Where the lines of a [`Label`] lie in its box.
@@ -72,6 +84,28 @@ pub enum Align {
     Right,
 }
 
+impl Align {
+    /// How much of the room that a line leaves is to its left.
+    fn share(self, reads_from_right: bool) -> f32 {
+        match self {
+            Self::Start => f32::from(reads_from_right),
+            Self::Left => 0.0,
+            Self::Center => 0.5,
+            Self::Right => 1.0,
+        }
+    }
+}
+
+/// Whether a character may stick out past the end of a line, unseen: any space at which a line may break.
+fn hangs(letter: char) -> bool {
+    letter.is_whitespace() && !matches!(letter, '\u{a0}' | '\u{2007}' | '\u{202f}')
+}
+
+/// A soft hyphen, and the characters that only steer breaking and joining.
+fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
+
 /// All that a layout depends on, but the text and the font.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Setting {
@@ -86,6 +120,15 @@ struct Setting {
 pub(crate) struct PlacedGlyph {
     pub glyph: (u32, u32),
     pub pen: Vec2,
+}
+
+/// A glyph of a run of text, whose pen is from the start of that run's baseline.
+struct ShapedGlyph {
+    placed: PlacedGlyph,
+    /// The text that it stands for, and the stretch of the baseline that it takes.
+    bytes: Range<usize>,
+    left: f32,
+    width: f32,
 }
 
 #[derive(Clone, Default)]
@@ -119,12 +162,7 @@ impl TextLayout {
         self.size.x = setting.wrap.unwrap_or(self.size.x);
         let mut first = 0;
         for &(end, width, from_right) in &self.lines {
-            let share = match setting.align {
-                Align::Start => f32::from(from_right),
-                Align::Left => 0.0,
-                Align::Center => 0.5,
-                Align::Right => 1.0,
-            };
+            let share = setting.align.share(from_right);
             let line = &mut self.glyphs[std::mem::replace(&mut first, end)..end];
             line.iter_mut().for_each(|placed| placed.pen.x += (self.size.x - width) * share);
         }
@@ -154,6 +192,7 @@ impl Label {
             shadow_color: Color::CLEAR,
             filter: Filter::Linear,
             layout: RefCell::default(),
+            rich: None,
         }
     }
 
@@ -173,20 +212,26 @@ impl Label {
 
     /// The width and height of the box around the text, in points, leaving out the outline and the shadow.
     pub fn size(&self) -> Vec2 {
-        self.layout().size
+        self.typeset().map_or_else(|| self.layout().size, |typeset| typeset.lines.size)
     }
 
-    pub(crate) fn layout(&self) -> Ref<'_, TextLayout> {
-        let (size, spacing) =
-            (self.font_size.unwrap_or(self.font.natural_size()), self.line_spacing.clamp(0.01, 100.0));
-        let wrap = self.wrap.filter(|width| width.is_finite()).map(|width| width.max(0.0));
-        let (setting, mut layout) = (Setting { size, wrap, align: self.align, spacing }, self.layout.borrow_mut());
+    fn setting(&self) -> Setting {
+        Setting {
+            size: self.font_size.unwrap_or(self.font.natural_size()),
+            wrap: self.wrap.filter(|width| width.is_finite()).map(|width| width.max(0.0)),
+            align: self.align,
+            spacing: self.line_spacing.clamp(0.01, 100.0),
+        }
+    }
+
+    fn layout(&self) -> Ref<'_, TextLayout> {
+        let (setting, mut layout) = (self.setting(), self.layout.borrow_mut());
         if (&layout.of.0, layout.of.1.as_ref(), layout.of.2) != (&self.text, Some(&self.font), setting) {
             layout.of.0.clone_from(&self.text);
             (layout.of.1, layout.of.2, layout.size) = (Some(self.font.clone()), setting, Vec2::ZERO);
             layout.glyphs.clear();
             layout.lines.clear();
-            if (1e-3..1e6).contains(&size) && !spacing.is_nan() {
+            if FONT_SIZES.contains(&setting.size) && !setting.spacing.is_nan() {
                 self.font.lay_out(&self.text, setting, &mut layout);
                 layout.align(setting);
             }
@@ -202,6 +247,13 @@ impl Visual for Label {
     }
 
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        draw::draw(self, at, painter);
+        match self.rich.as_ref().zip(self.typeset()) {
+            Some((rich, typeset)) => draw_rich::draw(self, rich, &typeset, at, painter),
+            None => draw::draw(self, at, painter),
+        }
+    }
+
+    fn each_image(&self, visit: &mut dyn FnMut(&Image)) {
+        self.source().spans.iter().filter_map(|span| span.style.icon.as_ref()).for_each(visit);
     }
 }

@@ -3,28 +3,30 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Wrap, fontdb};
+use cosmic_text::{Attrs, Buffer, Family, FontSystem, LayoutGlyph, Metrics, Shaping, Wrap, fontdb};
 use glam::Vec2;
 use image::{Rgba, RgbaImage};
 use swash::scale::image::Content;
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
 use swash::zeno::{Join, Stroke, Vector};
 
-use super::{GlyphImage, PlacedGlyph, Raster, Setting, TextLayout};
+use super::{GlyphImage, PlacedGlyph, Raster, Setting, ShapedGlyph, TextLayout};
 use crate::draw::premultiply;
 use crate::formats::Parsed;
 
-const DEFAULT: &[u8] = include_bytes!("NotoSans-Regular.ttf");
+/// The last faces of every font. The symbols are a face of their own so that a game's fallback for them comes first.
+const DEFAULTS: [&[u8]; 2] = [include_bytes!("NotoSans-Regular.ttf"), include_bytes!("Symbols.ttf")];
 /// A glyph that reaches further than this many times the font's size from its pen is not drawn.
 const MAX_REACH: f32 = 12.0;
 
 type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 pub(super) struct Outlines {
-    /// In the order of trying, and ending with the default. Each has its id, and its key in swash's caches.
+    /// In the order of trying, and ending with the defaults. Each has its id, and its key in swash's caches.
     faces: Vec<(Data, fontdb::ID, swash::CacheKey)>,
-    /// Of the first face, as a share of the size.
+    /// Of the first face, as shares of the size: the height of a line, and how much of that is above the baseline.
     line_height: f32,
+    ascent: f32,
     system: FontSystem,
     buffer: Buffer,
     scaler: ScaleContext,
@@ -50,26 +52,30 @@ impl Outlines {
     /// The faces are filed under made-up names and one weight, so that their order alone decides which is used.
     pub fn new(faces: Vec<Data>) -> Self {
         let mut database = fontdb::Database::new();
-        let faces = faces.into_iter().chain([Arc::new(DEFAULT) as Data]).enumerate().map(|(place, data)| {
-            let id = database.push_face_info(fontdb::FaceInfo {
-                id: fontdb::ID::dummy(),
-                source: fontdb::Source::Binary(data.clone()),
-                index: 0,
-                families: vec![(place.to_string(), fontdb::Language::English_UnitedStates)],
-                post_script_name: String::new(),
-                style: fontdb::Style::Normal,
-                weight: fontdb::Weight::NORMAL,
-                stretch: fontdb::Stretch::Normal,
-                monospaced: false,
+        let faces =
+            faces.into_iter().chain(DEFAULTS.map(|bytes| Arc::new(bytes) as Data)).enumerate().map(|(place, data)| {
+                let id = database.push_face_info(fontdb::FaceInfo {
+                    id: fontdb::ID::dummy(),
+                    source: fontdb::Source::Binary(data.clone()),
+                    index: 0,
+                    families: vec![(place.to_string(), fontdb::Language::English_UnitedStates)],
+                    post_script_name: String::new(),
+                    style: fontdb::Style::Normal,
+                    weight: fontdb::Weight::NORMAL,
+                    stretch: fontdb::Stretch::Normal,
+                    monospaced: false,
+                });
+                (data, id, swash::CacheKey::new())
             });
-            (data, id, swash::CacheKey::new())
-        });
         let faces: Vec<_> = faces.collect();
         let metrics = swash::FontRef::from_index((*faces[0].0).as_ref(), 0).map(|face| face.metrics(&[]).scale(1.0));
         let line_height = metrics.map(|metrics| metrics.ascent + metrics.descent + metrics.leading);
+        let line_height = line_height.filter(|height| (0.5..4.0).contains(height)).unwrap_or(1.2);
+        let ascent = metrics.map(|metrics| (line_height + metrics.ascent - metrics.descent) / 2.0);
         Self {
             faces,
-            line_height: line_height.filter(|height| (0.5..4.0).contains(height)).unwrap_or(1.2),
+            line_height,
+            ascent: ascent.filter(|ascent| (0.0..=line_height).contains(ascent)).unwrap_or(0.8 * line_height),
             system: FontSystem::new_with_locale_and_db("en-US".into(), database),
             buffer: Buffer::new_empty(Metrics::new(1.0, 1.0)),
             scaler: ScaleContext::new(),
@@ -78,30 +84,63 @@ impl Outlines {
 
     pub fn with(&self, fallback: &Self) -> Self {
         // The default font keeps its place if it is the one that is given a fallback.
-        let own = &self.faces[..(self.faces.len() - 1).max(1)];
-        Self::new(own.iter().chain(&fallback.faces[..fallback.faces.len() - 1]).map(|face| face.0.clone()).collect())
+        let own = &self.faces[..(self.faces.len() - DEFAULTS.len()).max(1)];
+        let others = &fallback.faces[..fallback.faces.len() - DEFAULTS.len()];
+        Self::new(own.iter().chain(others).map(|face| face.0.clone()).collect())
+    }
+
+    pub fn has(&self, letter: char) -> bool {
+        let glyph =
+            |data: &Data| guarded(|| Some(swash::FontRef::from_index((**data).as_ref(), 0)?.charmap().map(letter)));
+        self.faces.iter().any(|(data, ..)| glyph(data).is_some_and(|glyph| glyph != 0))
+    }
+
+    pub fn reach(&self, size: f32) -> [f32; 2] {
+        [self.ascent * size, (self.line_height - self.ascent) * size]
+    }
+
+    fn fill_buffer(&mut self, text: &str, metrics: Metrics, wrap: Option<f32>) {
+        self.buffer.set_metrics_and_size(metrics, wrap, None);
+        self.buffer.set_wrap(if wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
+        self.buffer.set_text(text, &Attrs::new().family(Family::Name("0")), Shaping::Advanced, None);
+        self.buffer.shape_until_scroll(&mut self.system, false);
+    }
+
+    /// `origin` is where the pen would be for a glyph at 0 on the baseline.
+    fn placed(&self, glyph: &LayoutGlyph, origin: Vec2) -> PlacedGlyph {
+        let face = self.faces.iter().position(|face| face.1 == glyph.font_id).unwrap_or(0);
+        let nudge = Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
+        PlacedGlyph { glyph: (face as u32, glyph.glyph_id.into()), pen: Vec2::new(glyph.x, glyph.y) + origin + nudge }
     }
 
     pub fn lay_out(&mut self, text: &str, setting: Setting, layout: &mut TextLayout) {
         let height = setting.size * self.line_height * setting.spacing;
-        self.buffer.set_metrics_and_size(Metrics::new(setting.size, height), setting.wrap, None);
-        self.buffer.set_wrap(if setting.wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
         // The shaper takes a line to be one paragraph, which these would end.
         let text = text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
         guarded(|| {
-            self.buffer.set_text(&text, &Attrs::new().family(Family::Name("0")), Shaping::Advanced, None);
-            self.buffer.shape_until_scroll(&mut self.system, false);
+            self.fill_buffer(&text, Metrics::new(setting.size, height), setting.wrap);
             for line in self.buffer.layout_runs() {
                 let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
-                layout.glyphs.extend(line.glyphs.iter().map(|glyph| {
-                    let face = self.faces.iter().position(|face| face.1 == glyph.font_id).unwrap_or(0);
-                    let nudge = Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
-                    PlacedGlyph {
-                        glyph: (face as u32, glyph.glyph_id.into()),
-                        pen: Vec2::new(glyph.x - left, glyph.y + line.line_y) + nudge,
-                    }
-                }));
+                layout.glyphs.extend(line.glyphs.iter().map(|glyph| self.placed(glyph, Vec2::new(-left, line.line_y))));
                 layout.end_line(line.line_w, height, line.rtl);
+            }
+            Some(())
+        });
+    }
+
+    pub fn shape(&mut self, text: &str, size: f32, is_rtl: bool, shaped: &mut Vec<ShapedGlyph>) {
+        // Brackets alone would not tell the shaper which way they face. This mark does.
+        let mark = if is_rtl { "\u{200f}" } else { "" };
+        guarded(|| {
+            self.fill_buffer(&[mark, text].concat(), Metrics::new(size, size), None);
+            for glyph in self.buffer.layout_runs().next()?.glyphs.iter().filter(|glyph| glyph.end > mark.len()) {
+                let bytes = glyph.start.saturating_sub(mark.len())..glyph.end - mark.len();
+                shaped.push(ShapedGlyph {
+                    placed: self.placed(glyph, Vec2::ZERO),
+                    bytes,
+                    left: glyph.x,
+                    width: glyph.w,
+                });
             }
             Some(())
         });
