@@ -104,7 +104,7 @@ pub use scene::collision::{Body, BodyKind};
 pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox, Polygon, Surface};
 #[cfg(feature = "physics")]
 pub use scene::physics::{Joint, Physics};
-pub use scene::tree::{Clip, Flash, Layers, Node, NodeId, Parallax, Part, Plane, YSort};
+pub use scene::tree::{Clip, Flash, Layers, Node, NodeId, Parallax, Part, Plane, Shield, YSort};
 #[cfg(feature = "text")]
 pub use scene::visual::{Align, Font, Label, Markup, TextStyles};
 pub use scene::visual::{

@@ -45,7 +45,7 @@ impl Scene {
 
     fn hash_node(&self, index: u32, hash: &mut StateHash) {
         let node = self.tree.node(index);
-        for pair in [node.position, node.scale, node.skew, node.anchor] {
+        for pair in [node.position + self.tree.offset(index), node.scale, node.skew, node.anchor] {
             hash.numbers(&pair.to_array());
         }
         hash.numbers(&node.color.to_vec4().to_array());
@@ -87,6 +87,9 @@ impl Scene {
         }
         changed!(position: "{}", rotation: "{}", scale: "{}", skew: "{}", anchor: "{}", color: "{:?}", opacity: "{}");
         changed!(visible: "{}");
+        if self.tree.offset(index) != glam::Vec2::ZERO {
+            write!(text, " place={}", self.tree.offset(index))?;
+        }
         if self.z(id) != 0 {
             write!(text, " z={}", self.z(id))?;
         }

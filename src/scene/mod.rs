@@ -58,7 +58,7 @@ use crate::base::report::Warnings;
 use crate::base::type_map::TypeMap;
 use crate::scene::action::Runner;
 use crate::scene::collision::Collisions;
-use crate::scene::tree::{HUD, Hooks, NONE, Node, NodeId, Part, ROOT, Tree};
+use crate::scene::tree::{HUD, Hooks, NONE, Node, NodeId, Part, Piece, ROOT, Tree};
 
 /// A tree of nodes, and all that they are doing.
 ///
@@ -263,7 +263,10 @@ impl Scene {
     /// The node's children, by `z` and then by arrival. That is from back to front, unless it has a
     /// [`YSort`](crate::YSort).
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        self.tree.index(id).into_iter().flat_map(|index| self.tree.children(index)).map(|child| self.tree.id(child))
+        let pieces = self.tree.parts.store::<Piece>();
+        let is_listed = move |&child: &u32| pieces.and_then(|pieces| pieces.get(child)).is_none_or(|it| it.is_listed);
+        let children = self.tree.index(id).into_iter().flat_map(|index| self.tree.children(index));
+        children.filter(is_listed).map(|child| self.tree.id(child))
     }
 
     /// The node's place in the draw order of its siblings.

@@ -196,7 +196,7 @@ impl FocusState {
         let Some(id) = found else { return false };
         let is_live = is_live(scene, id) && !touch.cancelled;
         let is_over = widget_at(scene, touch.position) == Some(id);
-        let local = scene.screen_to_local(id.index, touch.position);
+        let local = scene.screen_to_local(crate::view::Seen::directly(id), touch.position);
         if takes_focus(scene, id) {
             self.node = Some(id);
         }

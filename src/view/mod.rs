@@ -17,6 +17,7 @@ mod walk;
 
 use draw::DrawBuffers;
 pub(crate) use draw::{Backdrop, FrameCacheKey, draw_scene, draw_stamps, warn_of_limits};
+pub(crate) use pick::{Roots, Seen};
 use repeat::PlaneExtents;
 pub(crate) use scene_view::SceneView;
 

@@ -1,12 +1,12 @@
 //! Finds what is drawn at a point of the screen.
 
-use glam::{Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
 
 use super::masks::{self, OpenMasks};
 use super::repeat::Repetition;
 use super::{Inherited, SceneView, Viewport, Visitor, Walker, look};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{Clip, NodeId, Part, Placement, Tree, Visual};
+use crate::scene::tree::{Clip, NodeId, Part, Placement, Shield, Tree, Visual};
 use crate::scene::{Mask, Scene, ScreenPlacement, View};
 
 /// # Picking
@@ -19,25 +19,44 @@ use crate::scene::{Mask, Scene, ScreenPlacement, View};
 impl Scene {
     /// The topmost node that is drawn at a point.
     pub fn pick(&mut self, point: impl Into<Vec2>) -> Option<NodeId> {
-        self.topmost(point.into(), &|_, index| Some(index))
+        Some(self.topmost(point.into(), Roots::Both, &|_, index| Some(index))?.node)
     }
 
-    /// The topmost node with a part of one type that is drawn at a point, itself or through a descendant.
+    /// The topmost node with a part of one type that is drawn at a point, itself or through a descendant; unless a
+    /// [`Shield`] is over it.
     pub fn pick_with<T: Part>(&mut self, point: impl Into<Vec2>) -> Option<NodeId> {
-        self.topmost(point.into(), &|tree, index| {
-            tree.lineage(index).find(|&index| tree.parts.get::<T>(index).is_some())
-        })
+        let found = self.topmost(point.into(), Roots::Both, &|tree, index| {
+            let stops =
+                |&index: &u32| tree.parts.get::<T>(index).is_some() || tree.parts.get::<Shield>(index).is_some();
+            tree.lineage(index).find(stops)
+        })?;
+        // A shield does not keep the pointer from its own ancestors.
+        let owner = self.tree.lineage(found.node.index).find(|&index| self.tree.parts.get::<T>(index).is_some());
+        owner.map(|index| self.tree.id(index))
+    }
+
+    /// The id of the `[link]` of [`Markup`](crate::Markup) at a point, in the topmost label there.
+    #[cfg(feature = "text")]
+    pub fn link_at(&mut self, point: impl Into<Vec2>) -> Option<String> {
+        use crate::scene::visual::Label;
+        let point = point.into();
+        let found = self.topmost(point, Roots::Both, &|tree, index| {
+            let is_shielded = || tree.lineage(index).any(|above| tree.parts.get::<Shield>(above).is_some());
+            (tree.parts.get::<Label>(index).is_some() || is_shielded()).then_some(index)
+        })?;
+        let local = self.screen_to_local(found, point);
+        self.part::<Label>(found.node)?.link_at(self[found.node].anchor, local).map(String::from)
     }
 
     /// What point of the world a [`View`] shows at a point of the screen, or would if it reached that far. For a node that
     /// has no view, or has been removed, that is not finite.
     pub fn world_through(&mut self, view: NodeId, point: impl Into<Vec2>) -> Vec2 {
         let Some(camera) = self.part::<View>(view).map(|view| view.camera.clone()) else { return Vec2::NAN };
-        let local = self.screen_to_local(view.index, point.into());
+        let local = self.screen_to_local(Seen::directly(view), point.into());
         camera.to_world(local + self[view].anchor * camera.visible)
     }
 
-    fn topmost(&mut self, point: Vec2, owner: Owner) -> Option<NodeId> {
+    pub(crate) fn topmost(&mut self, point: Vec2, roots: Roots, owner: Owner) -> Option<Seen> {
         if self.in_transition != ScreenPlacement::WHOLE && !self.screen_bounds().contains(self.before_transition(point))
         {
             return None;
@@ -46,7 +65,7 @@ impl Scene {
         let views = SceneView::of_scene(self, &Viewport::in_points(self.size()));
         let found = look(self, |look| {
             let masks = &mut OpenMasks::default();
-            views.iter().rev().find_map(|view| {
+            views.iter().rev().take(if roots == Roots::Hud { 1 } else { 2 }).find_map(|view| {
                 let mut picker = Picker {
                     tree: &look.scene.tree,
                     walker: look.walker,
@@ -55,25 +74,41 @@ impl Scene {
                     point,
                     owner,
                     masks,
-                    is_in_subview: false,
+                    subview: None,
+                    looks_through_views: roots == Roots::Both,
                     found: None,
                 };
                 look.walker.walk(view, &mut picker);
                 picker.found
             })
         });
-        found.map(|index| self.tree.id(index))
+        found
     }
 
     /// Where a point of the screen is in a node's space, as that node is seen.
-    pub(crate) fn screen_to_local(&mut self, index: u32, point: Vec2) -> Vec2 {
+    pub(crate) fn screen_to_local(&mut self, seen: Seen, point: Vec2) -> Vec2 {
         let point = self.to_picking_pixel(point);
-        let lineage: Vec<u32> = self.tree.lineage(index).collect();
+        self.to_picking_pixels(seen).map_or(Vec2::NAN, |to_pixels| to_pixels.inverse().transform_point2(point))
+    }
+
+    /// The upright rectangle of the screen round one of a node's space, leaving a transition out.
+    pub(crate) fn local_to_screen(&mut self, seen: Seen, area: Rect) -> Option<Rect> {
+        let to_screen = Affine2::from_scale(Vec2::new(1.0, -1.0)) * self.to_picking_pixels(seen)?;
+        Some(area.transformed(&to_screen)).filter(|area| area.is_finite())
+    }
+
+    /// From a node's space to the pixels of [`Viewport::in_points`], unless it is no longer seen in that way.
+    fn to_picking_pixels(&mut self, seen: Seen) -> Option<Affine2> {
         let views = SceneView::of_scene(self, &Viewport::in_points(self.size()));
-        let Some(view) = views.iter().find(|view| lineage.last() == Some(&view.root)) else { return Vec2::NAN };
+        let index = self.tree.index(seen.node)?;
         look(self, |look| {
-            let eye = view.eye_along(lineage.iter().rev().copied(), look.walker.shown);
-            view.project(look.walker.shown.world(index), eye.as_vec2()).inverse().transform_point2(point)
+            let through = |owner| look.subviews(&views).map(|(view, ..)| view).find(|view| view.owner == owner);
+            let place =
+                |view: &SceneView| Some(view.project(look.walker.shown.world(index), look.walker.eye_of(view, index)?));
+            match seen.through {
+                Some(owner) => place(&through(owner)?),
+                None => views.iter().find_map(place),
+            }
         })
     }
 
@@ -91,6 +126,31 @@ impl Scene {
     }
 }
 
+/// A node, and the [`View`] that it was found through, if any.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seen {
+    pub node: NodeId,
+    pub through: Option<NodeId>,
+}
+
+impl Seen {
+    pub fn directly(node: NodeId) -> Self {
+        Self { node, through: None }
+    }
+
+    /// Another node of the same root, seen in the same way.
+    pub fn at(self, node: NodeId) -> Self {
+        Self { node, ..self }
+    }
+}
+
+/// Which roots a search takes in. The world may be large, so it is left out when nothing in it could count.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Roots {
+    Both,
+    Hud,
+}
+
 /// Gives the node that is picked when one is hit, or `None` if that one does not count.
 type Owner<'a> = &'a dyn Fn(&Tree, u32) -> Option<u32>;
 
@@ -103,9 +163,11 @@ struct Picker<'a> {
     point: Vec2,
     owner: Owner<'a>,
     masks: &'a mut OpenMasks,
-    is_in_subview: bool,
+    /// The node of the [`View`] that this walk is inside.
+    subview: Option<NodeId>,
+    looks_through_views: bool,
     /// The topmost so far.
-    found: Option<u32>,
+    found: Option<Seen>,
 }
 
 impl Picker<'_> {
@@ -119,13 +181,14 @@ impl Picker<'_> {
     }
 
     fn note_hit(&mut self, index: u32) {
-        self.found = (self.owner)(self.tree, index).or(self.found);
+        let owner = (self.owner)(self.tree, index);
+        self.found = owner.map(|index| Seen { node: self.tree.id(index), through: self.subview }).or(self.found);
     }
 
     fn look_through(&mut self, index: u32, view: &View, at: &Placement) {
         let (walker, area) = (self.walker, view.bounds(at.anchor).unwrap_or_default());
         let seen = self.view.through(self.tree.id(index), view, area, &at.to_pixels);
-        let mut picker = Picker { is_in_subview: true, ..self.inner(&seen) };
+        let mut picker = Picker { subview: Some(self.tree.id(index)), ..self.inner(&seen) };
         walker.walk(&seen, &mut picker);
         let found = picker.found;
         self.found = found.or(self.found);
@@ -142,7 +205,7 @@ impl Picker<'_> {
             return false;
         }
         let found = masks::locate(source, self.view, self.screen, walker).and_then(|(top, view)| {
-            let mut picker = Picker { owner: &|_, index| Some(index), ..self.inner(&view) };
+            let mut picker = Picker { owner: &|_, index| Some(index), looks_through_views: true, ..self.inner(&view) };
             let tint = Some(shown.node(top).tint()).filter(|tint| tint.w > 0.0)?;
             walker.walk_alone(&view, top, tint, true, &mut picker);
             picker.found
@@ -158,10 +221,12 @@ impl Visitor for Picker<'_> {
         let Some(at) = state.placement(index, self.view, shown).filter(|at| self.hits(visual, at)) else { return };
         match shown.modifier::<View>(index) {
             None => self.note_hit(index),
-            Some(_) if self.is_in_subview => {}
+            Some(_) if self.subview.is_some() => {}
             Some(view) => {
                 self.note_hit(index);
-                self.look_through(index, view, &at);
+                if self.looks_through_views {
+                    self.look_through(index, view, &at);
+                }
             }
         }
     }

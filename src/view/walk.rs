@@ -10,7 +10,7 @@ use super::repeat::{PlaneExtents, RepeatBuffers, Repetition, SeenPlane};
 use super::traverse::{Level, Traversal, traverse};
 use crate::base::geometry::Rect;
 use crate::scene::Mask;
-use crate::scene::tree::{Layers, Link, NONE, Placement, Plane, Shown};
+use crate::scene::tree::{Layers, Lifted, Link, NONE, Placement, Plane, Shown};
 
 /// What a node hands down to its children.
 #[derive(Clone, Copy)]
@@ -128,6 +128,18 @@ impl<'a> Walker<'a> {
         if view.layers != Some(Layers::NONE) {
             let parent = Inherited::new(tint, view.eye, view.shows(Layers::default()));
             self.walk_from(view, top, visitor, |walk| walk.enter(top, self.shown.link(top), &parent));
+            if !V::SEES_ALL && top == view.root {
+                self.walk_lifted(view, tint, visitor);
+            }
+        }
+    }
+
+    fn walk_lifted(&self, view: &SceneView, tint: Vec4, visitor: &mut impl Visitor) {
+        let shown = self.shown;
+        for index in shown.lifted().filter(|&index| shown.is_visible(index)) {
+            let tint = shown.lineage(index).fold(tint, |tint, above| tint * shown.node(above).tint());
+            let layers = shown.lineage(index).find_map(|above| shown.modifier::<Layers>(above));
+            self.walk_alone(view, index, tint, view.shows(layers.copied().unwrap_or_default()), visitor);
         }
     }
 
@@ -155,7 +167,7 @@ impl<'a> Walker<'a> {
         enter: impl FnOnce(&mut Walk<V>) -> Option<Inherited>,
     ) {
         self.pool.lend(|WalkBuffers { stack, repeat }| {
-            let mut walk = Walk { shown: self.shown, view, extents: self.extents, repeat, visitor };
+            let mut walk = Walk { shown: self.shown, top, view, extents: self.extents, repeat, visitor };
             if let Some(state) = enter(&mut walk) {
                 traverse(self.shown, top, state, stack, &mut walk);
             }
@@ -182,6 +194,7 @@ impl<'a> Walker<'a> {
 
 struct Walk<'a, V> {
     shown: Shown<'a>,
+    top: u32,
     view: &'a SceneView,
     extents: Option<&'a PlaneExtents>,
     repeat: &'a mut RepeatBuffers,
@@ -198,6 +211,8 @@ impl<V: Visitor> Walk<'_, V> {
         let mut state = Inherited::new(tint, eye.as_vec2(), is_on_layer);
         if V::SEES_ALL {
             return Some(state);
+        } else if index != self.top && shown.modifier::<Lifted>(index).is_some() {
+            return None;
         }
         let is_own_mask = shown.modifier::<Mask>(index).is_some_and(|mask| mask.source.is_none());
         state.own_opacity = if is_own_mask { 0.0 } else { shown.own_opacity(index) };

@@ -50,7 +50,7 @@ impl ParentSpace {
         if self.world != Affine2::IDENTITY {
             position = self.world.as_daffine2().inverse().transform_point2(position);
         }
-        if tree.link(index).flags & Link::SHIFTED != 0 {
+        if tree.link(index).flags & Link::DISPLACED != 0 {
             position -= tree.shift(index);
         }
         (position.as_vec2(), (self.handedness * (self.angle - frame.angle)).to_degrees() as f32)
@@ -131,7 +131,7 @@ impl BodyEntry {
     pub fn follow_node(&mut self, tree: &mut Tree, seconds: f32) {
         let index = self.id.index;
         let (pose, space) = (tree.pose(index), ParentSpace::of(tree, index));
-        if pose == self.pose && space == self.space && tree.link(index).flags & Link::SHIFTED == 0 {
+        if pose == self.pose && space == self.space && tree.link(index).flags & Link::DISPLACED == 0 {
             return;
         }
         let (before, mut frame) = (std::mem::replace(&mut self.pose, pose), space.frame_of(tree, index));

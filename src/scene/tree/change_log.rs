@@ -79,7 +79,7 @@ impl Tree {
         let (node, link) = (self.node(index), self.link(index));
         let container = (link.flags & Link::CONTAINER != 0).then(|| self.parts.get::<Parallax>(index)).flatten();
         Pose {
-            position: node.position,
+            position: if link.flags & Link::OFFSET == 0 { node.position } else { node.position + self.offset(index) },
             rotation: node.rotation,
             scale: node.scale,
             skew: node.skew,

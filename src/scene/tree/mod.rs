@@ -9,6 +9,7 @@ mod hooks;
 mod interpolation;
 mod modifiers;
 mod node;
+mod offsets;
 mod paints;
 mod parallax;
 mod parts;
@@ -22,7 +23,7 @@ mod validate;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{Affine2, DVec2};
+use glam::{Affine2, DVec2, Vec2};
 
 use crate::base::bitset::Pool;
 pub(crate) use crate::base::bitset::{Bits, ones};
@@ -32,8 +33,8 @@ pub(crate) use change_log::{Pose, Teleport};
 use children::{Children, SiblingOrder};
 pub use hooks::Hooks;
 pub(crate) use hooks::{Placement, Step, StepResult, Stepped, Visual};
-pub(crate) use modifiers::Dimmed;
-pub use modifiers::{Clip, Layers, YSort};
+pub use modifiers::{Clip, Layers, Shield, YSort};
+pub(crate) use modifiers::{Dimmed, Lifted, Piece};
 pub(crate) use node::shear;
 pub use node::{Node, NodeId};
 pub use paints::Flash;
@@ -76,8 +77,12 @@ impl Link {
     pub const CONTAINER: u8 = 1;
     /// Its parent has a [`Parallax`].
     pub const SHIFTED: u8 = 2;
-    /// Either of those.
-    pub const PARALLAX: u8 = Self::CONTAINER | Self::SHIFTED;
+    /// Has an [offset](Tree::offset).
+    pub const OFFSET: u8 = 4;
+    /// Is not where its position alone says.
+    pub const DISPLACED: u8 = Self::SHIFTED | Self::OFFSET;
+    /// Any of those. The fast paths of transforms leave such a node to the general one.
+    pub const UNUSUAL: u8 = Self::CONTAINER | Self::DISPLACED;
 
     #[inline(always)]
     pub fn has_visual(self) -> bool {
@@ -104,6 +109,8 @@ pub(crate) struct Tree {
     pub parts: Parts,
     /// The parallax `S` of each container, as current as `world`.
     sums: Store<DVec2>,
+    /// One counts only while its node has the flag.
+    offsets: Store<Vec2>,
     dirty: Bits,
     any_dirty: bool,
     /// Rises whenever something that may be seen has changed, by the time that the transforms are updated.
@@ -235,6 +242,25 @@ impl Tree {
     /// The node, its parent, and so on up to the root.
     pub fn lineage(&self, index: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(index), |&index| Some(self.link(index).parent).filter(|&parent| parent != NONE))
+    }
+
+    /// Which of two nodes is drawn first, if no sorting by height comes into it. A parent counts as before its children.
+    pub fn order(&self, a: u32, b: u32) -> std::cmp::Ordering {
+        let rank = |index: u32| (self.ranks[index as usize].z, self.ranks[index as usize].place, index);
+        self.order_by(a, b, |a, b| rank(a).cmp(&rank(b)))
+    }
+
+    /// The same, given the order of two siblings or of the two roots.
+    pub(super) fn order_by(
+        &self,
+        a: u32,
+        b: u32,
+        siblings: impl FnOnce(u32, u32) -> std::cmp::Ordering,
+    ) -> std::cmp::Ordering {
+        let depths = [a, b].map(|index| self.lineage(index).count());
+        let shared = depths[0].min(depths[1]);
+        let lines = self.lineage(a).skip(depths[0] - shared).zip(self.lineage(b).skip(depths[1] - shared));
+        lines.take_while(|(a, b)| a != b).last().map_or(depths[0].cmp(&depths[1]), |(a, b)| siblings(a, b))
     }
 
     /// The children in no particular order.
@@ -371,6 +397,7 @@ impl Tree {
             self.teleporting(|tree| {
                 tree.forget_start(index);
                 tree.touch(index);
+                tree.set_offset(index, Vec2::ZERO);
                 tree.detach(index);
                 tree.attach(index, parent, tree.z(index));
             });

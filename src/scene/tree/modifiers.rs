@@ -62,6 +62,44 @@ impl Part for Dimmed {
     }
 }
 
+/// Keeps the pointer from whatever is drawn beneath a node and its descendants: from widgets, from
+/// [`Scene::pick_with`](crate::Scene::pick_with), and from the game's [`clicks`](crate::Input::clicks).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Shield;
+
+impl Shield {
+    /// One that covers all that its node and their descendants show.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Part for Shield {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::<Self>::data().describe(|_| "Shield".into())
+    }
+}
+
+/// Draws a subtree after the rest of its root, free of the clips, masks and effects above it. A dragged node has one.
+#[derive(Debug)]
+pub(crate) struct Lifted;
+
+impl Part for Lifted {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::modifier()
+    }
+}
+
+/// Marks a child that the engine has added to show something of its parent, such as a scroll bar.
+#[derive(Debug)]
+pub(crate) struct Piece {
+    /// Whether [`Scene::children`](crate::Scene::children) gives it.
+    pub is_listed: bool,
+}
+
+impl Part for Piece {}
+
 /// Some of 32 layers, joined with `|`. As a part, it puts a node and its descendants on them.
 ///
 /// A node under the root is on the nearest `Layers` at or above it, or else on layer 0. A camera draws what is on any of

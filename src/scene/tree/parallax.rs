@@ -144,8 +144,9 @@ impl Tree {
         (ratio - 1.0) * sum + ratio * scroll
     }
 
-    /// A position of a node with its parallax shift, given its parent's `S`.
+    /// A position of a node with its offset and its parallax shift, given its parent's `S`.
     pub(super) fn shifted_position(&self, index: u32, position: Vec2, parent_sum: DVec2) -> DVec2 {
+        let position = position + self.offset(index);
         match self.parts.get::<Parallax>(self.link(index).parent) {
             Some(container) => position.as_dvec2() + self.shift_at(index, parent_sum, container.scroll),
             None => position.as_dvec2(),
@@ -165,7 +166,7 @@ impl Tree {
             if let Some(above) = container_sum(self.link(index).parent) {
                 return sum + self.shifted_position(index, position, above) + above;
             }
-            sum += position.as_dvec2();
+            sum += (position + self.offset(index)).as_dvec2();
         }
         sum
     }

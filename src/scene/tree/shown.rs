@@ -4,7 +4,7 @@
 
 use glam::{Affine2, DAffine2, DVec2};
 
-use super::{Arrays, Bits, Dimmed, Link, NONE, Node, Paints, Part, Store, Tree, Visual, YSort, ones};
+use super::{Arrays, Bits, Dimmed, Lifted, Link, NONE, Node, Paints, Part, Store, Tree, Visual, YSort, ones};
 use crate::base::radix_sort;
 
 /// The world transforms of a tree in which some nodes are interpolated.
@@ -76,7 +76,7 @@ impl ShownPoses {
     fn local(&self, index: u32, tree: &Tree) -> Affine2 {
         let (node, link) = (tree.shown_node(index), tree.link(index));
         let mut local = node.transform();
-        if link.flags & Link::SHIFTED != 0 {
+        if link.flags & Link::DISPLACED != 0 {
             let sum = self.sum(link.parent, tree).unwrap_or_default();
             local.translation = tree.shifted_position(index, node.position, sum).as_vec2();
         }
@@ -224,6 +224,11 @@ impl<'a> Shown<'a> {
         self.tree.visual(index)
     }
 
+    /// The nodes that are drawn over the rest of their root.
+    pub fn lifted(&self) -> impl Iterator<Item = u32> + use<'a> {
+        self.tree.parts.store::<Lifted>().into_iter().flat_map(Store::iter).map(|(index, _)| index)
+    }
+
     /// The visuals of one type, for a path that is written for them.
     pub fn visuals<T: Part + Visual>(&self) -> Option<&'a Store<T>> {
         self.tree.parts.store()
@@ -277,17 +282,13 @@ impl<'a> Shown<'a> {
 
     /// Which of two nodes comes first in the tree, where a parent comes before its children.
     pub fn order(&self, a: u32, b: u32) -> std::cmp::Ordering {
-        let depths = [a, b].map(|index| self.lineage(index).count());
-        let shared = depths[0].min(depths[1]);
-        let lines = self.lineage(a).skip(depths[0] - shared).zip(self.lineage(b).skip(depths[1] - shared));
-        let Some((a, b)) = lines.take_while(|(a, b)| a != b).last() else { return depths[0].cmp(&depths[1]) };
-        match self.link(a).parent {
+        self.tree.order_by(a, b, |a, b| match self.link(a).parent {
             NONE => a.cmp(&b),
             parent => {
                 let place = |index| self.children(parent).0.iter().position(|&child| child == index);
                 place(a).cmp(&place(b))
             }
-        }
+        })
     }
 
     pub fn index(&self, id: super::NodeId) -> Option<u32> {

@@ -156,7 +156,7 @@ impl SlotRange<'_> {
         let from = 64 * (self.first + at);
         let (slots, links) = (&shared.slots[from..][..64], &shared.links[from..][..64]);
         let parent = links[0].parent;
-        if links.iter().any(|link| link.parent != parent || link.flags & Link::PARALLAX != 0) {
+        if links.iter().any(|link| link.parent != parent || link.flags & Link::UNUSUAL != 0) {
             return false;
         }
         let above = shared.world_of(parent);
@@ -212,9 +212,9 @@ impl SlotRange<'_> {
             }
             self.worlds[at as usize] = above * Affine2 { matrix2: node.matrix((sin, cos)), translation: node.position };
         }
-        if flags & Link::PARALLAX != 0 {
+        if flags & Link::UNUSUAL != 0 {
             shared.left_some.store(true, Ordering::Relaxed);
-            let special = batch.iter().filter(|&&at| links[at as usize].flags & Link::PARALLAX != 0);
+            let special = batch.iter().filter(|&&at| links[at as usize].flags & Link::UNUSUAL != 0);
             special.for_each(|&at| self.dirty[at as usize / 64] |= 1 << (at % 64));
         }
     }

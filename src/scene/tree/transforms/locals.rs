@@ -34,7 +34,7 @@ impl LocalBlock {
     /// The transform of one of the 64, unless it depends on parallax.
     #[inline(always)]
     pub fn get<'a>(&mut self, bit: usize, link: Link, node: impl FnOnce() -> &'a Node) -> Option<Affine2> {
-        if link.flags & Link::PARALLAX != 0 {
+        if link.flags & Link::UNUSUAL != 0 {
             return None;
         }
         if self.known >> bit & 1 == 0 {

@@ -47,7 +47,7 @@ impl Tree {
         world
     }
 
-    /// What parallax adds to a node's position, whatever has changed.
+    /// What parallax and its offset add to a node's position, whatever has changed.
     pub fn shift(&self, index: u32) -> DVec2 {
         let mut last = DVec2::ZERO;
         self.descend_to(index, |index| *self.node(index), |_, position| last = position);
@@ -71,7 +71,7 @@ impl Tree {
         let mut sum = DVec2::ZERO;
         for &index in near[..count].iter().chain(&far).rev() {
             let node = node(index);
-            let position = if self.link(index).flags & Link::SHIFTED == 0 {
+            let position = if self.link(index).flags & Link::DISPLACED == 0 {
                 node.position.as_dvec2()
             } else {
                 self.shifted_position(index, node.position, sum)
@@ -239,7 +239,7 @@ impl Tree {
         for ((&index, &sin), &cos) in batch.iter().zip(&sin).zip(&cos) {
             let (node, link) = (self.node(index), self.link(index));
             let mut local = Affine2 { matrix2: node.matrix((sin, cos)), translation: node.position };
-            if link.flags & Link::PARALLAX != 0 {
+            if link.flags & Link::UNUSUAL != 0 {
                 local.translation = self.update_parallax(index, link).as_vec2();
             }
             self.place(index, link, local);
