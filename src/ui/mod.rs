@@ -6,6 +6,7 @@ mod layout;
 #[cfg(feature = "text")]
 mod look;
 #[cfg(feature = "text")]
+#[path = "parts/widget.rs"]
 mod widget;
 
 #[cfg(feature = "text")]
