@@ -113,9 +113,12 @@ pub use scene::visual::{
 };
 pub use scene::{Agent, Flow, FlowField, NavGrid, NavPath};
 pub use scene::{Build, Camera, Canvas, Effects, Light, Lighting, Mask, Mover, NodeBuilder, Scene, Timed, Unlit, View};
-pub use ui::{Layout, Pinned};
 #[cfg(feature = "text")]
-pub use ui::{Theme, Widget};
+pub use ui::parts::{
+    Alignment, Axis, Flex, FlexItem, FocusRing, Gesture, Interactive, Justify, Modal, Picture, Rows, ScrollView, Skin,
+    TextField, Theme, Tooltip, Widget, WidgetState,
+};
+pub use ui::{Layout, Pinned};
 pub use view::Fit;
 
 /// Compiles the code in the README and the manual.

@@ -5,6 +5,8 @@ mod awaited;
 mod debug;
 pub(crate) mod director;
 mod display;
+#[cfg(feature = "text")]
+mod interface;
 mod screens;
 mod shared;
 mod systems;
@@ -57,7 +59,7 @@ pub struct Context {
     pub display: Display,
     /// What [`Widget`](crate::Widget)s look like.
     #[cfg(feature = "text")]
-    pub theme: crate::ui::Theme,
+    pub theme: crate::ui::parts::Theme,
     /// Random numbers: different on each run in a window, and the same on each headless run, unless
     /// [`App::seed`](crate::App::seed) says otherwise.
     pub random: Random,
@@ -96,7 +98,7 @@ impl Context {
             shared: Shared::new(),
             display,
             #[cfg(feature = "text")]
-            theme: crate::ui::Theme::default(),
+            theme: crate::ui::parts::Theme::default(),
             random: Random::new(seed),
             debugger: Debugger::new(),
             effects: Vec::new(),
@@ -122,6 +124,16 @@ impl Context {
     /// it as a download, by the last part of the path. A failure is reported as a warning, and the game goes on.
     pub fn save_screenshot(&mut self, path: impl Into<std::path::PathBuf>) {
         self.screenshots.push(path.into());
+    }
+
+    /// Lays the scene's interface out now, as the end of the frame would, so that
+    /// [`Scene::layout_size`] and [`Scene::world_position`] can be asked of what has just been added.
+    pub fn lay_out(&mut self) {
+        self.scene.camera.visible = self.display.viewport(self.scene.size(), self.display.pixels).visible();
+        #[cfg(feature = "text")]
+        crate::ui::lay_out(&mut self.scene, &self.theme, self.input.is_steering);
+        #[cfg(not(feature = "text"))]
+        crate::ui::lay_out_plainly(&mut self.scene);
     }
 
     /// Ends the game when this frame is over.

@@ -3,7 +3,7 @@
 use super::actions::done;
 use super::{Callback, Context, Outcome, Screen};
 use crate::scene::tree::NodeId;
-use crate::ui::{Widget, WidgetKind};
+use crate::ui::parts::{Widget, WidgetKind};
 
 /// Each has a second form that also gets the running screen; compare [`CallBlock::on`](crate::CallBlock::on).
 impl Widget {
@@ -70,5 +70,35 @@ impl Widget {
         let callback =
             Callback::opaque(move |running, cx, node, value| done(call(running.downcast_mut()?, cx, node, value)));
         Self::new(WidgetKind::Slider, text.into(), value, callback)
+    }
+
+    /// A choice among several options, which starts on one. Calls a function with its node and the number of the option,
+    /// from 0, whenever it is changed. Left and right go through them, and a press goes to the next.
+    pub fn choice<R: Outcome>(
+        text: impl Into<String>,
+        options: impl IntoIterator<Item = impl Into<String>>,
+        chosen: usize,
+        call: impl Fn(&mut Context, NodeId, usize) -> R + 'static,
+    ) -> Self {
+        let callback = Callback::opaque(move |_, cx, node, value: f32| done(call(cx, node, value as usize)));
+        Self::new(WidgetKind::Choice, text.into(), chosen as f32, callback).among(options)
+    }
+
+    /// A choice that calls a method of the running screen.
+    pub fn choice_on<S: Screen, R: Outcome>(
+        text: impl Into<String>,
+        options: impl IntoIterator<Item = impl Into<String>>,
+        chosen: usize,
+        call: impl Fn(&mut S, &mut Context, NodeId, usize) -> R + 'static,
+    ) -> Self {
+        let callback = Callback::opaque(move |running, cx, node, value: f32| {
+            done(call(running.downcast_mut()?, cx, node, value as usize))
+        });
+        Self::new(WidgetKind::Choice, text.into(), chosen as f32, callback).among(options)
+    }
+
+    fn among(mut self, options: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.options = options.into_iter().map(Into::into).collect();
+        self
     }
 }

@@ -89,6 +89,7 @@ impl Input {
                     passed_on: [false; 2],
                 };
                 self.touches.push(touch);
+                self.typing.queue.push(super::Typed::Press);
                 touch
             }
             (None, None) => return,

@@ -17,6 +17,8 @@ pub(crate) enum Typed {
     Paste(String),
     /// An input method's unfinished text, and the byte of it that its caret is at.
     Compose(String, usize),
+    /// A finger or the mouse went down, which may give what follows to another field.
+    Press,
 }
 
 /// The keys that were down as another was pressed.

@@ -4,12 +4,13 @@ use glam::Vec2;
 
 use crate::base::geometry::Rect;
 use crate::scene::Scene;
-use crate::scene::tree::{Hooks, Part};
+use crate::scene::tree::{Hooks, Part, Piece};
 
 /// Lines a node's children up, at the end of each frame. The node's anchor places the box around them, and also lines
 /// them up across it: at 0.5 they are centred.
 ///
-/// A child takes the room of its own picture, widget or layout, whatever its scale. A hidden one takes none.
+/// A child takes the room of its own picture, widget or layout, whatever its scale. A hidden one takes none. This
+/// writes the children's positions; a [`Flex`](crate::Flex) does not, and has padding, growing, wrapping and grids.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Layout {
@@ -17,7 +18,7 @@ pub struct Layout {
     pub gap: f32,
     /// Right or down.
     way: Vec2,
-    size: Vec2,
+    pub(super) size: Vec2,
 }
 
 impl Part for Layout {
@@ -68,43 +69,58 @@ impl Pinned {
     }
 }
 
-/// The buffer of `place_nodes`: layouts, each with its depth.
+/// The buffers of `from_the_deepest`: layouts, and the same with their depths.
 #[derive(Default)]
-struct LayoutOrder(Vec<(usize, u32)>);
+struct LayoutOrder(Vec<u32>, Vec<(usize, u32)>);
 
-pub(super) fn place_nodes(scene: &mut Scene) {
+/// The size of a node that is a box, whose anchor places it.
+type BoxSize = fn(&Scene, u32) -> Option<Vec2>;
+
+pub(super) fn pin(scene: &mut Scene) {
     let visible = scene.screen_bounds();
     let pose = |pin: &Pinned| (pin.place, visible.min + pin.margin + pin.place * (visible.size() - 2.0 * pin.margin));
     if scene.each::<Pinned>().any(|(_, node, pin)| (node.anchor, node.position) != pose(pin)) {
         scene.each_mut::<Pinned>().for_each(|(_, node, pin)| (node.anchor, node.position) = pose(pin));
     }
-    let mut buffer = scene.state.take::<LayoutOrder>();
-    let LayoutOrder(order) = &mut *buffer;
-    order.extend(scene.each::<Layout>().map(|(id, ..)| (scene.tree.lineage(id.index).count(), id.index)));
+}
+
+/// Works on each [`Layout`], and on the other nodes that a function lists. The deepest go first, so that each knows its
+/// size by the time its parent asks.
+pub(super) fn from_the_deepest(
+    scene: &mut Scene,
+    list_others: impl FnOnce(&Scene, &mut Vec<u32>),
+    mut work: impl FnMut(&mut Scene, u32),
+) {
+    let mut buffers = scene.state.take::<LayoutOrder>();
+    let LayoutOrder(all, order) = &mut *buffers;
+    all.extend(scene.each::<Layout>().map(|(id, ..)| id.index));
+    list_others(scene, all);
+    order.extend(all.drain(..).map(|index| (scene.tree.lineage(index).count(), index)));
     order.sort_unstable();
-    // The deepest go first, so that each knows its size by the time its parent asks.
     while let Some((_, index)) = order.pop() {
-        line_up(scene, index);
+        work(scene, index);
     }
-    scene.state.put(buffer);
+    scene.state.put(buffers);
 }
 
 /// What a node takes up, around its position.
-fn room(scene: &Scene, index: u32) -> Option<Rect> {
-    let node = Some(scene.tree.node(index)).filter(|node| node.visible)?;
-    let size = scene.tree.parts.get::<Layout>(index).map(|layout| layout.size);
-    #[cfg(feature = "text")]
-    let size = size.or(scene.tree.parts.get::<super::Widget>(index).map(|widget| widget.shown_size));
+fn room(scene: &Scene, index: u32, box_size: BoxSize) -> Option<Rect> {
+    let is_listed = scene.tree.parts.get::<Piece>(index).is_none_or(|piece| piece.is_listed);
+    let node = Some(scene.tree.node(index)).filter(|node| node.visible && is_listed)?;
+    let size = box_size(scene, index).or(scene.tree.parts.get::<Layout>(index).map(|layout| layout.size));
     let boxed = size.map(|size| Rect::new(-node.anchor * size, (1.0 - node.anchor) * size));
     Some(boxed.or_else(|| scene.local_bounds(index)).unwrap_or_default())
 }
 
-fn line_up(scene: &mut Scene, index: u32) {
+pub(super) fn line_up(scene: &mut Scene, index: u32, box_size: BoxSize) {
     let Some(&Layout { gap, way, .. }) = scene.tree.parts.get(index) else { return };
     let (along, anchor) = (way.abs(), scene.tree.node(index).anchor);
     scene.tree.sort_children();
-    let sizes =
-        scene.tree.offspring(index).filter_map(|child| room(scene, child)).map(|room| room.size() + along * gap);
+    let sizes = scene
+        .tree
+        .offspring(index)
+        .filter_map(|child| room(scene, child, box_size))
+        .map(|room| room.size() + along * gap);
     let size = (sizes.fold(Vec2::ZERO, |all, size| (all + size * along).max(size)) - along * gap).max(Vec2::ZERO);
     scene.tree.parts.store_mut().insert(index, Layout { gap, way, size });
     // The edge that the next child starts at, level with the anchor.
@@ -112,8 +128,9 @@ fn line_up(scene: &mut Scene, index: u32) {
     let child = |scene: &Scene, place: usize| scene.tree.family(scene.tree.link(index))?.children.get(place).copied();
     for place in 0.. {
         let Some(child) = child(scene, place) else { break };
-        let Some(room) =
-            Some(child).filter(|&child| child != crate::scene::tree::NONE).and_then(|child| room(scene, child))
+        let Some(room) = Some(child)
+            .filter(|&child| child != crate::scene::tree::NONE)
+            .and_then(|child| room(scene, child, box_size))
         else {
             continue;
         };

@@ -6,7 +6,7 @@ use super::masks::{self, OpenMasks};
 use super::repeat::Repetition;
 use super::{Inherited, SceneView, Viewport, Visitor, Walker, look};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{Clip, NodeId, Part, Placement, Shield, Tree, Visual};
+use crate::scene::tree::{Clip, NodeId, Part, Placement, Shield, Tree, Unpicked, Visual};
 use crate::scene::{Mask, Scene, ScreenPlacement, View};
 
 /// # Picking
@@ -63,7 +63,7 @@ impl Scene {
         }
         let point = self.to_picking_pixel(point);
         let views = SceneView::of_scene(self, &Viewport::in_points(self.size()));
-        let found = look(self, |look| {
+        look(self, |look| {
             let masks = &mut OpenMasks::default();
             views.iter().rev().take(if roots == Roots::Hud { 1 } else { 2 }).find_map(|view| {
                 let mut picker = Picker {
@@ -81,24 +81,23 @@ impl Scene {
                 look.walker.walk(view, &mut picker);
                 picker.found
             })
-        });
-        found
+        })
     }
 
     /// Where a point of the screen is in a node's space, as that node is seen.
     pub(crate) fn screen_to_local(&mut self, seen: Seen, point: Vec2) -> Vec2 {
         let point = self.to_picking_pixel(point);
-        self.to_picking_pixels(seen).map_or(Vec2::NAN, |to_pixels| to_pixels.inverse().transform_point2(point))
+        self.picking_transform(seen).map_or(Vec2::NAN, |to_pixels| to_pixels.inverse().transform_point2(point))
     }
 
     /// The upright rectangle of the screen round one of a node's space, leaving a transition out.
     pub(crate) fn local_to_screen(&mut self, seen: Seen, area: Rect) -> Option<Rect> {
-        let to_screen = Affine2::from_scale(Vec2::new(1.0, -1.0)) * self.to_picking_pixels(seen)?;
+        let to_screen = Affine2::from_scale(Vec2::new(1.0, -1.0)) * self.picking_transform(seen)?;
         Some(area.transformed(&to_screen)).filter(|area| area.is_finite())
     }
 
     /// From a node's space to the pixels of [`Viewport::in_points`], unless it is no longer seen in that way.
-    fn to_picking_pixels(&mut self, seen: Seen) -> Option<Affine2> {
+    fn picking_transform(&mut self, seen: Seen) -> Option<Affine2> {
         let views = SceneView::of_scene(self, &Viewport::in_points(self.size()));
         let index = self.tree.index(seen.node)?;
         look(self, |look| {
@@ -234,7 +233,8 @@ impl Visitor for Picker<'_> {
     fn enter(&mut self, index: u32, state: &mut Inherited) -> bool {
         let shown = self.walker.shown;
         let local = || self.view.project(shown.world(index), state.eye).inverse().transform_point2(self.point);
-        shown.modifier::<Clip>(index).is_none_or(|clip| clip.area.contains(local()))
+        shown.modifier::<Unpicked>(index).is_none()
+            && shown.modifier::<Clip>(index).is_none_or(|clip| clip.area.contains(local()))
             && shown
                 .modifier::<Mask>(index)
                 .is_none_or(|mask| self.is_in_mask(index, mask, state.eye) != mask.is_inverted)

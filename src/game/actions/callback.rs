@@ -31,27 +31,37 @@ impl RunningScreen {
     }
 }
 
-type Function = dyn Fn(&mut RunningScreen, &mut Context, NodeId, f32) -> GameResult<bool>;
+type Function<T> = dyn Fn(&mut RunningScreen, &mut Context, NodeId, T) -> GameResult<bool>;
 
-/// What every request carries. The number is a tween's progress, and the result is a wait's answer.
-pub(crate) struct Callback(pub Box<Function>);
+/// What every request and intent carries. The value is a tween's progress, or what has come of a widget. The result is a
+/// wait's answer.
+pub(crate) struct Callback<T = f32>(pub Box<Function<T>>);
 
-impl Callback {
+impl<T: 'static> Callback<T> {
     pub fn call(
         callback: &dyn Any,
         running: &mut RunningScreen,
         cx: &mut Context,
         node: NodeId,
-        value: f32,
+        value: T,
     ) -> GameResult<bool> {
-        let callback: &Self = callback.downcast_ref().expect("every callback is made by `Callback::opaque`");
+        let callback: &Self = callback.downcast_ref().expect("every callback is made by `Callback::taking`");
         (callback.0)(running, cx, node, value)
     }
 
+    pub fn taking(
+        call: impl Fn(&mut RunningScreen, &mut Context, NodeId, T) -> GameResult<bool> + 'static,
+    ) -> OpaqueCallback {
+        Rc::new(Self(Box::new(call)))
+    }
+}
+
+impl Callback {
+    /// One that takes a number.
     pub fn opaque(
         call: impl Fn(&mut RunningScreen, &mut Context, NodeId, f32) -> GameResult<bool> + 'static,
     ) -> OpaqueCallback {
-        Rc::new(Self(Box::new(call)))
+        Self::taking(call)
     }
 }
 

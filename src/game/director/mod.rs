@@ -1,6 +1,8 @@
 //! One frame of a game, in order. The hosts supply the time and the input, and take the draw list.
 
 mod fixed_step;
+#[cfg(feature = "text")]
+mod interface;
 mod picture;
 mod stack;
 mod transition;
@@ -16,7 +18,6 @@ use crate::scene::{CLOCK_PERIOD, Tick};
 use crate::{ui, view};
 use picture::Picture;
 use stack::Stack;
-use transition::ActiveTransition;
 
 /// What a frame does, in order. Drawing is not among these: it comes after, or never, and changes nothing.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,7 +147,8 @@ impl Director {
                 FrameStage::Widgets => {
                     let awaited = as_teleports(&mut self.cx, |cx| cx.deliver_awaited_button(&mut self.running));
                     self.keep(awaited);
-                    self.step_widgets(dt);
+                    #[cfg(feature = "text")]
+                    self.step_interface(dt);
                 }
                 FrameStage::FixedSteps => {
                     game_dt = (dt * self.cx.scene.actions.node_rate(ROOT, &self.cx.scene.tree)).min(f32::MAX);
@@ -179,7 +181,11 @@ impl Director {
                     self.cx.input.end_frame();
                 }
                 FrameStage::Screens => self.change_screens(),
-                FrameStage::Layout => self.lay_out(),
+                FrameStage::Layout => {
+                    self.lay_out();
+                    #[cfg(feature = "text")]
+                    self.finish_interface();
+                }
                 FrameStage::Transforms => {
                     for scene in self.stack.held_scenes_in_view().chain([&mut self.cx.scene]) {
                         if !scene.tree.is_unchanged() {
@@ -200,54 +206,18 @@ impl Director {
 
     /// Fits every scene to the window, and puts the widgets of those that are drawn in place.
     fn lay_out(&mut self) {
-        self.lay_out_running_screen();
+        self.cx.lay_out();
         let visible = self.cx.scene.camera.visible;
         for (_, scene) in self.stack.held_scenes().filter(|(_, scene)| scene.camera.visible != visible) {
             scene.camera.refit(visible);
         }
         for scene in self.stack.held_scenes_in_view() {
-            ui::lay_out(
-                scene,
-                #[cfg(feature = "text")]
-                &self.cx.theme,
-            );
-        }
-    }
-
-    fn lay_out_running_screen(&mut self) {
-        let cx = &mut self.cx;
-        cx.scene.camera.visible = cx.display.viewport(cx.scene.size(), cx.display.pixels).visible();
-        ui::lay_out(
-            &mut cx.scene,
             #[cfg(feature = "text")]
-            &cx.theme,
-        );
-    }
-
-    #[cfg(feature = "text")]
-    fn step_widgets(&mut self, dt: f32) {
-        let transition = self.stack.transition.as_ref();
-        if transition.is_some_and(ActiveTransition::hides_new_screens) {
-            return;
-        }
-        let top = self.stack.top.serial;
-        let is_arriving =
-            transition.is_some_and(|transition| transition.is_in_first_half() && !transition.old.contains(&top));
-        for intent in ui::step(&mut self.cx.scene, &mut self.cx.input, dt, is_arriving) {
-            // Once one widget has closed the menu, a second finger in the same frame is too late.
-            if self.cx.quitting || !self.cx.changes.is_empty() {
-                break;
-            }
-            if let Some((callback, value)) = intent.carry_out(&mut self.cx.scene) {
-                let call = |cx: &mut Context| Callback::call(&*callback, &mut self.running, cx, intent.widget, value);
-                let result = as_teleports(&mut self.cx, call);
-                self.keep(result.map(drop));
-            }
+            ui::lay_out(scene, &self.cx.theme, self.cx.input.is_steering);
+            #[cfg(not(feature = "text"))]
+            ui::lay_out_plainly(scene);
         }
     }
-
-    #[cfg(not(feature = "text"))]
-    fn step_widgets(&mut self, _dt: f32) {}
 
     /// Runs the actions from one share of a frame, or from its start, to another.
     pub fn step_actions(&mut self, dt: f32, from: Option<f64>, to: f64) {

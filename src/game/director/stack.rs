@@ -73,7 +73,7 @@ impl Director {
     /// Sets a screen up in the context's scene. Whatever that moves starts out there, rather than getting there during
     /// the first frame.
     pub(super) fn enter(&mut self, set_up: impl FnOnce(&mut Context) -> GameResult<RunningScreen>) -> GameResult {
-        self.lay_out_running_screen();
+        self.cx.lay_out();
         self.running = as_teleports(&mut self.cx, set_up)?;
         self.hook(Screen::enter);
         self.cx.scene.step_cameras(0.0);

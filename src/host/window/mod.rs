@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gamepad")]
 mod gamepads;
+mod text_entry;
 mod translate;
 
 use std::cell::RefCell;
@@ -45,6 +46,7 @@ struct Host {
     window: Option<Arc<Window>>,
     #[cfg(feature = "gamepad")]
     gamepads: gamepads::Gamepads,
+    text_entry: text_entry::TextEntry,
     result: GameResult,
     last_frame: Option<Instant>,
     /// When to start the next frame, if the display is not what sets the pace.
@@ -77,6 +79,7 @@ pub(super) fn run(director: Director, title: String, size: Vec2, run: Playthroug
         window: None,
         #[cfg(feature = "gamepad")]
         gamepads: gamepads::Gamepads::new(),
+        text_entry: Default::default(),
         result: Ok(()),
         last_frame: None,
         next_frame: None,
@@ -145,6 +148,12 @@ impl Host {
         }
     }
 
+    fn send_text_events(&mut self) {
+        while let Some(event) = self.text_entry.next_event(&mut self.director.cx.input.typing) {
+            Self::send(&mut self.director, &self.run, event);
+        }
+    }
+
     /// Tells the game what has changed of the window, and the window what the game wants of it.
     fn keep_in_step(&mut self, window: &Window, size: UVec2) {
         let Self { director, run, .. } = self;
@@ -181,8 +190,15 @@ impl Host {
         let elapsed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
         let counted = self.run.limit.is_some() || self.run.capture.is_some();
         self.keep_in_step(&window, size);
+        self.send_text_events();
         if !self.run.step(&mut self.director, if counted { FRAME } else { elapsed.min(LONGEST_FRAME) })? {
             return Ok(false);
+        }
+        // A recording must not write to the clipboard of whoever is watching it.
+        if self.run.player.is_none() {
+            let cx = &mut self.director.cx;
+            let viewport = cx.display.viewport(cx.scene.size(), cx.display.pixels);
+            self.text_entry.follow(&window, &mut cx.input.typing, &viewport);
         }
         #[cfg(feature = "internals")]
         if std::mem::take(&mut self.director.cx.display.loses_device) {
@@ -270,6 +286,8 @@ impl ApplicationHandler for Host {
                     result => self.close(events, result.map(drop)),
                 };
             }
+            WindowEvent::Focused(false) if self.text_entry.has_keyboard() => return,
+            WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
             }
@@ -292,6 +310,7 @@ impl ApplicationHandler for Host {
                 Self::send(&mut self.director, &self.run, event);
             },
         );
+        self.send_text_events();
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {

@@ -34,7 +34,7 @@ use children::{Children, SiblingOrder};
 pub use hooks::Hooks;
 pub(crate) use hooks::{Placement, Step, StepResult, Stepped, Visual};
 pub use modifiers::{Clip, Layers, Shield, YSort};
-pub(crate) use modifiers::{Dimmed, Lifted, Piece};
+pub(crate) use modifiers::{Dimmed, Lifted, Piece, Unpicked};
 pub(crate) use node::shear;
 pub use node::{Node, NodeId};
 pub use paints::Flash;

@@ -91,6 +91,16 @@ impl Part for Lifted {
     }
 }
 
+/// Keeps a subtree from being picked. The focus ring and tooltips have one.
+#[derive(Debug)]
+pub(crate) struct Unpicked;
+
+impl Part for Unpicked {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::modifier()
+    }
+}
+
 /// Marks a child that the engine has added to show something of its parent, such as a scroll bar.
 #[derive(Debug)]
 pub(crate) struct Piece {

@@ -42,7 +42,7 @@ pub use tiles::{Tile, TileInfo, TileLayer};
 use crate::base::geometry::Rect;
 
 /// The rectangle of some size whose anchor is at the origin.
-fn anchored(size: Vec2, anchor: Vec2) -> Rect {
+pub(crate) fn anchored(size: Vec2, anchor: Vec2) -> Rect {
     Rect::new(-anchor * size, (1.0 - anchor) * size)
 }
 

@@ -1,12 +1,12 @@
-//! Buttons, toggles and sliders.
+//! Buttons, toggles, sliders and choices.
 
 use glam::Vec2;
 
 use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::{Hooks, Part};
 
-/// A button, a toggle or a slider, for pointer, fingers, keyboard and gamepad. The input that it handles does not reach
-/// the game.
+/// A button, a toggle, a slider or a choice, for pointer, fingers, keyboard and gamepad. The input that it handles does
+/// not reach the game.
 ///
 /// ```
 /// # use multiplane::{Bus, prelude::*};
@@ -21,7 +21,9 @@ use crate::scene::tree::{Hooks, Part};
 /// ```
 ///
 /// It is drawn in the [`Theme`](crate::Theme), by children that it adds to its node. If the node shows something of
-/// its own, such as a [`Panel`](crate::Panel), that takes the place of the theme's background.
+/// its own, such as a [`Panel`](crate::Panel), that takes the place of the theme's background. So does a
+/// [`Skin`](crate::Skin), which has a picture for each state. A button with a [`Flex`](crate::Flex) on its node is as large
+/// as its children need.
 ///
 /// The arrow keys, Tab, a D-pad and a left stick move the focus. Enter, Space and the south button press.
 #[derive(Clone, Debug)]
@@ -29,7 +31,7 @@ use crate::scene::tree::{Hooks, Part};
 pub struct Widget {
     /// What it says.
     pub text: String,
-    /// From 0 to 1 for a slider, and 0 or 1 for a toggle. Writing this calls nothing.
+    /// From 0 to 1 for a slider, 0 or 1 for a toggle, and the number of its option for a choice. Writing this calls nothing.
     pub value: f32,
     /// One that is not enabled is dimmed, and does nothing.
     pub enabled: bool,
@@ -37,18 +39,14 @@ pub struct Widget {
     pub focusable: bool,
     /// Default `None`: the size of what its node shows, or else the theme's, made wider if the text needs it.
     pub size: Option<Vec2>,
-    pub(super) kind: WidgetKind,
-    pub(super) callback: OpaqueCallback,
-    pub(super) shown_size: Vec2,
-    pub(super) grab: Option<Grab>,
-}
-
-/// A touch that began on a widget, and has not ended.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Grab {
-    pub touch: u64,
-    /// Whether the widget shows as held down.
-    pub is_down: bool,
+    /// What a choice is among. Other widgets have none.
+    pub options: Vec<String>,
+    pub(in crate::ui) kind: WidgetKind,
+    pub(in crate::ui) callback: OpaqueCallback,
+    /// The size that it would like, whether the game has given it that, and the size that it has.
+    pub(in crate::ui) natural_size: Vec2,
+    pub(in crate::ui) has_own_size: bool,
+    pub(in crate::ui) shown_size: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +54,7 @@ pub(crate) enum WidgetKind {
     Button,
     Toggle,
     Slider,
+    Choice,
 }
 
 impl Part for Widget {
@@ -74,8 +73,10 @@ impl Widget {
             size: None,
             kind,
             callback,
+            options: Vec::new(),
+            natural_size: Vec2::ZERO,
+            has_own_size: false,
             shown_size: Vec2::ZERO,
-            grab: None,
         }
     }
 
@@ -87,8 +88,13 @@ impl Widget {
         Self { size: Some(size.into()), ..self }
     }
 
+    /// The option that a choice is on, from 0.
+    pub(in crate::ui) fn chosen(&self) -> usize {
+        (self.value as usize).min(self.options.len().saturating_sub(1))
+    }
+
     /// Where a slider's track starts and ends, from the middle of the widget.
-    pub(super) fn track(&self) -> [f32; 2] {
+    pub(in crate::ui) fn track(&self) -> [f32; 2] {
         let (half, margin) = (self.shown_size.x / 2.0, self.shown_size.y / 2.0);
         [if self.text.is_empty() { margin - half } else { 0.0 }, half - margin]
     }

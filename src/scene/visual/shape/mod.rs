@@ -24,6 +24,8 @@ use crate::scene::tree::{Hooks, Part, Placement, Visual};
 #[non_exhaustive]
 pub struct Shape {
     figure: Figure,
+    /// Tells a circle from a square that is all corners, which a layout may stretch.
+    is_ellipse: bool,
     /// The colour inside. Default white, for the node's colour to tint. A line has no inside.
     pub fill: Color,
     /// The width, in points, of a line that is centred on the outline. Default 0.
@@ -57,7 +59,14 @@ fn distinct(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Vec<Vec2> {
 
 impl Shape {
     fn of(figure: Figure) -> Self {
-        Self { figure, fill: Color::WHITE, stroke_width: 0.0, stroke_color: Color::WHITE, blend: Blend::Normal }
+        Self {
+            figure,
+            is_ellipse: false,
+            fill: Color::WHITE,
+            stroke_width: 0.0,
+            stroke_color: Color::WHITE,
+            blend: Blend::Normal,
+        }
     }
 
     /// A rectangle, placed by the node's anchor.
@@ -79,7 +88,7 @@ impl Shape {
     /// The ellipse that fills a size, placed by the node's anchor.
     pub fn ellipse(size: impl Into<Vec2>) -> Self {
         let size = size.into().abs();
-        Self::of(Figure::Rounded(size, size / 2.0))
+        Self { is_ellipse: true, ..Self::of(Figure::Rounded(size, size / 2.0)) }
     }
 
     /// A line with round ends, through points of the node's space.
@@ -109,9 +118,23 @@ impl Shape {
 
     /// Whether the two are drawn alike.
     pub(crate) fn looks_like(&self, other: &Self) -> bool {
-        let Self { figure, fill, stroke_width, stroke_color, blend } = self;
+        let Self { figure, is_ellipse: _, fill, stroke_width, stroke_color, blend } = self;
         (figure, fill, stroke_width, stroke_color, blend)
             == (&other.figure, &other.fill, &other.stroke_width, &other.stroke_color, &other.blend)
+    }
+
+    /// The size of a rectangle, with round corners or without. An ellipse is none.
+    pub(crate) fn rect_size(&self) -> Option<Vec2> {
+        match self.figure {
+            Figure::Rounded(size, _) if !self.is_ellipse => Some(size),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn resize_rect(&mut self, size: Vec2) {
+        if let Figure::Rounded(_, radii) = self.figure {
+            self.figure = Self::rounded_rect(size, radii.x).figure;
+        }
     }
 
     fn area(&self, anchor: Vec2) -> Rect {

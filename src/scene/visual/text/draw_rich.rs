@@ -103,7 +103,8 @@ impl RichText<'_> {
                 painter.picture(quad, &icon.pixels, DrawStyle::new(at.tint, Blend::Normal).filter(self.label.filter));
             }
         }
-        if style.is_some_and(|style| style.link.is_some()) || self.rich.marks.underlined.contains(&index) {
+        let is_link = index < line.ink_end && style.is_some_and(|style| style.link.is_some());
+        if is_link || self.rich.marks.underlined.contains(&index) {
             let corner = Vec2::new(lines.lefts[index], line.baseline + UNDERLINE[0] * size);
             let thickness = (UNDERLINE[1] * size).max(1.0 / at.zoom());
             painter.fill(self.area.quad(Rect::new(corner, corner + Vec2::new(width, thickness))), at.tinted(color));

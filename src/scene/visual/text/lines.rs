@@ -41,7 +41,7 @@ pub(super) struct Line {
     /// Those that show, with the spaces and the line end that follow them.
     pub cells: Range<usize>,
     /// Where those spaces start.
-    ink_end: usize,
+    pub ink_end: usize,
     width: f32,
     pub top: f32,
     pub height: f32,

@@ -281,6 +281,11 @@ impl Label {
         self.typeset().filter(|_| may_overflow).map_or(0.0, |typeset| Lines::longest_word(&typeset.text))
     }
 
+    /// Whether its first paragraph does.
+    pub(crate) fn reads_from_right(&self) -> bool {
+        self.typeset().is_some_and(|it| it.text.cells.first().is_some_and(|cell| cell.paragraph_level.is_rtl()))
+    }
+
     pub(crate) fn marks(&self) -> Option<&Marks> {
         Some(&self.rich.as_ref()?.marks)
     }

@@ -1,0 +1,26 @@
+//! What a game says of its interface. These are plain data, and the rest of `ui` brings them to life.
+
+mod editor;
+mod field;
+mod flex;
+mod interactive;
+mod rows;
+mod scroll;
+mod skin;
+mod slide;
+mod theme;
+mod widget;
+
+pub(super) use editor::{Editor, Step};
+pub use field::TextField;
+pub(super) use flex::Flow;
+pub use flex::{Alignment, Flex, FlexItem, Justify};
+pub use interactive::{Gesture, Interactive, Modal, Tooltip};
+pub use rows::Rows;
+pub(super) use scroll::Destination;
+pub use scroll::{Axis, ScrollView};
+pub(super) use skin::Kind as PictureKind;
+pub use skin::{Picture, Skin, WidgetState};
+pub use theme::{FocusRing, Theme};
+pub use widget::Widget;
+pub(crate) use widget::WidgetKind;
