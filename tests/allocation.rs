@@ -192,3 +192,41 @@ fn honey_raid_does_not_grow_in_an_hour_and_its_steady_frames_allocate_nothing() 
     assert!(quiet > played / 4 * 3);
     Ok(())
 }
+
+#[test]
+fn an_idle_interface_reuses_its_draw_list_and_allocates_nothing() -> GameResult {
+    use multiplane::internals::{FastPath, fast_path_uses};
+    use multiplane::{Flex, Interactive, Markup, Modal, Rows, ScrollView, Skin, TextField, Tooltip};
+
+    let mut game = App::new("Idle").size((400.0, 900.0)).headless(|cx| {
+        let button = || Widget::button("A button whose text is so long that it wraps", |_, _| ());
+        let own = Interactive::new(|_, _, _| ()).focusable(true);
+        let children = [
+            Skin::new(Shape::rect((20.0, 99.0))).with(own).with(Tooltip::new("A tip")),
+            Label::rich(Markup::new("[color=#f00]Rich[/color] text", &[])?).typewriter(100.0).into(),
+            TextField::new("A name").into(),
+            Widget::choice("Level", ["Easy", "Hard"], 0, |_, _, _| ()).into(),
+            Layout::row(2.0).child(Node::new().child(Widget::toggle("On", true, |_, _, _| ()))),
+            ScrollView::horizontal((0.0, 80.0)).paging(true).children([button(), button()]),
+            ScrollView::vertical((0.0, 200.0)).with(Rows::new(100_000, 60.0, move |_, _| Ok(button()))),
+        ];
+        let dialog = Flex::column().width(300.0).with(Modal::new()).with(Shape::rect((9.0, 9.0))).children(children);
+        cx.scene.add_child(cx.scene.hud(), dialog.with(Pinned::new((0.5, 1.0), 0.0)));
+        Ok(())
+    })?;
+    game.move_pointer((200.0, 850.0));
+    let mut play = |frames| {
+        let before = fast_path_uses(&game.context().scene, FastPath::ReusedDrawList);
+        let allocations = allocation_counter::measure(|| {
+            for _ in 0..frames {
+                game.step_frames(1).unwrap();
+                assert!(game.draw_stats().unwrap().quads > 100);
+            }
+        });
+        (allocations.count_total, fast_path_uses(&game.context().scene, FastPath::ReusedDrawList) - before)
+    };
+    assert!(play(63).0 > 0);
+    assert_eq!(play(60), (0, 60));
+    assert!(game.context().scene.each::<Label>().any(|(.., label)| label.text == "A tip"));
+    Ok(())
+}

@@ -36,5 +36,14 @@ fn a_report_goes_to_the_logger_once_and_is_among_the_warnings() -> GameResult {
     let [warning] = game.warnings() else { panic!("{:?}", game.warnings()) };
     assert!(warning.contains("s.atlas: passed over: frame \"gone\""), "{warning}");
     assert_eq!(*LOGGER.0.lock().unwrap(), [(log::Level::Warn, "multiplane".into(), warning.clone())]);
+
+    // A missing glyph is only logged, since a released game's tests may expect no warnings of text that has one.
+    let markup = multiplane::Markup::new("[wave]世♥[/wave]界", &[])?;
+    for label in [Label::new("a世 世"), Label::new("世\u{200d}"), Label::rich(markup)] {
+        assert!(label.size().x > 0.0);
+    }
+    let missing: Vec<String> = LOGGER.0.lock().unwrap().drain(1..).map(|(.., message)| message).collect();
+    let expected = ["'世' (U+4E16)", "'界' (U+754C)"];
+    assert_eq!(missing, expected.map(|it| format!("a font has no glyph for {it}; use another, or a `Font::fallback`")));
     Ok(())
 }

@@ -196,3 +196,70 @@ fn each_click_has_the_place_where_it_went_down() {
     game.step(0.1).unwrap();
     assert_eq!(game.context().input.clicks().count(), 0);
 }
+
+#[test]
+fn bindings_are_saved_with_their_axes_and_outlast_a_new_name() -> GameResult {
+    let mut game = game();
+    let Context { input, saves, .. } = game.context();
+    input.bind_axis("steer", Key::A, Key::D).bind("jump", Key::Space).bind("jump", Pad::South).bind("duck", Key::S);
+    input
+        .rebind("steer", Key::A, Key::J)
+        .rebind("steer", Key::J, Key::D)
+        .unbind_button("jump", Key::Space)
+        .unbind("duck");
+    saves.store("keys", 1, &input.all_bindings())?;
+
+    input.unbind("steer").bind("duck", Key::C).bind("dash", Key::X);
+    input.restore_bindings(&saves.load("keys", 1)?.unwrap());
+    let lists = ["steer", "jump", "duck", "dash"]
+        .map(|name| input.bindings(name).map(|it| format!("{it} ")).collect::<String>());
+    assert_eq!(lists, ["D J ", "PadSouth ", "", "X "]);
+    game.press(Key::D);
+    assert_eq!(game.context().input.value("steer"), -1.0);
+    Ok(())
+}
+
+#[test]
+fn two_players_have_a_vector_each_on_one_keyboard() {
+    let mut game = game();
+    let (first, second) = (["left", "right", "down", "up"], [Key::Left, Key::Right, Key::Down, Key::Up]);
+    first
+        .into_iter()
+        .zip([Key::A, Key::D, Key::S, Key::W])
+        .for_each(|(name, key)| _ = game.context().input.bind(name, key));
+    [Key::W, Key::A, Key::Right].into_iter().for_each(|key| game.press(key));
+    assert_near(game.context().input.vector(first), vec2(-1.0, 1.0).normalize(), 1e-6);
+    assert_eq!(game.context().input.vector(second), Vec2::X);
+}
+
+#[test]
+fn gamepads_come_and_go_and_let_go_of_their_buttons() {
+    let mut game = game();
+    let news = |game: &mut Headless| {
+        let input = &game.context().input;
+        let news: [Vec<u8>; 3] =
+            [input.gamepads().collect(), input.connected().collect(), input.disconnected().collect()];
+        game.steps(1, 0.01);
+        news
+    };
+    [1, 0, 1].into_iter().for_each(|number| game.connect_pad(number));
+    [0, 1].into_iter().for_each(|number| game.set_pad(number, Pad::South, 1.0));
+    assert_eq!(news(&mut game), [vec![0, 1], vec![1, 0], vec![]]);
+    game.disconnect_pad(0);
+    let input = &game.context().input;
+    assert!(input.released((Pad::South, 0)) && input.held((Pad::South, 1)));
+    assert_eq!(news(&mut game), [vec![1], vec![], vec![0]]);
+}
+
+#[test]
+fn vectors_colours_rectangles_and_random_numbers_are_saved_as_lists() -> GameResult {
+    let mut game = game();
+    let mut random = multiplane::Random::new(u64::MAX - 1);
+    let values = (vec2(1.5, -2.0), Color::rgba(0.25, 0.5, 1.0, 0.0), Rect::new((1.0, 2.0), (3.0, 4.0)), random.clone());
+    let lists = "[[1.5,-2.0],[0.25,0.5,1.0,0.0],[[1.0,2.0],[3.0,4.0]],[18446744073709551614]]";
+    assert_eq!(serde_json::to_string(&values)?, lists);
+    game.context().saves.store("values", 1, &values)?;
+    let mut loaded: (Vec2, Color, Rect, multiplane::Random) = game.context().saves.load("values", 1)?.unwrap();
+    assert!(loaded == values && loaded.3.bits() == random.bits());
+    Ok(())
+}

@@ -27,6 +27,7 @@ mod font_versions;
 mod games;
 mod image_pixels;
 mod input;
+mod interface;
 mod joints;
 #[path = "../fixtures/made.rs"]
 mod made;
