@@ -131,7 +131,7 @@ mod manual {
         )*};
     }
     pages!(actions, assets, bodies, camera, collision, effects, extending, input, light, materials);
-    pages!(movement, saves, scene, screens, sound, testing, tutorial, views);
+    pages!(interface, layout, movement, saves, scene, screens, sound, testing, text, tutorial, views);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

@@ -22,6 +22,9 @@ mod visuals;
 mod window;
 
 #[allow(dead_code)]
+#[path = "../../examples/cards/main.rs"]
+mod cards;
+#[allow(dead_code)]
 #[path = "../../examples/honey-raid/main.rs"]
 mod honey_raid;
 #[allow(dead_code)]
@@ -77,8 +80,10 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
 fn play(role: &str) -> GameResult {
     match role {
         "game" => window::game(),
+        "typing" => window::typing_game(),
         "replayed" => replay::game(),
         "yard" => replayed_bodies::game(),
+        "cards" => cards::app().flags().run(cards::start),
         "honey-raid" => honey_raid::app().flags().run(honey_raid::start),
         "platformer" => platformer::app().flags().run(platformer::start),
         "adapter" => {

@@ -45,6 +45,20 @@ pub fn game() -> GameResult {
     })
 }
 
+/// A field that has the keyboard. Enter prints its text, and quits.
+pub fn typing_game() -> GameResult {
+    App::new("Typing").size((240.0, 100.0)).flags().run(|cx| {
+        cx.scene.background = Color::BLUE;
+        let field = multiplane::TextField::new("").submitted(|cx, _, text| {
+            println!("{text}");
+            cx.quit();
+        });
+        let field = cx.scene.add(field.at((120.0, 50.0)));
+        cx.scene.set_focus(field);
+        Ok(())
+    })
+}
+
 #[cfg(not(target_os = "linux"))]
 crate::cases![];
 #[cfg(target_os = "linux")]
@@ -66,7 +80,9 @@ mod x11 {
         a_game_saves_what_its_window_shows,
         the_game_outlasts_a_lost_device_and_any_state_of_the_window,
         a_recording_made_in_a_window_replays_without_one,
-        the_two_games_start_from_their_menus
+        the_two_games_start_from_their_menus,
+        typing_dead_keys_and_the_clipboard_work_and_replay,
+        cards_is_played_with_a_mouse
     ];
 
     struct Window {
@@ -238,5 +254,56 @@ mod x11 {
             window.shows(&[playing])?;
         }
         Ok(())
+    }
+
+    fn typing_dead_keys_and_the_clipboard_work_and_replay() -> GameResult {
+        let folder = tempfile::tempdir()?;
+        let path = |name| folder.path().join(name);
+        let mut clipboard = arboard::Clipboard::new()?;
+        clipboard.set_text("Zoë\n")?;
+        let game = || {
+            let mut game = crate::copy("typing");
+            game.current_dir(&folder).env("LC_ALL", "C.UTF-8");
+            game
+        };
+        let mut window =
+            Window::of(game().args(["--record", "a.rec"]).stdout(std::fs::File::create(path("printed"))?))?;
+        window.shows(&[(0, 0, BLUE)])?;
+        let keys =
+            |keys: &str| xdotool(&["key", "--delay", "120"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>());
+        keys("ctrl+v space l x BackSpace dead_acute e a shift+Left shift+Left ctrl+c")?;
+        eventually("copying", || if clipboard.get_text()? == "éa" { Ok(()) } else { Err("it is not there".into()) })?;
+        keys("ctrl+x ctrl+z Return")?;
+        eventually("quitting", || Ok(window.game.try_wait()?.ok_or("it is still running")?))?;
+
+        let printed = std::fs::read_to_string(path("printed"))?;
+        assert!(printed.starts_with("Zoë léa\nstate: "), "{printed}");
+        clipboard.set_text("other")?;
+        assert_eq!(String::from_utf8(game().args(["--headless", "--replay", "a.rec"]).output()?.stdout)?, printed);
+        Ok(())
+    }
+
+    fn cards_is_played_with_a_mouse() -> GameResult {
+        const WOOD: [u8; 4] = [61, 43, 51, 255];
+        const PAPER: [u8; 4] = [255, 248, 232, 255];
+        let folder = tempfile::tempdir()?;
+        let window = Window::of(crate::copy("cards").env("XDG_DATA_HOME", folder.path()))?;
+        let mouse =
+            |x: &str, y: &str, then: &[&str]| xdotool(&[&["mousemove", "--window", &window.id, x, y], then].concat());
+        window.shows(&[(335, 150, WOOD)])?;
+        // Between two pages is the felt.
+        mouse("320", "250", &["mousedown", "1", "sleep", "0.2"])?;
+        mouse("80", "250", &[])?;
+        window.shows(&[(104, 150, [23, 52, 44, 255])])?;
+        xdotool(&["mouseup", "1"])?;
+        window.shows(&[(104, 150, WOOD), (24, 150, WOOD)])?;
+        window.click("180", "414")?;
+        window.shows(&[(40, 280, WOOD), (5, 5, [11, 26, 22, 255])])?;
+        eventually("the dialog goes", || window.click("5", "5").and_then(|()| window.has(165, 465, PAPER)))?;
+        mouse("150", "430", &["mousedown", "1", "sleep", "0.2"])?;
+        mouse("60", "150", &[])?;
+        window.shows(&[(75, 185, PAPER), (320, 100, [61, 34, 10, 255])])?;
+        xdotool(&["mouseup", "1"])?;
+        window.shows(&[(75, 185, WOOD), (60, 465, [23, 52, 44, 255])])
     }
 }

@@ -1,4 +1,4 @@
-// Loads three examples and the scenes of `promises.rs` in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
+// Loads four examples and the scenes of `promises.rs` in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
 // Usage: node run.mjs FOLDER_OF_BUNDLES CHROMIUM. The folder also has the node_modules.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -117,6 +117,61 @@ async function slingshot(page) {
   await eventually("a stone knocks it off", async () => (await count(page, potAt, isHoney)) === 0);
 }
 
+/** At its own size. What the name field holds is read by copying it. */
+async function cards(page) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  const devtools = await page.context().newCDPSession(page);
+  const hasKeyboard = () => page.evaluate("document.activeElement.tagName === 'INPUT'");
+  const holds = (text) =>
+    eventually(`the field holds ${text}`, async () => {
+      await page.keyboard.press("Control+a", { delay: 100 });
+      await page.keyboard.press("Control+c");
+      await page.keyboard.press("End");
+      return (await page.evaluate("navigator.clipboard.readText()")) === text;
+    });
+  const [isWood, isPaper] = [near([61, 43, 51]), near([255, 248, 232])];
+  await eventually("the menu slides in", async () => (await count(page, [330, 140, 6, 20], isWood)) === 120);
+  await page.waitForTimeout(1000);
+
+  await page.touchscreen.tap(180, 92);
+  await eventually("a tap asks for the keyboard", hasKeyboard);
+  await page.keyboard.type("Ann Lee");
+  await page.keyboard.press("Backspace");
+  await holds("Ann Le");
+  await page.evaluate("navigator.clipboard.writeText('ïs')");
+  await page.keyboard.press("Control+v");
+  await holds("Ann Leïs");
+  // An input method, and then a phone's keyboard, which sends text and deletions with no keys.
+  await devtools.send("Input.imeSetComposition", { text: "e", selectionStart: 1, selectionEnd: 1 });
+  await devtools.send("Input.insertText", { text: "é" });
+  await page.keyboard.insertText("xyz");
+  await page.evaluate("document.execCommand('delete'), document.execCommand('delete')");
+  await holds("Ann Leïséx");
+  await page.mouse.click(300, 92);
+  await page.keyboard.type("!", { delay: 100 });
+  await holds("Ann Leïséx!");
+  await page.keyboard.press("Enter");
+  await eventually("Enter gives the keyboard back", async () => !(await hasKeyboard()));
+
+  const stroke = async (from, to) => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.waitForTimeout(200);
+    await page.mouse.move(...to, { steps: 8 });
+    await page.waitForTimeout(300);
+    await page.mouse.up();
+    await page.waitForTimeout(1000);
+  };
+  await stroke([320, 250], [60, 250]);
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key, { delay: 300 });
+  await eventually("a dialog opens", async () => (await count(page, [28, 270, 4, 10], isHoney)) > 5);
+  const paper = () => count(page, [20, 385, 320, 95], isPaper);
+  await eventually("it can be dismissed", async () => (await page.keyboard.press("Escape", { delay: 200 }), (await paper()) > 15000));
+  const before = await paper();
+  await stroke([150, 430], [180, 200]);
+  await eventually("a card is played", async () => (await paper()) < 0.85 * before);
+}
+
 /** The probes that a PNG does not pass. */
 function misses(png, probes) {
   const { data, width, height } = PNG.sync.read(png);
@@ -172,8 +227,13 @@ try {
   for (const [backend, flags] of [["webgl2", WEBGL], ["webgpu", WEBGPU]]) {
     const browser = await chromium.launch({ executablePath, args: flags.split(" ") });
     try {
-      for (const [example, check] of [["title-screen", titleScreen], ["honey-raid", honeyRaid], ["slingshot", slingshot]]) {
-        await visit(browser, backend, example, [480, check === slingshot ? 270 : 480], 0, check);
+      for (const [example, size, check] of [
+        ["title-screen", [480, 480], titleScreen],
+        ["honey-raid", [480, 480], honeyRaid],
+        ["slingshot", [480, 270], slingshot],
+        ["cards", [360, 560], cards],
+      ]) {
+        await visit(browser, backend, example, size, 0, check);
         console.log(`${example} on ${backend}: ok`);
       }
       for (let scene = 0, count = 1; scene < count; scene++) {

@@ -53,7 +53,9 @@ pub(super) fn measure(scene: &mut Scene, id: NodeId, theme: &Theme) -> Option<()
 pub(super) fn show(scene: &mut Scene, id: NodeId, theme: &Theme, state: &State) -> Option<()> {
     let [back, text, track, knob] = pieces(scene, id);
     let size = scene.laid(id.index).and_then(|laid| laid.size).unwrap_or(scene.part::<Widget>(id)?.natural_size);
-    scene.tree.parts.store_mut::<Widget>().get_mut(id.index)?.shown_size = size;
+    let widget = scene.tree.parts.store_mut::<Widget>().get_mut(id.index)?;
+    let gauge = size.y.min(widget.natural_size.y);
+    (widget.shown_size, widget.gauge) = (size, gauge);
     let opacity = show_background(scene, id, back, size, theme, state);
 
     let (widget, middle) = (scene.part::<Widget>(id)?, (0.5 - scene[id].anchor) * size);
@@ -65,7 +67,7 @@ pub(super) fn show(scene: &mut Scene, id: NodeId, theme: &Theme, state: &State) 
             (node.position, node.opacity, node.visible) = (middle + Vec2::X * x, opacity, visible)
         });
     }
-    let (x, anchor) = if kind == WidgetKind::Button { (0.0, 0.5) } else { (0.35 * size.y - size.x / 2.0, 0.0) };
+    let (x, anchor) = if kind == WidgetKind::Button { (0.0, 0.5) } else { (0.35 * gauge - size.x / 2.0, 0.0) };
     scene.restyle_node(text, |node| {
         (node.position, node.anchor.x, node.opacity) = (middle + Vec2::X * x, anchor, opacity)
     });
@@ -74,7 +76,7 @@ pub(super) fn show(scene: &mut Scene, id: NodeId, theme: &Theme, state: &State) 
 
 /// Each with how far it is right of the widget's middle.
 fn track_and_knob(widget: &Widget, theme: &Theme) -> [(f32, Shape); 2] {
-    let height = widget.shown_size.y;
+    let height = widget.gauge;
     let value = widget.value.clamp(0.0, 1.0);
     let is_toggle = widget.kind == WidgetKind::Toggle;
     let [from, to] = widget.track();
@@ -88,7 +90,7 @@ fn track_and_knob(widget: &Widget, theme: &Theme) -> [(f32, Shape); 2] {
 /// Shows what a choice is on, between two arrows, where a slider has its track.
 fn show_option(scene: &mut Scene, id: NodeId, middle: Vec2, opacity: f32, theme: &Theme) -> Option<()> {
     let widget = scene.part::<Widget>(id).filter(|widget| !widget.options.is_empty())?;
-    let ([from, to], reach) = (widget.track(), 0.15 * widget.shown_size.y);
+    let ([from, to], reach) = (widget.track(), 0.15 * widget.gauge);
     for (role, x, way) in [(Role::Previous, from, -1.0), (Role::Next, to, 1.0)] {
         let arrow = scene.piece_or(id, role, || Shape::polygon([(-0.6, 1.0), (-0.6, -1.0), (0.9, 0.0)]).into());
         scene.restyle_node(arrow, |node| {

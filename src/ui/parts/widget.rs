@@ -47,6 +47,8 @@ pub struct Widget {
     pub(in crate::ui) natural_size: Vec2,
     pub(in crate::ui) has_own_size: bool,
     pub(in crate::ui) shown_size: Vec2,
+    /// The height that its margins, track and knob go by. A layout that makes it taller leaves those as they are.
+    pub(in crate::ui) gauge: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,6 +79,7 @@ impl Widget {
             natural_size: Vec2::ZERO,
             has_own_size: false,
             shown_size: Vec2::ZERO,
+            gauge: 0.0,
         }
     }
 
@@ -95,7 +98,7 @@ impl Widget {
 
     /// Where a slider's track starts and ends, from the middle of the widget.
     pub(in crate::ui) fn track(&self) -> [f32; 2] {
-        let (half, margin) = (self.shown_size.x / 2.0, self.shown_size.y / 2.0);
+        let (half, margin) = (self.shown_size.x / 2.0, self.gauge / 2.0);
         [if self.text.is_empty() { margin - half } else { 0.0 }, half - margin]
     }
 }

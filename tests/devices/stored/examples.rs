@@ -4,7 +4,7 @@ use multiplane::Headless;
 use multiplane::prelude::*;
 
 use super::compare;
-use crate::{honey_raid, platformer};
+use crate::{cards, honey_raid, platformer};
 
 #[allow(dead_code)]
 #[path = "../../../examples/actions.rs"]
@@ -62,6 +62,7 @@ crate::cases![
     stored_paint,
     stored_split_screen,
     stored_slingshot,
+    stored_cards,
 ];
 
 fn sized(width: f32, height: f32) -> App {
@@ -169,4 +170,54 @@ fn stored_slingshot() -> GameResult {
     game.step_frames(2)?;
     game.move_pointer(slingshot::sling::REST - vec2(60.0, 50.0));
     play(&mut game, 120, "slingshot")
+}
+
+fn stored_cards() -> GameResult {
+    let place = |game: &mut Headless, name: &str| {
+        let scene = &game.context().scene;
+        scene.world_position(scene.find(name).unwrap())
+    };
+    let click = |game: &mut Headless, name: &str| {
+        let place = place(game, name);
+        game.click(place);
+        game.step_frames(20)
+    };
+    let game = &mut cards::app().headless(cards::start)?;
+    game.step_frames(40)?;
+    click(game, "name")?;
+    game.type_text("Zoë ");
+    game.touch(1, (300.0, 300.0));
+    game.touch(1, (200.0, 300.0));
+    play(game, 2, "cards-pager")?;
+    game.cancel_touch(1);
+    game.step_frames(60)?;
+    click(game, "name")?;
+    game.type_text("the bold");
+    game.press(Key::ShiftLeft);
+    for _ in 0..4 {
+        game.tap(Key::Left);
+    }
+    play(game, 2, "cards-name")?;
+    game.release(Key::ShiftLeft);
+    click(game, "options")?;
+    let reset = place(game, "reset");
+    game.move_pointer(reset);
+    play(game, 40, "cards-options")?;
+    click(game, "back")?;
+    click(game, "The Jester")?;
+    play(game, 92, "cards-dialog")?;
+    click(game, "go on")?;
+    click(game, "go on")?;
+    let hand = place(game, "hand");
+    game.touch(1, hand + vec2(30.0, 0.0));
+    game.step_frames(1)?;
+    game.touch(1, (240.0, 280.0));
+    play(game, 10, "cards-table")?;
+    game.cancel_touch(1);
+    click(game, "deck")?;
+    for _ in 0..12 {
+        game.tap(Key::Down);
+        game.step_frames(2)?;
+    }
+    play(game, 40, "cards-deck")
 }

@@ -32,7 +32,7 @@ fn work_widget(handling: &mut Handling, press: &mut Press, is_decided: bool) -> 
     let widget = handling.scene.part::<Widget>(node)?;
     let middle = (0.5 - handling.scene[node].anchor.x) * widget.shown_size.x;
     let [from, to] = widget.track().map(|end| middle + end);
-    let text_end = from - widget.shown_size.y / 2.0;
+    let text_end = from - widget.gauge / 2.0;
     press.is_down = is_over && widget.kind != WidgetKind::Slider;
     let change = match widget.kind {
         // A press on a slider's text only gives it the focus.
