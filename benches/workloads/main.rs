@@ -8,6 +8,7 @@ mod bodies;
 mod collide;
 mod drawing;
 mod frames;
+mod interface;
 mod movement;
 mod transforms;
 
@@ -19,7 +20,7 @@ const ENGINE: &str = "multiplane";
 type Workload = fn(&Args, &str) -> GameResult;
 
 /// Each workload, with the sizes that it runs at when none is given.
-const WORKLOADS: [(&str, Workload, &[usize]); 32] = {
+const WORKLOADS: [(&str, Workload, &[usize]); 33] = {
     const EVERY: &[usize] = &[1_000, 10_000, 100_000, 1_000_000];
     const USUAL: &[usize] = &[100_000];
     [
@@ -55,6 +56,7 @@ const WORKLOADS: [(&str, Workload, &[usize]); 32] = {
         ("movers", movement::movers, USUAL),
         ("chasers", movement::chasers, USUAL),
         ("paths", movement::paths, USUAL),
+        ("interface", interface::all, USUAL),
     ]
 };
 
