@@ -15,7 +15,7 @@ pub fn open(cx: &mut Context, dismiss: impl Fn(&mut Context, NodeId) + 'static) 
     let frame = Flex::column().width(300.0).padding(16.0).gap(12.0).with(board(WOOD).stroke(2.0, GOLD));
     let pop_up = ScaleTo::new(0.15, 1.0).ease(Curve::BackOut);
     let dialog = frame.with(Modal::new()).with(listener).with(Pinned::new((0.5, 0.5), 0.0));
-    cx.scene.add_child(cx.scene.hud(), dialog.name("dialog").scale(0.8).running(pop_up))
+    cx.scene.add_child(cx.scene.hud(), dialog.scale(0.8).running(pop_up))
 }
 
 /// The first press shows the rest of the text, and the next closes the dialog.

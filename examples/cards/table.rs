@@ -108,7 +108,7 @@ impl Table {
 
 impl Screen for Table {
     fn update(&mut self, cx: &mut Context, _: f32) -> GameResult {
-        if cx.scene.find("dialog").is_some() {
+        if cx.scene.modal().is_some() {
             return Ok(());
         }
         if cx.input.pressed("Deck") {

@@ -97,6 +97,30 @@ impl Widget {
         Self::new(WidgetKind::Choice, text.into(), chosen as f32, callback).among(options)
     }
 
+    /// A button that stays selected until a tab among its siblings is, as for tabs or radio buttons. Calls a function with its
+    /// node when the player selects it.
+    pub fn tab<R: Outcome>(
+        text: impl Into<String>,
+        selected: bool,
+        call: impl Fn(&mut Context, NodeId) -> R + 'static,
+    ) -> Self {
+        Self::button(text, call).into_tab(selected)
+    }
+
+    /// A tab that calls a method of the running screen.
+    pub fn tab_on<S: Screen, R: Outcome>(
+        text: impl Into<String>,
+        selected: bool,
+        call: impl Fn(&mut S, &mut Context, NodeId) -> R + 'static,
+    ) -> Self {
+        Self::button_on(text, call).into_tab(selected)
+    }
+
+    fn into_tab(mut self, selected: bool) -> Self {
+        (self.is_tab, self.value) = (true, selected.into());
+        self
+    }
+
     fn among(mut self, options: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.options = options.into_iter().map(Into::into).collect();
         self

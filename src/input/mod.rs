@@ -246,14 +246,10 @@ impl Input {
     /// Hides a button from the rest of the game until it is next pressed.
     pub fn consume(&mut self, button: impl Into<Button>) {
         let button = button.into();
-        self.consume_where(|other| other == button);
-    }
-
-    fn consume_where(&mut self, is_taken: impl Fn(Button) -> bool) {
-        self.down.iter_mut().filter(|down| is_taken(down.button)).for_each(|down| down.consumed = true);
+        self.down.iter_mut().filter(|down| down.button == button).for_each(|down| down.consumed = true);
         for news in [&mut self.news, &mut self.aside, &mut self.backlog] {
-            news.pressed.retain(|&(button, _)| !is_taken(button));
-            news.released.retain(|&(button, _)| !is_taken(button));
+            news.pressed.retain(|&(other, _)| other != button);
+            news.released.retain(|&(other, _)| other != button);
         }
     }
 

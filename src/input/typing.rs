@@ -1,6 +1,6 @@
 //! What a text field is told, in order; and what it asks of the host.
 
-use super::{Input, Key, News};
+use super::{Button, Input, Key, News};
 use crate::base::geometry::Rect;
 
 /// The most bytes that a field holds. More than this of the clipboard is neither pasted nor recorded.
@@ -114,10 +114,18 @@ impl Input {
         }
     }
 
-    /// Hides this frame's text, and every key that is down, from the rest of the game. It keeps the function keys.
+    /// Hides this frame's text and keys from the rest of the game, but for the function keys. A key that the game has seen
+    /// go down is released.
     pub(crate) fn consume_keyboard(&mut self) {
-        let is_taken = |key: Key| !(Key::F1..=Key::F12).contains(&key);
-        self.consume_where(|button| matches!(button, super::Button::Key(key) if is_taken(key)));
+        let is_taken = |button| matches!(button, Button::Key(key) if !(Key::F1..=Key::F12).contains(&key));
+        while let Some(&(button, _)) = self.news.pressed.iter().find(|&&(button, _)| is_taken(button)) {
+            self.consume(button);
+        }
+        while let Some(down) = self.down.iter_mut().find(|down| is_taken(down.button) && !down.consumed) {
+            down.consumed = true;
+            let released = (down.button, down.pad);
+            self.tell(|news| news.released.push(released));
+        }
         self.consume_text();
         let News { repeated, .. } = &mut self.news;
         self.backlog.repeated.truncate(self.backlog.repeated.len().saturating_sub(repeated.len()));

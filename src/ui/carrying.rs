@@ -62,6 +62,11 @@ pub(super) fn step(scene: &mut Scene, dt: f32) {
     });
 }
 
+/// Puts the nodes that are on their way home there.
+pub(super) fn land_all(scene: &mut Scene) {
+    each_with::<Carried>(scene, |scene, id| _ = scene.insert_part(id, Carried::Landing(Vec2::ZERO)));
+}
+
 /// Call when every other node has its offset.
 pub(super) fn place_carried(scene: &mut Scene) {
     each_with::<Carried>(scene, |scene, id| {
@@ -70,7 +75,9 @@ pub(super) fn place_carried(scene: &mut Scene) {
             Some(Carried::At(position)) => return scene.tree.set_offset(id.index, position - home),
             Some(Carried::Landing(away)) => away,
             Some(Carried::Dropped(world, root)) if root == scene.tree.lineage(id.index).last() => {
-                scene.parent(id).map_or(Vec2::ZERO, |parent| scene.to_local(parent, world) - home - place)
+                scene.tree.set_offset(id.index, place);
+                let away = |parent| scene.to_local(parent, world) - scene.to_local(parent, scene.world_position(id));
+                scene.parent(id).map_or(Vec2::ZERO, away)
             }
             _ => Vec2::ZERO,
         };

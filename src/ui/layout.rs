@@ -105,8 +105,8 @@ pub(super) fn from_the_deepest(
 
 /// What a node takes up, around its position.
 fn room(scene: &Scene, index: u32, box_size: BoxSize) -> Option<Rect> {
-    let is_listed = scene.tree.parts.get::<Piece>(index).is_none_or(|piece| piece.is_listed);
-    let node = Some(scene.tree.node(index)).filter(|node| node.visible && is_listed)?;
+    let is_piece = scene.tree.parts.get::<Piece>(index).is_some();
+    let node = Some(scene.tree.node(index)).filter(|node| node.visible && !is_piece)?;
     let size = box_size(scene, index).or(scene.tree.parts.get::<Layout>(index).map(|layout| layout.size));
     let boxed = size.map(|size| Rect::new(-node.anchor * size, (1.0 - node.anchor) * size));
     Some(boxed.or_else(|| scene.local_bounds(index)).unwrap_or_default())

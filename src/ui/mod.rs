@@ -34,7 +34,7 @@ mod state;
 use parts::{Flex, FocusRing, Interactive, Modal, ScrollView, Skin, TextField, Theme, Tooltip, Widget};
 #[cfg(feature = "text")]
 pub(crate) use {
-    handling::{Call, step},
+    handling::{Call, Intent, step, suspend},
     look::update_text_request,
     rows::turn_over_rows,
 };
@@ -71,7 +71,7 @@ pub(crate) fn lay_out(scene: &mut Scene, theme: &Theme, is_steering: bool) {
     scrolling::follow_destinations(scene);
     scrolling::place_children(scene);
     carrying::place_carried(scene);
-    handling::choose_first_focus(scene, &mut state);
+    handling::choose_focus(scene, &mut state);
     if let Some(id) = state.to_reveal.take().filter(|&id| scene.contains(id)) {
         scrolling::reveal(scene, id);
     }

@@ -59,31 +59,38 @@ fn in_view(scene: &Scene, list: NodeId) -> Option<Range<usize>> {
 
 fn turn_over(scene: &mut Scene, list: NodeId, requests: &mut Vec<RowRequest>) -> Option<()> {
     let (seen, rows) = (in_view(scene, list)?, scene.part::<Rows>(list)?);
-    let (count, is_stale, make) = (rows.count, rows.is_stale, rows.make.clone());
+    let (count, make, state) = (rows.count, rows.make.clone(), scene.state.get::<State>());
     let row_of = |id: NodeId| {
         let top =
             scene.tree.lineage(scene.tree.index(id)?).find(|&index| scene.tree.link(index).parent == list.index)?;
         scene.laid(top)?.row
     };
     // Keys may outrun the view as it glides, so the focus has its neighbours wherever it is.
-    let focused = scene.state.get::<State>().and_then(|state| row_of(state.editing.or(state.focus)?));
+    let focused = state.and_then(|state| row_of(state.editing.or(state.focus)?));
     let focused = focused.map(|row| row.min(count.saturating_sub(1)));
     let near_focus = focused.map_or(0..0, |row| row.saturating_sub(1)..row + 2);
-    let is_carried = |row| scene.each::<Lifted>().any(|(id, ..)| row_of(id) == Some(row));
-    let stays =
-        |row: usize| !is_stale && row < count && (seen.contains(&row) || near_focus.contains(&row) || is_carried(row));
-
-    let is_gone = |&(&row, &id): &(&usize, &NodeId)| !stays(row) || scene.parent(id) != Some(list);
+    let is_in_use = |row| {
+        let worked = state.into_iter().flat_map(|state| state.held.iter().copied().chain(state.editing));
+        worked.chain(scene.each::<Lifted>().map(|(id, ..)| id)).any(|id| row_of(id) == Some(row))
+    };
+    let is_wanted = |row| !rows.stale.contains(&row) && (seen.contains(&row) || near_focus.contains(&row));
+    let is_gone = |&(&row, &id): &(&usize, &NodeId)| {
+        row >= count || scene.parent(id) != Some(list) || !(is_wanted(row) || is_in_use(row))
+    };
     let gone: Vec<usize> = rows.made.iter().filter(is_gone).map(|(&row, _)| row).collect();
-    if is_stale || !gone.is_empty() {
-        // A list that has taken the place of another has that one's rows to clear away too.
-        let is_old = |&child: &NodeId| scene.laid(child.index).and_then(|laid| laid.row).is_some_and(|row| !stays(row));
-        for child in scene.children(list).filter(is_old).collect::<Vec<_>>() {
+    if rows.is_new || !gone.is_empty() {
+        let is_old = |row| rows.is_new || gone.binary_search(&row).is_ok();
+        let old =
+            scene.children(list).filter(|child| scene.laid(child.index).and_then(|laid| laid.row).is_some_and(is_old));
+        for child in old.collect::<Vec<_>>() {
             scene.remove(child);
         }
         let rows = scene.part_mut::<Rows>(list)?;
-        rows.made.retain(|row, _| gone.binary_search(row).is_err());
-        rows.is_stale = false;
+        for row in &gone {
+            rows.made.remove(row);
+            rows.stale.remove(row);
+        }
+        rows.is_new = false;
     }
     let made = &scene.part::<Rows>(list)?.made;
     let wanted = seen.clone().chain(near_focus.filter(|row| !seen.contains(row)));

@@ -8,7 +8,7 @@ use super::parts::{Destination, Rows, ScrollView};
 use super::pieces::each_with;
 use crate::base::geometry::Rect;
 use crate::scene::Scene;
-use crate::scene::tree::NodeId;
+use crate::scene::tree::{Lifted, NodeId};
 
 /// A key or a notch of the wheel scrolls by this share of the design size's shorter side.
 const NOTCH: f32 = 1.0 / 6.0;
@@ -63,8 +63,26 @@ fn area_in(scene: &Scene, id: NodeId, ancestor: NodeId) -> Rect {
 
 /// The scroll views that have a node wholly out of view, from the innermost.
 pub(super) fn views_hiding(scene: &Scene, id: NodeId) -> impl Iterator<Item = NodeId> {
-    views_round(scene, id).filter(move |&view| {
+    let is_carried = scene.contains(id) && scene.tree.lineage(id.index).any(|index| scene.has::<Lifted>(index));
+    views_round(scene, id).take_while(move |_| !is_carried).filter(move |&view| {
         !area(scene, view.index).unwrap_or_default().grow(-0.5).intersects(area_in(scene, id, view))
+    })
+}
+
+/// Where a node starts among all that a view has to show, right and down; and how large it is.
+fn stretch_of(scene: &Scene, id: NodeId, view: NodeId) -> [DVec2; 2] {
+    let (window, own) = (area(scene, view.index).unwrap_or_default(), area_in(scene, id, view));
+    let scrolled = scene.part::<ScrollView>(view).map_or(DVec2::ZERO, ScrollView::position);
+    let start = towards(Vec2::new(own.min.x - window.min.x, own.max.y - window.max.y)) + scrolled;
+    // Rounding takes out what single precision has added while the view was moving.
+    [start, own.size().as_dvec2()].map(|lengths| (lengths * 256.0).round() / 256.0)
+}
+
+/// Whether a node is on the page that a view is going to, or on one beside it. A view without pages has only one.
+pub(super) fn is_within_a_page(scene: &Scene, id: NodeId, view: NodeId, axis: usize) -> bool {
+    scene.part::<ScrollView>(view).filter(|view| view.paging).is_none_or(|pager| {
+        let (slide, [start, size]) = (pager.slides[axis], stretch_of(scene, id, view));
+        (slide.page_of(start[axis] + size[axis] / 2.0) - slide.page_at(slide.target())).abs() <= 1.0
     })
 }
 
@@ -73,15 +91,11 @@ pub(super) fn reveal(scene: &mut Scene, id: NodeId) {
     // How far the views within will have moved it.
     let mut shift = DVec2::ZERO;
     for outer in views_round(scene, id).collect::<Vec<_>>() {
-        let (window, wanted) = (area(scene, outer.index).unwrap_or_default(), area_in(scene, id, outer));
-        let top_left = Vec2::new(window.min.x, window.max.y);
-        let margin = flex_of(scene, outer.index).gap.as_dvec2();
+        let ([start, size], flex) = (stretch_of(scene, id, outer), flex_of(scene, outer.index));
         let Some(view) = scene.scroll_view_mut(outer) else { continue };
-        let start = towards(Vec2::new(wanted.min.x, wanted.max.y) - top_left) + view.position() - shift;
-        // Rounding takes out what single precision has added while the view was moving.
-        let start = (start * 256.0).round() / 256.0;
         for axis in 0..2 {
-            show_stretch(view, axis, start[axis] - margin[axis], f64::from(wanted.size()[axis]) + 2.0 * margin[axis]);
+            let [before, after] = [0, 1].map(|side| f64::from(flex.gap[axis].max(flex.padding[2 * axis + side])));
+            show_stretch(view, axis, start[axis] - shift[axis] - before, before + size[axis] + after);
             shift[axis] += view.slides[axis].target() - view.slides[axis].position;
         }
     }
@@ -91,7 +105,7 @@ pub(super) fn reveal(scene: &mut Scene, id: NodeId) {
 fn show_stretch(view: &mut ScrollView, axis: usize, start: f64, length: f64) {
     let slide = &mut view.slides[axis];
     let target = match view.paging {
-        true => slide.page_start(((start + length / 2.0) / slide.stride.max(1.0)).floor()),
+        true => slide.page_start(slide.page_of(start + length / 2.0)),
         false => slide.target().max(start + length - slide.length).min(start),
     };
     if target != slide.target() {
@@ -146,7 +160,7 @@ pub(super) fn place_of(scene: &Scene, index: u32) -> Vec2 {
 /// Gives each node that is laid out its offset, but for those that are being carried.
 pub(super) fn place_children(scene: &mut Scene) {
     each_with::<Laid>(scene, |scene, id| {
-        if !scene.has::<crate::scene::tree::Lifted>(id.index) {
+        if !scene.has::<Lifted>(id.index) {
             let place = place_of(scene, id.index);
             scene.tree.set_offset(id.index, place);
         }
@@ -162,13 +176,12 @@ pub(super) struct Bar {
 }
 
 impl Bar {
-    /// Its thickness and its least length, as shares of the design size's shorter side.
-    pub const THICKNESS: f32 = 1.0 / 80.0;
+    /// Its least length, as a share of the design size's shorter side.
     const SHORTEST: f32 = 1.0 / 16.0;
 
     /// There is none while all of the children fit.
     pub fn of(scene: &Scene, id: NodeId, axis: usize) -> Option<Self> {
-        let view = scene.part::<ScrollView>(id).filter(|view| view.bars && !view.paging)?;
+        let view = scene.part::<ScrollView>(id).filter(|view| view.has_bar(axis))?;
         let slide = Some(view.slides[axis]).filter(|slide| slide.limit > 0.0 && slide.length > 0.0)?;
         let shortest = f64::from(scene.size().min_element() * Self::SHORTEST).min(slide.length / 2.0);
         let length = (slide.length * slide.length / (slide.length + slide.limit)).max(shortest);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::boxes::area;
+use super::boxes::{area, is_container};
 use super::parts::{Interactive, Modal, ScrollView, TextField, Widget, WidgetState};
 use crate::scene::Scene;
 use crate::scene::tree::NodeId;
@@ -27,25 +27,46 @@ pub(super) struct State {
     modals: Vec<(NodeId, Option<NodeId>)>,
     /// The focus as of the last [`take`](Self::take).
     settled: Option<NodeId>,
+    /// What the game has given the focus to while it was still clear, and so could not have it.
+    fading_in: Option<NodeId>,
+    /// Where the focus last was in the world, if it is to go to a neighbour when its node goes.
+    pub last_place: Option<Vec2>,
 }
 
 impl State {
     /// Takes it out of the scene's state, with the focus and the keyboard on nodes that can have them.
     pub fn take(scene: &mut Scene) -> Box<Self> {
         let mut state = scene.state.take::<Self>();
-        let can_have = |focus: Option<NodeId>| focus.filter(|&id| takes_focus(scene, id));
-        state.focus = can_have(state.focus);
-        while let Some((_, before)) = state.modals.pop_if(|(modal, _)| !is_open(scene, *modal)) {
-            state.focus = state.focus.or(can_have(before));
+        if let Some(id) = state.fading_in.take_if(|id| !is_clear(scene, *id)).filter(|&id| is_live(scene, id)) {
+            state.give_focus(scene, id);
         }
-        if let Some(top) = top_modal(scene).filter(|&top| state.modals.iter().all(|&(modal, _)| modal != top)) {
-            state.modals.push((top, state.settled));
-        }
+        state.follow_modals(scene);
         state.settled = state.focus;
         if state.editing.is_some_and(|id| !(is_live(scene, id) && scene.has::<TextField>(id.index))) {
             state.edit(scene, None);
         }
         state
+    }
+
+    fn follow_modals(&mut self, scene: &Scene) {
+        if let Some(top) = top_modal(scene).filter(|&top| self.modals.iter().all(|&(modal, _)| modal != top)) {
+            let outside = self.focus.filter(|&id| !is_within(scene, id, top));
+            self.modals.push((top, outside.or(self.settled)));
+            self.last_place = None;
+        }
+        self.focus = self.focus.filter(|&id| keeps_focus(scene, id));
+        while let Some(at) = self.modals.iter().position(|&(modal, _)| !is_open(scene, modal)) {
+            let (_, before) = self.modals.remove(at);
+            match self.modals.get_mut(at) {
+                Some((_, next)) => *next = before,
+                None => self.focus = self.focus.or(before.filter(|&id| keeps_focus(scene, id))),
+            }
+        }
+    }
+
+    fn give_focus(&mut self, scene: &mut Scene, id: NodeId) {
+        self.steer_to(scene, id);
+        self.editing = Some(id).filter(|&id| scene.part::<TextField>(id).is_some());
     }
 
     /// Gives the keyboard to a field, or to none.
@@ -57,7 +78,7 @@ impl State {
 
     /// Moves the focus as a key does: into view, and away from a field that had the keyboard.
     pub fn steer_to(&mut self, scene: &mut Scene, id: NodeId) {
-        (self.focus, self.to_reveal) = (Some(id), Some(id));
+        (self.focus, self.to_reveal, self.fading_in) = (Some(id), Some(id), None);
         self.edit(scene, None);
     }
 
@@ -70,6 +91,7 @@ impl State {
         let all = [
             (WidgetState::Disabled, !is_enabled(scene, id)),
             (WidgetState::Held, self.held.contains(&id) || self.held_by_key == Some(id)),
+            (WidgetState::Selected, scene.part::<Widget>(id).is_some_and(Widget::is_selected)),
             (WidgetState::Hovered, self.hovered.contains(&id)),
             (WidgetState::Focused, self.shown_focus() == Some(id)),
         ];
@@ -80,6 +102,24 @@ impl State {
 pub(super) fn is_shown(scene: &Scene, id: NodeId) -> bool {
     let shows = |index| scene.tree.node(index).visible && scene.tree.node(index).tint().w > 0.0;
     scene.contains(id) && scene.tree.lineage(id.index).all(shows)
+}
+
+/// Whether only its opacity, or an ancestor's, keeps it from showing.
+fn is_clear(scene: &Scene, id: NodeId) -> bool {
+    scene.contains(id)
+        && !is_shown(scene, id)
+        && scene.tree.lineage(id.index).all(|index| scene.tree.node(index).visible)
+}
+
+/// Whether it is a [`Widget`] outside any [`Flex`](crate::Flex) or scroll view. The focus treats those more simply, as games
+/// that have only them expect.
+pub(super) fn is_plain_widget(scene: &Scene, id: NodeId) -> bool {
+    scene.part::<Widget>(id).is_some() && !scene.tree.lineage(id.index).any(|index| is_container(scene, index))
+}
+
+/// One that is disabled while it has the focus keeps that, so that a second press does not work another.
+fn keeps_focus(scene: &Scene, id: NodeId) -> bool {
+    takes_focus(scene, id) || (is_focusable_widget(scene, id) && is_reachable(scene, id) && !is_plain_widget(scene, id))
 }
 
 fn is_open(scene: &Scene, id: NodeId) -> bool {
@@ -153,15 +193,20 @@ impl Scene {
     /// The [`Widget`], [`TextField`], [`Interactive`] or [`ScrollView`] that keys and gamepads act on. At first it is the
     /// highest.
     pub fn focus(&self) -> Option<NodeId> {
-        self.state.get::<State>()?.focus.filter(|&id| takes_focus(self, id))
+        self.state.get::<State>()?.focus.filter(|&id| keeps_focus(self, id))
     }
 
     /// Gives a node the focus, if it can have it, and scrolls it into view. A text field gets the keyboard too.
     pub fn set_focus(&mut self, id: NodeId) {
         let mut state = self.state.take::<State>();
-        state.steer_to(self, id);
-        state.editing = Some(id).filter(|&id| self.part::<TextField>(id).is_some());
+        state.give_focus(self, id);
+        state.fading_in = Some(id).filter(|&id| is_clear(self, id) && !is_plain_widget(self, id));
         self.state.put(state);
+    }
+
+    /// The [`Modal`] that is open, if any. A game may want to leave its keys alone meanwhile.
+    pub fn modal(&self) -> Option<NodeId> {
+        top_modal(self)
     }
 
     /// The [`TextField`] that has the keyboard.

@@ -6,7 +6,7 @@ use super::masks::{self, OpenMasks};
 use super::repeat::Repetition;
 use super::{Inherited, SceneView, Viewport, Visitor, Walker, look};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{Clip, NodeId, Part, Placement, Shield, Tree, Unpicked, Visual};
+use crate::scene::tree::{Adornment, Clip, NodeId, Part, Placement, Shield, Tree, Visual};
 use crate::scene::{Mask, Scene, ScreenPlacement, View};
 
 /// # Picking
@@ -233,7 +233,7 @@ impl Visitor for Picker<'_> {
     fn enter(&mut self, index: u32, state: &mut Inherited) -> bool {
         let shown = self.walker.shown;
         let local = || self.view.project(shown.world(index), state.eye).inverse().transform_point2(self.point);
-        shown.modifier::<Unpicked>(index).is_none()
+        shown.modifier::<Adornment>(index).is_none()
             && shown.modifier::<Clip>(index).is_none_or(|clip| clip.area.contains(local()))
             && shown
                 .modifier::<Mask>(index)

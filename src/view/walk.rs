@@ -10,7 +10,7 @@ use super::repeat::{PlaneExtents, RepeatBuffers, Repetition, SeenPlane};
 use super::traverse::{Level, Traversal, traverse};
 use crate::base::geometry::Rect;
 use crate::scene::Mask;
-use crate::scene::tree::{Layers, Lifted, Link, NONE, Placement, Plane, Shown};
+use crate::scene::tree::{Adornment, Layers, Lifted, Link, NONE, Placement, Plane, Shown};
 
 /// What a node hands down to its children.
 #[derive(Clone, Copy)]
@@ -208,6 +208,7 @@ impl<V: Visitor> Walk<'_, V> {
         let shown = self.shown;
         let eye = self.view.eye_within(index, parent.eye, shown);
         let is_on_layer = shown.modifier(index).map_or(parent.is_on_layer, |&layers| self.view.shows(layers));
+        let tint = shown.modifier::<Adornment>(index).map_or(tint, |_| Vec4::ONE.with_w(tint.w));
         let mut state = Inherited::new(tint, eye.as_vec2(), is_on_layer);
         if V::SEES_ALL {
             return Some(state);

@@ -193,3 +193,19 @@ fn a_tap_on_a_button_that_is_coming_in_does_not_reach_the_game_behind_it() -> Ga
     }
     Ok(())
 }
+
+#[test]
+fn a_press_on_a_slider_s_text_does_not_hold_the_focus_and_a_replaced_widget_is_not_pressed() {
+    let game = &mut menu();
+    game.move_pointer((70.0, 165.0));
+    after(game, |game| game.press(Pointer::Primary));
+    after(game, |game| game.move_pointer((160.0, 315.0)));
+    after(game, |game| game.release(Pointer::Primary));
+    assert_eq!(after(game, |game| game.tap(Key::Enter)), "go ");
+
+    after(game, |game| game.press(Pointer::Primary));
+    let first = game.scene().focus().unwrap();
+    game.scene().insert_part(first, Widget::button("Quit", |cx, _| cx.quit()));
+    after(game, |game| game.release(Pointer::Primary));
+    assert!(!game.has_quit());
+}

@@ -4,7 +4,7 @@ use super::transition::ActiveTransition;
 use super::{Director, as_teleports};
 use crate::game::interface::MakeRow;
 use crate::game::{Callback, Context};
-use crate::ui::{self, Call};
+use crate::ui::{self, Call, Intent};
 
 /// The rows of a list may hold lists. Those of any deeper than this wait for the next frame.
 const MOST_ROUNDS: usize = 4;
@@ -13,12 +13,26 @@ impl Director {
     pub(super) fn step_interface(&mut self, dt: f32) {
         let transition = self.stack.transition.as_ref();
         if transition.is_some_and(ActiveTransition::hides_new_screens) {
+            if self.cx.scene.editing().is_some() {
+                self.cx.input.consume_keyboard();
+            }
             return;
         }
         let top = self.stack.top.serial;
         let is_arriving =
             transition.is_some_and(|transition| transition.is_in_first_half() && !transition.old.contains(&top));
-        for intent in ui::step(&mut self.cx.scene, &mut self.cx.input, &self.cx.theme, dt, is_arriving) {
+        let intents = ui::step(&mut self.cx.scene, &mut self.cx.input, &self.cx.theme, dt, is_arriving);
+        self.carry_out(intents);
+    }
+
+    /// Call before another screen comes over the running one.
+    pub(super) fn suspend_interface(&mut self) {
+        let intents = ui::suspend(&mut self.cx.scene, &mut self.cx.input, &self.cx.theme);
+        self.carry_out(intents);
+    }
+
+    fn carry_out(&mut self, intents: Vec<Intent>) {
+        for intent in intents {
             // Once one widget has closed the menu, a second finger in the same frame is too late.
             if (self.cx.quitting || !self.cx.changes.is_empty()) && !intent.is_news() {
                 continue;

@@ -165,6 +165,10 @@ impl Director {
                 set_up
             }
         };
+        #[cfg(feature = "text")]
+        if stays {
+            self.suspend_interface();
+        }
         self.stack.serials += 1;
         let fresh = ScreenState { serial: self.stack.serials, is_overlay, owed: 0.0 };
         let old = self.swap_top(HeldScreen {

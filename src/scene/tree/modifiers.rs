@@ -91,11 +91,11 @@ impl Part for Lifted {
     }
 }
 
-/// Keeps a subtree from being picked. The focus ring and tooltips have one.
+/// Keeps a subtree from being picked, and from taking the colour of its ancestors. The focus ring and tooltips have one.
 #[derive(Debug)]
-pub(crate) struct Unpicked;
+pub(crate) struct Adornment;
 
-impl Part for Unpicked {
+impl Part for Adornment {
     fn __hooks() -> Hooks<Self> {
         Hooks::modifier()
     }

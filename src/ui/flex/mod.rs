@@ -86,6 +86,12 @@ pub(super) fn flex_of(scene: &Scene, index: u32) -> Flex {
     let mut flex = scene.tree.parts.get::<Flex>(index).copied().unwrap_or_else(along_view);
     flex.gap = flex.gap.map(|gap| sound(gap).max(0.0));
     flex.padding = flex.padding.map(|padding| sound(padding).max(0.0));
+    // The bar for going across is at the bottom, and the other at the right.
+    for (axis, side) in [(0, 3), (1, 1)] {
+        if view.is_some_and(|view| view.has_bar(axis)) {
+            flex.padding[side] = flex.padding[side].max(scene.size().min_element() * ScrollView::GUTTER);
+        }
+    }
     (flex.width, flex.height) = (flex.width.map(sound), flex.height.map(sound));
     flex
 }
@@ -209,8 +215,9 @@ fn text(scene: &mut Scene, label: NodeId, padding: Vec2, least: Vec2) -> Content
     if scene.part::<Label>(label).is_some_and(|label| !label.is_rich()) {
         scene.change(label, |label: &mut Label| label.give_width(None));
     }
-    let fingerprint = scene.part::<Label>(label).map_or(0, Label::fingerprint);
-    Content::Text { label, fingerprint, padding: padding.map(sound), least: least.map(sound) }
+    let (fingerprint, gives_way) =
+        scene.part::<Label>(label).map_or((0, false), |it| (it.fingerprint(), it.fits_itself()));
+    Content::Text { label, fingerprint, gives_way, padding: padding.map(sound), least: least.map(sound) }
 }
 
 /// A node's [`FlexItem`], with the size that its other parts give it, and with every number sound.
@@ -241,7 +248,8 @@ fn settings(scene: &Scene, index: u32, content: &Content, is_root: bool, is_row:
 fn resize(scene: &mut Scene, item: &Item, size: Vec2) -> Rect {
     let id = item.node;
     if let Content::Text { label, padding, .. } = item.content {
-        give_width(scene, label, Some((size.x - padding.x).max(0.0)));
+        let room = scene.part::<Label>(label).map(|label| solve::room_for_text(label, size.x, padding.x));
+        give_width(scene, label, room);
         if label != id && scene.part::<Label>(label).is_some_and(|label| label.align != Align::Center) {
             scene.change(label, |label: &mut Label| label.align = Align::Center);
         }
@@ -276,10 +284,13 @@ fn set_limits(scene: &mut Scene, index: u32, flex: Flex, size: Vec2, reach: Vec2
         let stride = f64::from(size[axis]) - before[axis] - after[axis] + gap[axis];
         let is_resized = std::mem::replace(&mut slide.stride, stride) != stride;
         slide.length = size[axis].into();
+        let was_at_end = slide.is_still() && !slide.can_go(1.0);
         let spare = reach[axis] + after[axis] - slide.length;
         slide.set_limit(if view.axes[axis] && spare > 0.01 { spare } else { 0.0 });
         if view.paging && is_resized {
             slide.jump(slide.page_start(page));
+        } else if view.follows_end && was_at_end && axis == main {
+            slide.jump(slide.limit);
         }
     }
 }

@@ -37,10 +37,11 @@ pub(super) enum Content {
         size: Vec2,
         stretches: bool,
     },
-    /// A label that wraps, with room round it.
+    /// A label that wraps, with room round it. One that shrinks or has an ellipsis gives way before its siblings do.
     Text {
         label: NodeId,
         fingerprint: u64,
+        gives_way: bool,
         padding: Vec2,
         least: Vec2,
     },
@@ -89,7 +90,7 @@ fn measure(content: &Content, width: Option<f32>, available: AvailableSpace, sce
         Content::Solid { size, .. } => size,
         Content::Text { label, padding, least, .. } => {
             let Some(label) = scene.part::<Label>(label) else { return least };
-            let room = width.map(|width| (width - padding.x).max(0.0)).or(match available {
+            let room = width.map(|width| room_for_text(label, width, padding.x)).or(match available {
                 AvailableSpace::Definite(width) => Some((width - padding.x).max(label.least_width())),
                 AvailableSpace::MinContent => Some(label.least_width()),
                 AvailableSpace::MaxContent => None,
@@ -97,6 +98,11 @@ fn measure(content: &Content, width: Option<f32>, available: AvailableSpace, sce
             (label.measure(room) + padding).max(least)
         }
     }
+}
+
+/// The width for the label of a box. It takes from the padding before it breaks a word.
+pub(super) fn room_for_text(label: &Label, width: f32, padding: f32) -> f32 {
+    if padding == 0.0 { width } else { (width - padding).max(label.least_width().min(width)) }
 }
 
 /// Makes a length that taffy can work with of any number.
@@ -143,6 +149,8 @@ fn style(item: &Item, parent: Option<&Item>) -> Style {
         let own_length = if flex.flow == Flow::Row { settings.width } else { settings.height };
         if scrolling.is_some() || own_length.is_some() {
             style.flex_shrink = 0.0;
+        } else if matches!(item.content, Content::Text { gives_way: true, .. }) {
+            style.flex_shrink = 1e6;
         }
         if let Flow::Grid(columns) = flex.flow {
             style.grid_column = span(settings.span.clamp(1, columns.into()) as u16);

@@ -43,8 +43,8 @@ impl Hover {
     pub fn step(&mut self, handling: &mut Handling, presses: &mut Presses) {
         let scene = &mut *handling.scene;
         // Things move under a still mouse too, but finding that out is a walk, which plain widgets have no use for.
-        let is_watched = handling.ring == FocusRing::AfterKey
-            || handling.has_skin
+        let is_watched = handling.theme.focus_ring == FocusRing::AfterKey
+            || handling.theme.skin.is_some()
             || scene.each::<Skin>().next().is_some()
             || scene.each::<Tooltip>().next().is_some()
             || scene.each::<Interactive>().next().is_some();
@@ -75,6 +75,13 @@ impl Hover {
         self.time_tooltip(handling, hit);
         if handling.state.tooltip.is_some() {
             presses.mute_fingers();
+        }
+    }
+
+    pub fn suspend(&mut self, handling: &mut Handling) {
+        (self.resting, handling.state.tooltip) = (None, None);
+        while let Some(id) = handling.state.hovered.pop() {
+            handling.tell(id, Gesture::HoverEnd);
         }
     }
 

@@ -18,9 +18,9 @@ pub(crate) struct Intent {
 pub(super) enum Wish {
     Widget(WidgetChange),
     Gesture(Gesture),
-    /// Of a text field, with its text at the time.
-    Changed(String),
-    Submitted(String),
+    /// Of a text field.
+    Changed,
+    Submitted,
 }
 
 #[derive(Clone, Copy)]
@@ -43,9 +43,9 @@ impl Intent {
     /// Whether it only tells of what is already so. The game must hear of that, whatever has happened since.
     pub fn is_news(&self) -> bool {
         match self.wish {
-            Wish::Gesture(gesture) => gesture.is_ending(),
-            Wish::Changed(_) => true,
-            Wish::Widget(_) | Wish::Submitted(_) => false,
+            Wish::Gesture(gesture) => gesture.is_news(),
+            Wish::Changed => true,
+            Wish::Widget(_) | Wish::Submitted => false,
         }
     }
 
@@ -55,9 +55,16 @@ impl Intent {
         let node = Some(self.node).filter(|&node| self.is_news() || is_live(scene, node))?;
         match self.wish {
             Wish::Widget(change) => change_widget(scene, node, change),
-            Wish::Gesture(gesture) => Some(Call::Gesture(scene.part::<Interactive>(node)?.callback.clone(), gesture)),
-            Wish::Changed(text) => Some(Call::Text(scene.part::<TextField>(node)?.on_change.clone()?, text)),
-            Wish::Submitted(text) => Some(Call::Text(scene.part::<TextField>(node)?.on_submit.clone()?, text)),
+            Wish::Gesture(gesture) => {
+                scene.part::<Interactive>(node)?;
+                let interactive = scene.tree.parts.store_mut::<Interactive>().get_mut(node.index)?;
+                interactive.note_told(gesture).then(|| Call::Gesture(interactive.callback.clone(), gesture))
+            }
+            Wish::Changed | Wish::Submitted => {
+                let field = scene.part::<TextField>(node)?;
+                let callback = if matches!(self.wish, Wish::Changed) { &field.on_change } else { &field.on_submit };
+                Some(Call::Text(callback.clone()?, field.text.clone()))
+            }
         }
     }
 }
@@ -67,6 +74,7 @@ fn change_widget(scene: &mut Scene, id: NodeId, change: WidgetChange) -> Option<
     let callback = widget.callback.clone();
     let option_after = |steps: f32| (widget.chosen() as f32 + steps).rem_euclid(widget.options.len() as f32);
     let value = match (widget.kind, change) {
+        (WidgetKind::Button, _) if widget.is_tab => 1.0,
         (WidgetKind::Button, _) => return Some(Call::Value(callback, 1.0)),
         (WidgetKind::Choice, WidgetChange::Nudge(steps)) => option_after(steps),
         (WidgetKind::Choice, _) => option_after(1.0),
@@ -76,6 +84,13 @@ fn change_widget(scene: &mut Scene, id: NodeId, change: WidgetChange) -> Option<
     };
     if value == widget.value || value.is_nan() {
         return None;
+    }
+    if widget.is_tab {
+        for sibling in scene.parent(id).iter().flat_map(|&parent| scene.children(parent)).collect::<Vec<_>>() {
+            if let Some(tab) = scene.part_mut::<Widget>(sibling).filter(|widget| widget.is_tab) {
+                tab.value = 0.0;
+            }
+        }
     }
     scene.change(id, |widget: &mut Widget| widget.value = value);
     Some(Call::Value(callback, value))

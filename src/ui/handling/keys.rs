@@ -62,8 +62,8 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub fn step(&mut self, handling: &mut Handling, was_editing: bool, is_arriving: bool) {
-        let before = handling.intents.len();
+    pub fn step(&mut self, handling: &mut Handling, was_editing: bool) {
+        let (before, is_arriving) = (handling.intents.len(), handling.is_arriving);
         if !bring_up_ring(handling) {
             self.steer(handling);
             if !is_arriving || self.has_steered {
@@ -90,7 +90,12 @@ impl Keys {
             }
         }
         for (way, button) in directions() {
-            if handling.input.pressed(button) && go(handling, way) {
+            if !handling.input.pressed(button) {
+                continue;
+            }
+            let was_editing = handling.state.editing.is_some();
+            if go(handling, way) || was_editing {
+                handling.state.edit(handling.scene, None);
                 take(handling, button);
                 self.has_steered = true;
                 self.held = Some(HeldDirection { button, way, wait: REPEAT_AFTER });

@@ -10,8 +10,8 @@ use crate::scene::Scene;
 use crate::scene::tree::NodeId;
 use crate::ui::boxes::area;
 use crate::ui::parts::{Axis, Gesture, Interactive, Rows, ScrollView, Widget, WidgetKind};
-use crate::ui::scrolling::{nudge, towards, views_hiding, views_round};
-use crate::ui::state::{State, focus_candidates, is_reachable, is_within, middle};
+use crate::ui::scrolling::{is_within_a_page, nudge, towards, views_hiding, views_round};
+use crate::ui::state::{State, focus_candidates, is_plain_widget, is_reachable, is_within, middle};
 
 /// The order of reading. All that is in a scroll view counts as where that is, and among themselves go by the tree.
 fn reading_order(scene: &Scene, a: NodeId, b: NodeId) -> Ordering {
@@ -27,12 +27,18 @@ fn is_in_view(scene: &Scene, id: NodeId) -> bool {
     views_hiding(scene, id).next().is_none()
 }
 
-/// Gives the focus to the highest node in view, if none has it.
-pub(in crate::ui) fn choose_first_focus(scene: &Scene, state: &mut State) {
+/// If nothing has the focus, gives it to the node in view that is nearest to where it was, or else to the highest.
+pub(in crate::ui) fn choose_focus(scene: &Scene, state: &mut State) {
     if state.focus.is_none() {
+        let distance = |id| state.last_place.map_or(0.0, |place| middle(scene, id).distance(place));
         let seen = focus_candidates(scene).filter(|&id| is_in_view(scene, id));
-        state.focus = seen.min_by(|&a, &b| reading_order(scene, a, b));
+        state.focus =
+            seen.min_by(|&a, &b| distance(a).total_cmp(&distance(b)).then_with(|| reading_order(scene, a, b)));
     }
+    state.last_place = state
+        .focus
+        .filter(|&id| !is_plain_widget(scene, id) && !scene.has::<ScrollView>(id.index))
+        .map(|id| middle(scene, id));
 }
 
 /// When a view has come to rest with the focus out of sight, gives that to the nearest node that can be seen there.
@@ -70,10 +76,10 @@ fn best(scene: &Scene, from: NodeId, way: Vec2, allowed: impl Fn(NodeId) -> bool
         let offset = middle(scene, id) - start;
         let (ahead, mut aside) = (offset.dot(way), offset.perp_dot(way).abs());
         // A layout makes widgets of any width, so there it is edges that count, and middles only break ties.
-        if scene.laid(id.index).or(scene.laid(from.index)).is_some() {
+        if !is_plain_widget(scene, id) || !is_plain_widget(scene, from) {
             let gaps = offset.abs() - (own.size() + extent(id).size()) / 2.0;
             let (along, across) = (gaps.dot(way.abs()), gaps.dot(way.perp().abs()));
-            if across > -0.5 && along < -0.5 {
+            if (across > -0.5 && along < -0.5) || is_within(scene, from, id) {
                 return None;
             }
             aside = across.max(0.0) + 0.01 * aside;
@@ -103,7 +109,9 @@ pub(super) fn go(handling: &mut Handling, way: Vec2) -> bool {
         .collect();
     let can_reach = |scene: &Scene, id| views_hiding(scene, id).all(|view| along.contains(&view));
     for &view in &along {
-        if let Some((next, true)) = best(scene, from, way, |id| is_within(scene, id, view) && can_reach(scene, id)) {
+        let is_next =
+            |id| is_within(scene, id, view) && can_reach(scene, id) && is_within_a_page(scene, id, view, axis);
+        if let Some((next, true)) = best(scene, from, way, is_next) {
             handling.state.steer_to(scene, next);
             return true;
         }

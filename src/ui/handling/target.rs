@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::scene::Scene;
 use crate::scene::tree::{HUD, Lifted, NodeId, Part, ROOT, Shield, Tree};
 use crate::ui::parts::{Interactive, Modal, ScrollView, TextField, Tooltip, Widget};
+use crate::ui::pieces::Role;
 use crate::ui::state::{is_live, is_within, top_modal};
 use crate::view::{Roots, Seen};
 
@@ -14,8 +15,12 @@ fn has<T: Part>(tree: &Tree, index: u32) -> bool {
 
 /// Whether a press ends its search at a node. What is on the root is for the whole screen, and comes after all else.
 pub(super) fn takes_presses(tree: &Tree, index: u32) -> bool {
+    is_built_in(tree, index) || (has::<Interactive>(tree, index) && index != ROOT)
+}
+
+/// Whether a node has one of the engine's own parts that take presses.
+fn is_built_in(tree: &Tree, index: u32) -> bool {
     has::<Widget>(tree, index)
-        || (has::<Interactive>(tree, index) && index != ROOT)
         || has::<TextField>(tree, index)
         || has::<ScrollView>(tree, index)
         || has::<Shield>(tree, index)
@@ -27,7 +32,8 @@ fn is_in_world<T: Part>(scene: &Scene) -> bool {
     scene.each::<T>().any(|(id, ..)| scene.tree.lineage(id.index).last() != Some(HUD) && !is_for_screen(id.index))
 }
 
-/// The topmost picture at a point for whose node a test holds. In the bars around the screen there is none.
+/// The topmost picture at a point for whose node a test holds. In the bars around the screen, and on the backdrop of a
+/// dialog, there is none.
 fn search(scene: &mut Scene, point: Vec2, counts: impl Fn(&Tree, u32) -> bool) -> Option<Seen> {
     let is_in_world = [
         is_in_world::<Widget>,
@@ -40,7 +46,8 @@ fn search(scene: &mut Scene, point: Vec2, counts: impl Fn(&Tree, u32) -> bool) -
     ];
     let roots = if is_in_world.iter().any(|test| test(scene)) { Roots::Both } else { Roots::Hud };
     let owner = |tree: &Tree, index| counts(tree, index).then_some(index);
-    if scene.screen_bounds().contains(point) { scene.topmost(point, roots, &owner) } else { None }
+    let hit = if scene.screen_bounds().contains(point) { scene.topmost(point, roots, &owner) } else { None };
+    hit.filter(|hit| scene.part::<Role>(hit.node) != Some(&Role::Backdrop))
 }
 
 /// The topmost picture that belongs to something which takes presses.
@@ -72,14 +79,22 @@ pub(super) fn lineage(scene: &Scene, id: NodeId) -> impl Iterator<Item = NodeId>
     std::iter::successors(first, move |&id| scene.parent(id).filter(|_| Some(id) != modal))
 }
 
-/// What a node that is being carried would be dropped on at a point.
-pub(super) fn drop_target_at(scene: &mut Scene, point: Vec2) -> Option<NodeId> {
-    let takes_drops = |tree: &Tree, index| tree.parts.get::<Interactive>(index).is_some_and(|it| it.takes_drops);
-    let hit = search(scene, point, |tree, index| {
-        let stops = |above| takes_drops(tree, above) || has::<Shield>(tree, above) || has::<Modal>(tree, above);
+fn takes_drops(tree: &Tree, index: u32) -> bool {
+    tree.parts.get::<Interactive>(index).is_some_and(|it| it.takes_drops)
+}
+
+/// What is under a node that is being carried at a point. A game's own widgets that take no drops do not count, since
+/// cards lie on one another.
+pub(super) fn beneath_carried(scene: &mut Scene, point: Vec2) -> Option<Seen> {
+    search(scene, point, |tree, index| {
+        let stops = |above| takes_drops(tree, above) || is_built_in(tree, above);
         tree.lineage(index).any(stops) && !tree.lineage(index).any(|above| has::<Lifted>(tree, above))
-    })?;
-    lineage(scene, hit.node).find(|id| takes_drops(&scene.tree, id.index)).filter(|&id| is_live(scene, id))
+    })
+}
+
+/// What a drop on a node would be on.
+pub(super) fn drop_target_of(scene: &Scene, id: NodeId) -> Option<NodeId> {
+    lineage(scene, id).find(|id| takes_drops(&scene.tree, id.index)).filter(|&id| is_live(scene, id))
 }
 
 /// Whether a shield that is not round a node is the topmost thing at a point.

@@ -10,7 +10,6 @@ use crate::input::typing::{Modifiers, Typed};
 use crate::scene::tree::NodeId;
 use crate::ui::field_text;
 use crate::ui::parts::{Editor, Step, TextField};
-use crate::ui::scrolling::views_hiding;
 
 /// Has the field that has the keyboard take what was typed before any press of a pointer. Returns how much of the queue that
 /// was, unless there is no such field.
@@ -39,10 +38,9 @@ pub(super) fn begin(handling: &mut Handling) {
     let queue = &handling.input.typing.queue;
     let is_letter = |typed: &Typed| matches!(typed, Typed::Letter(letter) if !letter.is_whitespace());
     let typed = queue.iter().position(is_letter).unwrap_or(queue.len())..queue.len();
-    let scene = &mut *handling.scene;
-    let field = handling.state.focus.filter(|&id| scene.has::<TextField>(id.index) && !typed.is_empty());
-    if let Some(id) = field.filter(|&id| views_hiding(scene, id).next().is_none()) {
-        handling.state.edit(scene, Some(id));
+    let field = handling.state.focus.filter(|&id| handling.scene.has::<TextField>(id.index) && !typed.is_empty());
+    if let Some(id) = field.filter(|&id| bring_into_view(handling, id)) {
+        handling.state.edit(handling.scene, Some(id));
     }
     if handling.state.editing.is_some() {
         edit(handling, typed);
@@ -56,10 +54,10 @@ fn edit(handling: &mut Handling, stretch: std::ops::Range<usize>) {
     // A letter at a time would make an input method's whole sentence as many changes.
     for run in queue[stretch].chunk_by(|a, b| matches!((a, b), (Typed::Letter(_), Typed::Letter(_)))) {
         let Some(id) = handling.state.editing else { break };
-        if apply(handling, id, run) == Some(true)
-            && let Some(field) = handling.scene.part::<TextField>(id)
-        {
-            handling.wish(id, Wish::Changed(field.text.clone()));
+        if apply(handling, id, run) == Some(true) {
+            if !handling.intents.last().is_some_and(|last| last.node == id && matches!(last.wish, Wish::Changed)) {
+                handling.wish(id, Wish::Changed);
+            }
             handling.state.to_reveal = Some(id);
         }
     }
@@ -159,12 +157,9 @@ fn across_lines(handling: &mut Handling, id: NodeId, is_down: bool, selects: boo
 }
 
 pub(super) fn submit(handling: &mut Handling, id: NodeId) {
-    if !bring_into_view(handling, id) {
-        return;
-    }
-    handling.state.edit(handling.scene, None);
-    if let Some(field) = handling.scene.part::<TextField>(id) {
-        handling.wish(id, Wish::Submitted(field.text.clone()));
+    if !handling.is_arriving && bring_into_view(handling, id) {
+        handling.state.edit(handling.scene, None);
+        handling.wish(id, Wish::Submitted);
     }
 }
 
@@ -172,9 +167,10 @@ pub(super) fn submit(handling: &mut Handling, id: NodeId) {
 pub(super) fn tab(handling: &mut Handling, is_backward: bool) {
     let Some(from) = handling.state.editing.or(handling.state.focus) else { return };
     let next = next_in_order(handling.scene, from, is_backward).unwrap_or(from);
+    let was_editing = handling.state.editing == Some(next);
     handling.input.is_steering = true;
     handling.state.steer_to(handling.scene, next);
-    if let Some(field) = handling.scene.part_mut::<TextField>(next).filter(|field| field.focusable) {
+    if let Some(field) = handling.scene.part_mut::<TextField>(next).filter(|field| field.focusable && !was_editing) {
         field.select_all();
         handling.state.edit(handling.scene, Some(next));
     }

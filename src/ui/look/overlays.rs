@@ -5,19 +5,19 @@ use glam::Vec2;
 use super::skins::skin_of;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
-use crate::scene::tree::{Clip, NodeId, Piece, Shield, Unpicked};
+use crate::scene::tree::{Adornment, Clip, NodeId, Piece, Shield};
 use crate::scene::visual::{Label, Shape};
 use crate::scene::{Build, Scene};
 use crate::ui::boxes::area;
-use crate::ui::parts::{Modal, TextField, Theme, Tooltip, Widget, WidgetState};
+use crate::ui::parts::{Modal, ScrollView, TextField, Theme, Tooltip, Widget, WidgetState};
 use crate::ui::pieces::{Role, needs_cover};
 use crate::ui::scrolling::Bar;
 use crate::ui::state::{State, is_reachable};
 
 /// A backdrop is so many times the size of the screen, so that it covers that however its dialog moves or shrinks.
 const BACKDROP: f32 = 100.0;
-/// The strip in which a press takes a bar is so many times as thick as the bar.
-const GRIP: f32 = 3.0;
+/// A bar is this share as thick as its gutter, all of which takes presses.
+const THICKNESS: f32 = 0.4;
 
 /// The one ring and the one tooltip of a scene.
 #[derive(Default)]
@@ -40,7 +40,8 @@ pub(super) fn show_view(scene: &mut Scene, id: NodeId, theme: &Theme) {
     if scene.part::<Clip>(id) != Some(&Clip::new(window)) {
         scene.insert_part(id, Clip::new(window));
     }
-    let thickness = scene.size().min_element() * Bar::THICKNESS;
+    let gutter = scene.size().min_element() * ScrollView::GUTTER;
+    let thickness = THICKNESS * gutter;
     for (axis, role) in [Role::BarAcross, Role::BarDown].into_iter().enumerate() {
         let Some(bar) = Bar::of(scene, id, axis) else {
             scene.piece(id, role).map(|strip| scene.remove(strip));
@@ -55,8 +56,8 @@ pub(super) fn show_view(scene: &mut Scene, id: NodeId, theme: &Theme) {
         };
         let strip = scene.piece_or(id, role, || Shape::rect(Vec2::ZERO).z(i32::MAX));
         let length = window.size()[axis];
-        scene.show_shape(strip, Shape::rect(sized(length, GRIP * thickness)).fill(Color::CLEAR));
-        let middle = corner + along * length / 2.0 + inward * GRIP * thickness / 2.0;
+        scene.show_shape(strip, Shape::rect(sized(length, gutter)).fill(Color::CLEAR));
+        let middle = corner + along * length / 2.0 + inward * gutter / 2.0;
         scene.restyle_node(strip, |node| node.position = middle);
 
         let thumb = scene.piece_or(strip, Role::Thumb, || Shape::rect(Vec2::ZERO).into());
@@ -80,13 +81,16 @@ fn keep_under(scene: &mut Scene, kept: &mut Option<NodeId>, parent: Option<NodeI
         scene.remove(old);
     }
     let parent = parent?;
-    Some(*kept.get_or_insert_with(|| scene.add_child(parent, Piece { is_listed: false }.with(Unpicked).z(i32::MAX))))
+    Some(*kept.get_or_insert_with(|| scene.add_child(parent, Piece { is_listed: false }.with(Adornment).z(i32::MAX))))
 }
 
 /// Shows the focus of whatever does not show it by its background.
 pub(super) fn show_ring(scene: &mut Scene, theme: &Theme, state: &State) {
     let needs_ring = |&id: &NodeId| match skin_of(scene, id, theme) {
-        Some(skin) => !skin.has(WidgetState::Focused),
+        Some(skin) => {
+            let is_selected = scene.part::<Widget>(id).is_some_and(Widget::is_selected);
+            !skin.has(WidgetState::Focused) || (is_selected && skin.has(WidgetState::Selected))
+        }
         None => !scene.has::<Widget>(id.index) && !scene.has::<TextField>(id.index),
     };
     let focus = state.shown_focus().filter(needs_ring);

@@ -25,7 +25,7 @@ fn is_built_in(scene: &Scene, id: NodeId) -> bool {
 }
 
 pub(super) fn skin_of<'a>(scene: &'a Scene, id: NodeId, theme: &'a Theme) -> Option<&'a Skin> {
-    let takes_themes = is_built_in(scene, id) && scene.tree.visual(id.index).is_none();
+    let takes_themes = is_built_in(scene, id) && scene.local_bounds(id.index).is_none();
     scene.part::<Skin>(id).or(theme.skin.as_ref().filter(|_| takes_themes))
 }
 
@@ -102,9 +102,11 @@ pub(super) fn show_background(
 }
 
 fn plain_background(scene: &Scene, id: NodeId, size: Vec2, theme: &Theme, state: &State) -> Shape {
-    let plain = if scene.tree.visual(id.index).is_some() { Color::CLEAR } else { theme.fill };
+    let plain = if scene.local_bounds(id.index).is_some() { Color::CLEAR } else { theme.fill };
     let fill = if state.held.contains(&id) {
         theme.accent.with_alpha(0.6)
+    } else if scene.part::<Widget>(id).is_some_and(|widget| widget.is_tab && widget.is_selected()) {
+        theme.accent.with_alpha(0.4)
     } else if theme.focus_ring == FocusRing::AfterKey && state.hovered.contains(&id) {
         let from = if plain.a > 0.0 { plain } else { theme.accent.with_alpha(0.0) };
         Color::from_vec4(from.to_vec4().lerp(theme.accent.to_vec4(), 0.2))

@@ -13,6 +13,14 @@ use crate::input::typing::MOST_TEXT;
 /// How many changes can be undone.
 const MOST_UNDONE: usize = 200;
 
+/// The editor takes time by the square of the lines that it adds or removes at once.
+pub(super) const MOST_LINES: usize = 2000;
+
+/// At least one.
+pub(super) fn first_lines(text: &str, count: usize) -> &str {
+    &text[..text.match_indices('\n').nth(count.saturating_sub(1)).map_or(text.len(), |(end, _)| end)]
+}
+
 /// How far a caret moves, or a deletion reaches.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::ui) enum Step {
@@ -127,6 +135,8 @@ impl Editor {
     pub fn insert(&mut self, text: &str, most: usize, is_typed: bool) {
         let selection = self.selection();
         let (before, after) = (&self.text[..selection.start], &self.text[selection.end..]);
+        let text =
+            first_lines(text, MOST_LINES.saturating_sub(before.matches('\n').count() + after.matches('\n').count()));
         let bytes = MOST_TEXT.saturating_sub(before.len() + after.len());
         let count = |added: &str| [before, added, after].concat().graphemes(true).count();
         let kept = count("");

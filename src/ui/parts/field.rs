@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Editor;
+use super::editor::{Editor, MOST_LINES, first_lines};
 use crate::input::typing::MOST_TEXT;
 use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::{Hooks, Part};
@@ -28,7 +28,8 @@ use crate::scene::tree::{Hooks, Part};
 /// another widget. Enter, Escape, Tab, a gamepad or a press elsewhere ends it.
 #[non_exhaustive]
 pub struct TextField {
-    /// What it holds: at most 32 KiB. Writing this calls nothing, and forgets what could be undone.
+    /// What it holds: at most 32 KiB, in 2,000 lines. Writing this calls nothing, keeps the caret as far from the
+    /// end as it was, and forgets what could be undone.
     pub text: String,
     /// What shows, faintly, while it is empty.
     pub placeholder: String,
@@ -109,7 +110,7 @@ impl TextField {
 
     /// The bytes of the text that are selected. If none are, it is empty and at the caret.
     pub fn selection(&self) -> Range<usize> {
-        self.current_editor().map_or(self.text.len()..self.text.len(), Editor::selection)
+        self.current_editor().map_or_else(|| self.caret()..self.caret(), Editor::selection)
     }
 
     /// Selects all of the text, so that typing replaces it.
@@ -122,16 +123,23 @@ impl TextField {
     }
 
     pub(in crate::ui) fn caret(&self) -> usize {
-        self.current_editor().map_or(self.text.len(), Editor::caret)
+        let Some(editor) = &self.editor else { return self.text.len() };
+        if editor.text() == self.text {
+            return editor.caret();
+        }
+        let after = editor.text()[editor.caret()..].graphemes(true).count();
+        self.text.grapheme_indices(true).rev().take(after).last().map_or(self.text.len(), |(start, _)| start)
     }
 
     /// Moves the caret or changes the text. Returns whether the text is different.
     pub(in crate::ui) fn edit(&mut self, work: impl FnOnce(&mut Editor)) -> bool {
         if self.current_editor().is_none() {
             self.text = self.cleaned(&self.text);
-            self.editor = None;
+            let mut editor = Editor::new(&self.text);
+            editor.move_to(self.caret(), false);
+            self.editor = Some(Box::new(editor));
         }
-        let editor = self.editor.get_or_insert_with(|| Box::new(Editor::new(&self.text)));
+        let Some(editor) = &mut self.editor else { return false };
         work(editor);
         (self.follows_caret, self.rested, self.column) = (true, 0.0, None);
         let has_changed = editor.text() != self.text;
@@ -157,7 +165,7 @@ impl TextField {
             '\t' => Some(' '),
             _ => Some(letter).filter(|letter| !letter.is_control() && *letter != '\u{feff}'),
         };
-        text.chars().filter_map(clean).collect()
+        first_lines(&text.chars().filter_map(clean).collect::<String>(), MOST_LINES).into()
     }
 
     /// How many graphemes are before a byte of the text.

@@ -34,7 +34,8 @@ pub struct Interactive {
     /// focus.
     pub steers: Option<Axis>,
     /// Whether a drag picks it up. It is then drawn over the rest of its root, outside any clip, while its position stays
-    /// as it was. In a scroll view a finger must first hold it, or go across the view's direction. Default false.
+    /// as it was. In a scroll view a finger must first hold it, or go across the view's direction. Escape puts it
+    /// back. Default false.
     pub draggable: bool,
     /// Whether it glides back when it is let go, to wherever the function has left it. If not, its position changes to
     /// where it is. Default true.
@@ -45,6 +46,8 @@ pub struct Interactive {
     /// scroll view round it takes those that go its way.
     pub keeps_drags: bool,
     pub(in crate::ui) callback: OpaqueCallback,
+    /// For each pair of gestures, how many starts it has been told of that have not ended.
+    open: [u32; 5],
 }
 
 impl Part for Interactive {
@@ -64,7 +67,16 @@ impl Interactive {
             takes_drops: false,
             keeps_drags: false,
             callback,
+            open: [0; 5],
         }
+    }
+
+    /// Returns false for the end of something whose start it was never told of.
+    pub(in crate::ui) fn note_told(&mut self, gesture: Gesture) -> bool {
+        let Some((pair, starts)) = gesture.pair() else { return true };
+        let count = self.open[pair].checked_add_signed(if starts { 1 } else { -1 });
+        self.open[pair] = count.unwrap_or(0);
+        count.is_some()
     }
 
     setters!(enabled: bool, focusable: bool, steers: Axis, draggable: bool, returns: bool, takes_drops: bool, keeps_drags: bool);
@@ -93,6 +105,8 @@ pub enum Gesture {
     Tap(Vec2),
     /// Follows a tap that came within 0.3 seconds of another.
     DoubleTap(Vec2),
+    /// The mouse's secondary button has gone down on it at a place.
+    RightClick(Vec2),
     /// A press has been held still for half a second.
     LongPress(Vec2),
     /// A press that began at a place has moved by more than 1/48 of the design size's shorter side.
@@ -141,8 +155,21 @@ pub enum Gesture {
 }
 
 impl Gesture {
-    pub(in crate::ui) fn is_ending(self) -> bool {
-        matches!(self, Self::HoverEnd | Self::FocusEnd | Self::Release | Self::DragEnd | Self::DragLeave(_))
+    /// For one that comes in a pair: which pair, and whether it is the start of that.
+    fn pair(self) -> Option<(usize, bool)> {
+        Some(match self {
+            Self::HoverStart | Self::HoverEnd => (0, self == Self::HoverStart),
+            Self::FocusStart | Self::FocusEnd => (1, self == Self::FocusStart),
+            Self::Press(_) | Self::Release => (2, self != Self::Release),
+            Self::DragStart(_) | Self::DragEnd => (3, self != Self::DragEnd),
+            Self::DragEnter(_) | Self::DragLeave(_) => (4, matches!(self, Self::DragEnter(_))),
+            _ => return None,
+        })
+    }
+
+    /// Whether it only tells of what is already so, and is nothing for a game to act on.
+    pub(in crate::ui) fn is_news(self) -> bool {
+        matches!(self, Self::HoverStart | Self::FocusStart) || self.pair().is_some_and(|(_, starts)| !starts)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A list whose rows are made as they come into view.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::{Hooks, NodeId, Part};
@@ -24,7 +24,10 @@ pub struct Rows {
     pub(crate) make: OpaqueCallback,
     /// The rows that are nodes.
     pub(in crate::ui) made: BTreeMap<usize, NodeId>,
-    pub(in crate::ui) is_stale: bool,
+    /// Those of them that are to be made again.
+    pub(in crate::ui) stale: BTreeSet<usize>,
+    /// Whether it has yet to clear away the rows of a list that was on its node before.
+    pub(in crate::ui) is_new: bool,
     pub(in crate::ui) wanted: Option<usize>,
 }
 
@@ -36,12 +39,13 @@ impl Part for Rows {
 
 impl Rows {
     pub(crate) fn of(count: usize, height: f32, make: OpaqueCallback) -> Self {
-        Self { count, height, make, made: BTreeMap::new(), is_stale: true, wanted: None }
+        Self { count, height, make, made: BTreeMap::new(), stale: BTreeSet::new(), is_new: true, wanted: None }
     }
 
-    /// Has every row made again, for when what they show has changed. The focus stays in its row.
+    /// Has every row made again, for when what they show has changed. The focus stays in its row, and a row that
+    /// is being pressed, carried or typed in waits until that is over.
     pub fn refresh(&mut self) {
-        self.is_stale = true;
+        self.stale.extend(self.made.keys());
     }
 
     /// The node of a row, while it has one.

@@ -43,8 +43,11 @@ pub struct ScrollView {
     pub paging: bool,
     /// Whether it gives way past its ends, and springs back. Default true.
     pub bounces: bool,
-    /// Whether it has a bar while there is more than fits. One with pages has none. Default true.
+    /// Whether it has a bar while there is more than fits. One with pages has none. The room for it is kept
+    /// clear, as padding. Default true.
     pub bars: bool,
+    /// Whether, while it rests at its end, it stays there as children are added, as a log does. Default false.
+    pub follows_end: bool,
     /// Whether it takes the focus when it has nothing in it that does, so that keys can scroll it. Default true. Turn it
     /// off for one that shows during play.
     pub focusable: bool,
@@ -75,9 +78,22 @@ impl Part for ScrollView {
 }
 
 impl ScrollView {
+    /// The room for a bar, as a share of the design size's shorter side.
+    pub(in crate::ui) const GUTTER: f32 = 1.0 / 32.0;
+
     fn of(size: Vec2, axes: [bool; 2]) -> Self {
         let slides = Default::default();
-        Self { size, paging: false, bounces: true, bars: true, focusable: true, axes, slides, destination: None }
+        Self {
+            size,
+            paging: false,
+            bounces: true,
+            bars: true,
+            follows_end: false,
+            focusable: true,
+            axes,
+            slides,
+            destination: None,
+        }
     }
 
     /// One that scrolls up and down.
@@ -95,7 +111,7 @@ impl ScrollView {
         Self::of(size.into(), [true, true])
     }
 
-    setters!(paging: bool, bounces: bool, bars: bool, focusable: bool);
+    setters!(paging: bool, bounces: bool, bars: bool, follows_end: bool, focusable: bool);
 
     /// How far it has scrolled, in points **right and down** from the top-left of its children.
     pub fn offset(&self) -> Vec2 {
@@ -144,6 +160,10 @@ impl ScrollView {
     /// Whether it is held, or on its way anywhere.
     pub fn is_moving(&self) -> bool {
         self.destination.is_some() || !self.slides.iter().all(Slide::is_still)
+    }
+
+    pub(in crate::ui) fn has_bar(&self, axis: usize) -> bool {
+        self.bars && !self.paging && self.axes[axis]
     }
 
     pub(in crate::ui) fn position(&self) -> DVec2 {

@@ -17,6 +17,8 @@ pub enum WidgetState {
     Focused,
     /// The mouse is over it.
     Hovered,
+    /// It is a toggle that is on, or the tab that is selected.
+    Selected,
     /// It is being pressed.
     Held,
     /// It is not enabled.
@@ -73,7 +75,7 @@ impl Picture {
 pub struct Skin {
     normal: Picture,
     /// By [`WidgetState`].
-    others: [Option<Picture>; 5],
+    others: [Option<Picture>; 6],
 }
 
 impl Part for Skin {
@@ -99,7 +101,7 @@ impl Skin {
         Self { normal: normal.into(), others: Default::default() }
     }
 
-    states!(hovered: Hovered, held: Held, focused: Focused, disabled: Disabled);
+    states!(hovered: Hovered, held: Held, selected: Selected, focused: Focused, disabled: Disabled);
 
     pub(in crate::ui) fn has(&self, state: WidgetState) -> bool {
         self.others[state as usize].is_some()

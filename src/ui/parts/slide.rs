@@ -60,9 +60,14 @@ impl Slide {
         (way > 0.0 && self.target() < self.limit - NEAR) || (way < 0.0 && self.target() > NEAR)
     }
 
+    /// The page that a place among the children is on.
+    pub fn page_of(&self, place: f64) -> f64 {
+        (place / self.stride.max(1.0)).floor()
+    }
+
     /// The page that is nearest to a position. The last may be shorter than the others.
     pub fn page_at(&self, position: f64) -> f64 {
-        let before = (position / self.stride.max(1.0)).floor();
+        let before = self.page_of(position);
         let is_nearer_next = position - self.page_start(before) > self.page_start(before + 1.0) - position;
         (before + f64::from(is_nearer_next)).clamp(0.0, self.last_page())
     }

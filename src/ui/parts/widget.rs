@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::{Hooks, Part};
 
-/// A button, a toggle, a slider or a choice, for pointer, fingers, keyboard and gamepad. The input that it handles does
+/// A button, a tab, a toggle, a slider or a choice, for pointer, fingers, keyboard and gamepad. The input that it handles does
 /// not reach the game.
 ///
 /// ```
@@ -31,7 +31,7 @@ use crate::scene::tree::{Hooks, Part};
 pub struct Widget {
     /// What it says.
     pub text: String,
-    /// From 0 to 1 for a slider, 0 or 1 for a toggle, and the number of its option for a choice. Writing this calls nothing.
+    /// From 0 to 1 for a slider, 0 or 1 for a toggle or a tab, and the number of its option for a choice. Writing this calls nothing.
     pub value: f32,
     /// One that is not enabled is dimmed, and does nothing.
     pub enabled: bool,
@@ -42,6 +42,8 @@ pub struct Widget {
     /// What a choice is among. Other widgets have none.
     pub options: Vec<String>,
     pub(in crate::ui) kind: WidgetKind,
+    /// Whether it is a button that stays selected until a sibling is.
+    pub(crate) is_tab: bool,
     pub(in crate::ui) callback: OpaqueCallback,
     /// The size that it would like, whether the game has given it that, and the size that it has.
     pub(in crate::ui) natural_size: Vec2,
@@ -74,6 +76,7 @@ impl Widget {
             focusable: true,
             size: None,
             kind,
+            is_tab: false,
             callback,
             options: Vec::new(),
             natural_size: Vec2::ZERO,
@@ -89,6 +92,10 @@ impl Widget {
     #[must_use]
     pub fn size(self, size: impl Into<Vec2>) -> Self {
         Self { size: Some(size.into()), ..self }
+    }
+
+    pub(in crate::ui) fn is_selected(&self) -> bool {
+        (self.is_tab || self.kind == WidgetKind::Toggle) && self.value >= 0.5
     }
 
     /// The option that a choice is on, from 0.

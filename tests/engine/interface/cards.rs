@@ -188,7 +188,7 @@ fn play(device: Device) {
         hand.press_node(card);
         assert!(hand.cards().len() == 4 && !hand.speech().is_typing(), "a press outside the dialog only hurries it");
     }
-    while hand.0.scene().find("dialog").is_some() {
+    while hand.0.scene().modal().is_some() {
         hand.press("go on");
     }
 

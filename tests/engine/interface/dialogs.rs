@@ -92,3 +92,51 @@ fn any_button_can_be_waited_for_whatever_the_widgets_would_take() {
     game.keys([Key::Enter]);
     assert_eq!(log.take(), "got:PointerPrimary play");
 }
+
+#[test]
+fn the_focus_comes_back_after_dialogs_that_follow_or_outlast_one_another() {
+    for removes_first_at_once in [true, false] {
+        let (game, _, log) = &mut showing(menu);
+        let dialog = || Flex::row().with(Modal::new()).child(log.button("yes"));
+        game.keys([Key::Down]);
+        let first = game.add(dialog());
+        if removes_first_at_once {
+            game.scene().remove(first);
+        }
+        let second = game.add(dialog());
+        game.scene().remove(first);
+        game.frames(1);
+        assert_eq!(game.scene().modal(), Some(second));
+        game.scene().remove(second);
+        game.frames(1);
+        assert_eq!(game.focused(), "delete");
+    }
+}
+
+#[test]
+fn the_focus_stays_on_what_is_disabled_and_goes_to_a_neighbour_of_what_is_removed() {
+    let (game, _, log) =
+        &mut showing(|log| Flex::column().children(["a", "b", "c", "d"].map(|it| log.button(it).name(it))));
+    game.keys([Key::Up]);
+    let last = game.named("d");
+    game.scene().change(last, |widget: &mut Widget| widget.enabled = false);
+    game.keys([Key::Enter]);
+    assert_eq!((log.take(), game.focused()), ("".into(), "d".into()));
+    game.scene().remove(last);
+    game.frames(1);
+    assert_eq!(game.focused(), "c");
+}
+
+#[test]
+fn no_button_of_the_mouse_passes_a_dialog_and_two_fingers_dismiss_it_once() {
+    let (game, _, log) = &mut showing(|log| Sprite::solid((50.0, 50.0)).with(Modal::new()).with(log.listener("")));
+    game.move_pointer((200.0, 200.0));
+    game.keys([Pointer::Secondary, Pointer::Middle]);
+    game.move_pointer((5.0, 5.0));
+    game.keys([Pointer::Secondary]);
+    [1, 2].into_iter().for_each(|finger| game.touch(finger, (200.0, 200.0)));
+    game.frames(1);
+    [1, 2].into_iter().for_each(|finger| game.lift(finger));
+    game.frames(1);
+    assert_eq!(log.take(), "RightClick HoverStart HoverEnd Dismiss");
+}

@@ -249,3 +249,63 @@ fn random_edits_are_undone_and_redone_exactly() {
         assert_eq!(plain(game), last, "seed {seed}");
     }
 }
+
+#[test]
+fn a_game_may_filter_what_is_typed() {
+    let filter = |cx: &mut Context, id, text: &str| {
+        cx.scene.change(id, |field: &mut TextField| field.text = text.to_uppercase().replace('X', ""));
+    };
+    let (game, id, log) = &mut editing(TextField::new("AD").changed(filter));
+    game.keys([Key::Left]);
+    for letter in ["b", "x", "c"] {
+        game.type_text(letter);
+        game.frames(1);
+    }
+    assert_eq!(text(game, *id), "ABC[]D");
+    game.type_text("x");
+    game.keys([Key::Enter]);
+    assert_eq!(log.take(), "submit:ABCD");
+}
+
+#[test]
+fn a_key_that_was_down_is_released_as_editing_starts() {
+    #[derive(Default)]
+    struct Releases(u32);
+    let (game, id, _) = &mut showing(|_| TextField::new(""));
+    game.context().add_system("count", multiplane::Stage::Update, |cx, _| {
+        cx.shared.or_default::<Releases>().0 += u32::from(cx.input.released(Key::W));
+    });
+    game.press(Key::W);
+    game.frames(1);
+    game.scene().set_focus(*id);
+    game.frames(3);
+    game.release(Key::W);
+    game.frames(3);
+    assert_eq!(game.context().shared.or_default::<Releases>().0, 1);
+}
+
+#[test]
+fn a_field_that_is_coming_in_gets_the_keyboard_but_not_a_double_enter() {
+    for transition in [Transition::slide(1.0, Vec2::X), Transition::fade(1.0), Transition::fade(0.0)] {
+        let (mut game, log) = (game(), Log::default());
+        let (noted, behind) = (log.clone(), super::Behind(log.clone()));
+        game.context().transition(transition).push(move |cx| {
+            let field = TextField::new("").submitted(move |_, _, _| noted.push("submit"));
+            let field = cx.scene.add(field.at((160.0, 240.0)).opacity(0.0).running(FadeIn::new(0.01)));
+            cx.scene.set_focus(field);
+            Ok(behind)
+        });
+        game.frames(4);
+        let is_in_transition = game.context().is_in_transition();
+        game.keys([Key::Enter]);
+        assert_eq!(log.take(), if is_in_transition { "" } else { "submit" });
+    }
+}
+
+#[test]
+fn a_field_holds_no_more_than_two_thousand_lines() {
+    let (game, id, _) = &mut editing(TextField::new("a\nb").lines(3));
+    game.paste(&"\n".repeat(30_000));
+    game.keys([Key::Enter]);
+    assert_eq!(text(game, *id).lines().count(), 2000);
+}

@@ -143,7 +143,11 @@ fn card_and_pile(log: &Log) -> NodeBuilder {
         })
     };
     let card = Sprite::solid((40.0, 40.0)).with(quiet("").draggable(true)).name("card");
-    let list = ScrollView::vertical((60.0, 200.0)).child(card).child(Sprite::solid((9.0, 900.0))).at((100.0, 200.0));
+    let list = ScrollView::vertical((60.0, 200.0))
+        .bars(false)
+        .child(card)
+        .child(Sprite::solid((9.0, 900.0)))
+        .at((100.0, 200.0));
     let pile = Flex::row().width(80.0).height(80.0).with(quiet("pile:").takes_drops(true)).at((260.0, 100.0));
     Node::new().child(list.name("list")).child(pile)
 }
@@ -199,7 +203,7 @@ fn a_game_s_own_widget_has_the_focus_as_the_engine_s_do() {
     game.scene().change(*id, |it: &mut Interactive| it.enabled = false);
     game.lift(1);
     game.frames(2);
-    assert_eq!(log.take(), "Press Release FocusEnd");
+    assert_eq!(log.take(), "Press Release");
 }
 
 #[test]
@@ -225,4 +229,65 @@ fn a_tooltip_shows_for_the_mouse_a_finger_and_keys_and_stays_on_the_screen() {
     assert_eq!(tip(game, 40), None);
     game.keys([Key::Up]);
     assert_eq!(tip(game, 40), Some(shown));
+}
+
+#[test]
+fn escape_or_another_screen_ends_a_drag() {
+    let ends: [fn(&mut multiplane::Headless); 2] =
+        [|game| game.tap(Key::Escape), |game| game.context().overlay(|_| Ok(()))];
+    for end in ends {
+        let (game, _, log) = &mut showing(card_and_pile);
+        game.pull((100.0, 280.0), (260.0, 280.0), 2);
+        game.touch(1, (260.0, 100.0));
+        game.frames(1);
+        end(game);
+        game.frames(30);
+        game.lift(1);
+        game.frames(1);
+        assert_eq!(log.take(), "Press DragStart pile:DragEnter pile:DragLeave DragEnd Release");
+        assert!(drawn(game).contains(&vec2(100.0, 280.0)));
+    }
+}
+
+#[test]
+fn a_carried_card_scrolls_a_list_by_its_end_and_is_not_dropped_through_a_button() {
+    let (game, _, log) = &mut showing(card_and_pile);
+    game.add(log.button("over").size((80.0, 80.0)).at((260.0, 100.0)));
+    game.pull((100.0, 280.0), (150.0, 280.0), 2);
+    game.touch(1, (100.0, 115.0));
+    game.frames(60);
+    let list = game.named("list");
+    assert_near(game.scene().part::<ScrollView>(list).unwrap().offset(), (0.0, 150.0), 0.01);
+    game.touch(1, (260.0, 100.0));
+    game.frames(10);
+    game.lift(1);
+    game.frames(1);
+    assert_eq!(log.take(), "Press DragStart DragEnd Release");
+}
+
+#[test]
+fn a_node_on_a_scrolled_plane_stays_where_it_is_let_go() {
+    let (game, id, _) = &mut showing(|log| {
+        Parallax::new()
+            .child(pad(log.listener("").draggable(true).returns(false)).with(Plane::ratio(0.5, 1.0)).name("it"))
+    });
+    game.scene().change(*id, |parallax: &mut Parallax| parallax.scroll_by((-200.0, 0.0)));
+    game.flick((60.0, 240.0), (190.0, 240.0), 3);
+    assert_near(game.place("it"), (190.0, 240.0), 0.01);
+}
+
+#[test]
+fn what_starts_also_ends_when_a_gesture_opens_a_dialog() {
+    let (game, _, log) = &mut showing(|log| log.button("first").at((160.0, 400.0)));
+    let noted = log.clone();
+    let opener = Interactive::new(move |cx, _, gesture| {
+        noted.push(super::name_of(gesture));
+        if let Gesture::Press(_) = gesture {
+            cx.scene.add(multiplane::Modal::new());
+        }
+    });
+    game.add(pad(opener.focusable(true)));
+    game.click_at((160.0, 240.0));
+    game.frames(1);
+    assert_eq!(log.take(), "Press Release HoverStart FocusStart HoverEnd FocusEnd");
 }

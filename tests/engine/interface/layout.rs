@@ -162,3 +162,11 @@ fn no_number_or_depth_brings_a_layout_down() {
     let (game, ..) = &mut showing(|_| Flex::grid(1).children((0..40_000).map(|_| Sprite::solid((1.0, 1.0)))));
     assert!(game.warnings()[0].contains("more than 10000 rows"));
 }
+
+#[test]
+fn a_small_button_keeps_its_word_whole_and_a_name_gives_way_to_a_price() {
+    let name = Label::new("Greater potion of everlasting health").ellipsis().with(FlexItem::new().grow(1.0));
+    let small = Widget::button("Bag", |_, _| ()).size((44.0, 44.0));
+    let (game, ..) = &mut showing(|_| Flex::row().width(240.0).child(name).child(Label::new("125 g")).child(small));
+    assert!(game.scene().each::<Label>().all(|(.., label)| label.size().y < 30.0));
+}

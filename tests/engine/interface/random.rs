@@ -62,6 +62,7 @@ impl Referee {
                 Gesture::Press(_) | Gesture::Release => ("press", gesture != Gesture::Release),
                 Gesture::DragStart(_) | Gesture::DragEnd => ("drag", gesture != Gesture::DragEnd),
                 Gesture::HoverStart | Gesture::HoverEnd => ("hover", gesture == Gesture::HoverStart),
+                Gesture::FocusStart | Gesture::FocusEnd => ("focus", gesture == Gesture::FocusStart),
                 _ => return,
             };
             let open = &mut referee.0.borrow_mut().open;
@@ -175,7 +176,11 @@ fn play(seed: u64, draws: bool) -> (u32, Vec<String>, u64) {
     game.leave_window();
     game.steps(60, 0.1);
     let (scene, seen) = (game.scene(), referee.0.take());
-    assert!(seen.open.iter().all(|&(id, _)| !scene.contains(id)), "seed {seed}: {:?} never ended", seen.open);
+    assert!(
+        seen.open.iter().all(|&(id, what)| !scene.contains(id) || (what == "focus" && scene.focus() == Some(id))),
+        "seed {seed}: {:?} never ended",
+        seen.open
+    );
     for id in [scene.ids::<Widget>(), scene.ids::<Interactive>()].concat() {
         assert!(![WidgetState::Held, WidgetState::Hovered].contains(&scene.widget_state(id)), "seed {seed}");
     }

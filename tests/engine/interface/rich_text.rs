@@ -183,7 +183,7 @@ fn text_shrinks_or_is_cut_short_to_fit() {
     assert!((30.0..=40.01).contains(&boxed), "{boxed}");
 
     let two_lines = label().max_height(2.5 * line);
-    for (label, expected) in [(label(), "A rather…"), (two_lines, "A rather\nlong na…")] {
+    for (label, expected) in [(label(), "A rather…"), (two_lines, "A rather\nlong…")] {
         let [cut, expected] = [label.wrap(100.0), Label::new(expected).font_size(20.0)].map(|it| quads(it.ellipsis()));
         assert_eq!(cut.len(), expected.len());
         // An ellipsis that is added is not kerned.

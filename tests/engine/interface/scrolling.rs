@@ -176,7 +176,7 @@ fn a_slider_in_a_list_moves_only_for_a_drag_along_it() {
         let slider = Widget::slider("", 0.5, move |_, _, value| log.push(format!("{value:.1}")));
         ScrollView::vertical((220.0, 200.0)).child(slider).child(Sprite::solid((9.0, 900.0))).at((160.0, 200.0))
     });
-    game.flick((88.0, 280.0), (232.0, 280.0), 1);
+    game.flick((88.0, 280.0), (223.0, 280.0), 1);
     game.drag((100.0, 270.0), (100.0, 290.0));
     assert_eq!((log.take(), view(game, *id).offset().round().y), ("0.9".into(), 20.0));
 }
@@ -251,4 +251,46 @@ fn an_error_of_a_row_ends_the_frame() {
     game.scene()
         .add(ScrollView::vertical((99.0, 99.0)).with(Rows::new(5, 20.0, |cx, _| Ok(cx.assets.sprite("no.png")?))));
     assert!(game.failure().contains("no.png"));
+}
+
+#[test]
+fn a_list_that_is_refreshed_on_every_frame_can_still_be_pressed_and_dragged() {
+    let (game, id, log) = &mut showing(|log| long_list(log, 1000));
+    let list = *id;
+    game.context().add_system("live", multiplane::Stage::Update, move |cx, _| cx.scene.change(list, Rows::refresh));
+    game.flick((160.0, 240.0), (160.0, 241.0), 5);
+    game.drag((160.0, 150.0), (160.0, 240.0));
+    assert_eq!((log.take(), view(game, list).offset().round().y), ("1".into(), 90.0));
+}
+
+#[test]
+fn a_log_follows_its_end_unless_the_player_has_scrolled_back() {
+    let (game, id, log) = &mut showing(|log| list(log, 2));
+    view(game, *id).follows_end = true;
+    let add = |game: &mut Headless, count| {
+        (0..count).for_each(|_| _ = game.scene().add_child(*id, log.button("more")));
+        game.frames(1);
+        view(game, *id).offset().round().y
+    };
+    assert_eq!([add(game, 8), add(game, 1)], [200.0, 240.0]);
+    game.drag((160.0, 250.0), (160.0, 200.0));
+    assert_eq!(add(game, 1), 190.0);
+}
+
+#[test]
+fn a_bar_covers_no_child_and_keys_pass_over_no_page() {
+    let (game, _, log) = &mut showing(|log| list(log, 20));
+    game.click_at((259.0, 280.0));
+    assert_eq!((log.take(), game.size_of("0").x), ("0".into(), 210.0));
+
+    let (game, id, _) = &mut showing(|log| {
+        let pages = [log.button("a").into(), Label::new("only text").into(), log.button("c").name("c")];
+        ScrollView::horizontal((220.0, 40.0)).paging(true).children(pages).at((160.0, 200.0))
+    });
+    for page in [1, 2] {
+        game.keys([Key::Right]);
+        game.frames(60);
+        assert_eq!(view(game, *id).page(), page);
+    }
+    assert_eq!(game.focused(), "c");
 }

@@ -83,3 +83,21 @@ fn a_choice_goes_round_its_options() {
     game.keys([Key::Right]);
     assert_eq!((log.take(), game.scene().each::<Label>().count()), ("".into(), 1));
 }
+
+#[test]
+fn one_tab_among_its_siblings_is_selected() {
+    let (game, id, log) = &mut showing(|log| {
+        let tab = |name: &'static str| {
+            let log = log.clone();
+            Widget::tab(name, name == "Bag", move |_, _| log.push(name))
+        };
+        Flex::row().children(["Bag", "Map", "Log"].map(tab)).at((160.0, 240.0))
+    });
+    game.keys([Key::Enter, Key::Right, Key::Enter, Key::Enter, Key::Right]);
+    let scene = game.scene();
+    let states: Vec<_> = scene.children(*id).map(|tab| scene.widget_state(tab)).collect();
+    assert_eq!(
+        (log.take(), states),
+        ("Map".into(), vec![WidgetState::Normal, WidgetState::Selected, WidgetState::Focused])
+    );
+}

@@ -90,7 +90,7 @@ impl Cells {
             }
             first += count.max(1);
         }
-        if needs_ellipsis {
+        if needs_ellipsis && !cells.cells.is_empty() {
             shaped.clear();
             let dots = if source.font.has('…') { "…" } else { "..." };
             source.font.shape(dots, source.size, false, &mut shaped);

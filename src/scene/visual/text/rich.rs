@@ -275,10 +275,14 @@ impl Label {
         size.with_x(self.setting().wrap.unwrap_or(size.x))
     }
 
+    /// Whether it shrinks or has an ellipsis.
+    pub(crate) fn fits_itself(&self) -> bool {
+        self.rich.as_ref().is_some_and(|rich| rich.overflow != Overflow::Visible)
+    }
+
     /// The least width that it can be given with no word broken.
     pub(crate) fn least_width(&self) -> f32 {
-        let may_overflow = self.rich.as_ref().is_some_and(|rich| rich.overflow == Overflow::Visible);
-        self.typeset().filter(|_| may_overflow).map_or(0.0, |typeset| Lines::longest_word(&typeset.text))
+        self.typeset().filter(|_| !self.fits_itself()).map_or(0.0, |typeset| Lines::longest_word(&typeset.text))
     }
 
     /// Whether its first paragraph does.

@@ -72,7 +72,11 @@ impl Presses {
         }
         let Some(carry) = engagement.carry else { return };
         carrying::carry_to(handling.scene, node, here + carry);
-        let over = target::drop_target_at(handling.scene, position);
+        let beneath = target::beneath_carried(handling.scene, position);
+        if let Some(beneath) = beneath {
+            super::scrolls::scroll_at_edges(handling, beneath, position);
+        }
+        let over = beneath.and_then(|beneath| target::drop_target_of(handling.scene, beneath.node));
         let before = std::mem::replace(&mut engagement.over, over);
         for (target, gesture) in [(before, Gesture::DragLeave(node)), (over, Gesture::DragEnter(node))] {
             if let Some(target) = target.filter(|_| before != over) {

@@ -9,8 +9,9 @@ use glam::Vec2;
 use self::scrolls::Scroll;
 use super::track::Track;
 use super::{Handling, target};
-use crate::input::{MOUSE, Touch};
+use crate::input::{Key, MOUSE, Pointer, Touch};
 use crate::scene::Scene;
+use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::NodeId;
 use crate::ui::parts::{Axis, Gesture, Interactive, TextField, Widget, WidgetKind};
 use crate::ui::pieces::Role;
@@ -36,6 +37,8 @@ struct Press {
     /// The place from which its next drag is measured.
     reported: Vec2,
     owner: Seen,
+    /// What it began on, and that node's ancestors. Those may outlast it.
+    lineage: Vec<NodeId>,
     grip: Grip,
     is_drag: bool,
     is_long: bool,
@@ -61,6 +64,8 @@ enum Grip {
 struct Engagement {
     has_dragged: bool,
     has_placed_caret: bool,
+    /// Tells the widget that it began on from any other.
+    widget: Option<OpaqueCallback>,
     /// If it has picked its owner up: from the pointer to that node's anchor, in the space of its parent.
     carry: Option<Vec2>,
     /// What that would be dropped on.
@@ -93,8 +98,29 @@ pub(super) struct Presses {
 /// Keeps a tap on an interface that is not yet listening from reaching the game behind it.
 pub(super) fn swallow(handling: &mut Handling) {
     for at in 0..handling.input.touches.len() {
-        if target::pressed_at(handling.scene, handling.input.touches[at].start).is_some() {
+        let start = handling.input.touches[at].start;
+        if top_modal(handling.scene).is_some() || target::pressed_at(handling.scene, start).is_some() {
             handling.input.consume_touch(at);
+        }
+    }
+}
+
+/// The mouse's other buttons. A plain widget has no use for them, and leaves them to the game.
+fn click_other_buttons(handling: &mut Handling) {
+    for button in [Pointer::Secondary, Pointer::Middle] {
+        let Some(point) = handling.input.pointer().filter(|_| handling.input.pressed(button)) else { continue };
+        let scene = &mut *handling.scene;
+        let hit = target::pressed_at(scene, point);
+        let lineage = || hit.iter().flat_map(|hit| target::lineage(scene, hit.node));
+        let stops = |id: &NodeId| target::takes_presses(&scene.tree, id.index);
+        let is_own = |id: &NodeId| scene.has::<Interactive>(id.index);
+        let owner = lineage().find(stops).or(Some(scene.root()).filter(|_| top_modal(scene).is_none()));
+        if top_modal(scene).is_some() || lineage().filter(stops).any(|id| is_own(&id) || !scene.has::<Widget>(id.index))
+        {
+            handling.input.consume(button);
+        }
+        if let Some(owner) = owner.filter(|_| button == Pointer::Secondary) {
+            handling.tell(owner, Gesture::RightClick(point));
         }
     }
 }
@@ -110,6 +136,12 @@ impl Presses {
             let mut press = self.all.remove(at);
             self.let_go(handling, &mut press);
         }
+        let carries = |press: &Press| matches!(&press.grip, Grip::Engaged(engagement) if engagement.carry.is_some());
+        if handling.input.pressed(Key::Escape) && self.all.iter().any(carries) {
+            handling.input.consume(Key::Escape);
+            self.spend_others(handling, carries);
+        }
+        click_other_buttons(handling);
         for at in 0..handling.input.touches.len() {
             let touch = handling.input.touches[at];
             let found = match touch.began {
@@ -118,7 +150,9 @@ impl Presses {
                 false => self.all.iter().position(|press| is_of(press, &touch)).map(|at| self.all.remove(at)),
             };
             let Some(mut press) = found else { continue };
-            if press.owner.node != handling.scene.root() {
+            if press.owner.node != handling.scene.root()
+                || target::takes_presses(&handling.scene.tree, press.owner.node.index)
+            {
                 handling.input.consume_touch(at);
             }
             self.advance(handling, &mut press, touch);
@@ -128,6 +162,22 @@ impl Presses {
                 self.all.push(press);
             }
         }
+        self.note_held(handling);
+    }
+
+    /// For when another screen comes over this one. A plain widget keeps its press, and may yet be released.
+    pub fn suspend(&mut self, handling: &mut Handling) {
+        let is_over = |scene: &Scene, press: &Press| match press.grip {
+            Grip::Engaged(_) => scene.part::<Interactive>(press.owner.node).is_some(),
+            Grip::Scroll(_) | Grip::Backdrop => true,
+            Grip::Idle | Grip::Spent => false,
+        };
+        let over: Vec<_> = self.all.iter().filter(|it| is_over(handling.scene, it)).map(|it| it.touch.id).collect();
+        self.spend_others(handling, |press| over.contains(&press.touch.id) && !matches!(press.grip, Grip::Spent));
+        self.note_held(handling);
+    }
+
+    fn note_held(&self, handling: &mut Handling) {
         handling.state.held.clear();
         handling.state.held.extend(self.all.iter().filter(|press| press.is_down).map(|press| press.owner.node));
     }
@@ -149,7 +199,7 @@ impl Presses {
         let roles =
             hit.iter().flat_map(|hit| scene.tree.lineage(hit.node.index).map_while(|it| scene.tree.parts.get(it)));
         let role: Option<Role> = roles.last().copied();
-        let found = hit.filter(|_| role != Some(Role::Backdrop)).and_then(|hit| {
+        let found = hit.and_then(|hit| {
             let owner = target::owner_of(scene, hit.node)?;
             Some((hit.at(owner), Grip::Idle))
         });
@@ -162,12 +212,24 @@ impl Presses {
 
         let (owner, grip) = found?;
         let is_muted = scrolls::catch_flings(scene, owner.node);
+        let lineage = target::lineage(scene, owner.node).collect();
         let (track, reported) = (Track::new(touch.start), touch.start);
-        let mut press =
-            Press { touch, track, reported, owner, grip, is_drag: false, is_long: false, is_muted, is_down: false };
+        let mut press = Press {
+            touch,
+            track,
+            reported,
+            owner,
+            lineage,
+            grip,
+            is_drag: false,
+            is_long: false,
+            is_muted,
+            is_down: false,
+        };
         match (&press.grip, role) {
             (Grip::Idle, Some(Role::BarAcross)) => self.take_bar(handling, &mut press, 0),
             (Grip::Idle, Some(Role::BarDown)) => self.take_bar(handling, &mut press, 1),
+            (Grip::Backdrop, _) => self.spend_others(handling, |other| matches!(other.grip, Grip::Backdrop)),
             (Grip::Idle, _) if !is_muted => self.engage(handling, &mut press),
             _ => {}
         }
@@ -235,7 +297,8 @@ impl Presses {
             return;
         }
         let (mut at_its_end, mut draggable) = (None, None);
-        for node in target::lineage(handling.scene, press.owner.node).collect::<Vec<_>>() {
+        let first = press.lineage.iter().find(|&&id| handling.scene.contains(id));
+        for node in first.into_iter().flat_map(|&id| target::lineage(handling.scene, id)).collect::<Vec<_>>() {
             if keeps_drag(handling.scene, press, node) {
                 return self.give(handling, press, node);
             }

@@ -15,6 +15,9 @@ use crate::view::Seen;
 
 /// A press that stops a fling of more than so many slops a second does nothing else.
 const CATCH: f32 = 8.0;
+/// Something that is carried within this share of a view from its end scrolls it, at up to so many views a second.
+const EDGE: f64 = 0.15;
+const EDGE_SPEED: f64 = 1.5;
 
 pub(super) enum Scroll {
     /// From a place on the screen.
@@ -54,11 +57,31 @@ pub(super) fn has_more(scene: &mut Scene, press: &Press, id: NodeId) -> Option<b
     (slide.limit > 0.0).then(|| slide.can_go(pull[axis]))
 }
 
+/// Scrolls the innermost view at or round a node whose end something is being carried near.
+pub(super) fn scroll_at_edges(handling: &mut Handling, beneath: Seen, point: Vec2) -> Option<()> {
+    let scene = &mut *handling.scene;
+    let id =
+        target::lineage(scene, beneath.node).find(|&id| scene.part::<ScrollView>(id).is_some_and(|it| !it.paging))?;
+    let within = from_top_left(scene, beneath.at(id), point)?;
+    for (slide, within) in scene.scroll_view_mut(id)?.slides.iter_mut().zip(within.to_array()) {
+        let share = within / slide.length;
+        let urge = (share - share.clamp(EDGE, 1.0 - EDGE)) / EDGE;
+        if slide.can_go(urge) {
+            slide.jump(slide.position + urge * EDGE_SPEED * slide.length * f64::from(handling.dt));
+        }
+    }
+    Some(())
+}
+
+/// How far a point of the screen is right of and below the top-left corner of a view.
+fn from_top_left(scene: &mut Scene, view: Seen, point: Vec2) -> Option<DVec2> {
+    let (local, window) = (scene.screen_to_local(view, point), area(scene, view.node.index)?);
+    Some(towards(local - Vec2::new(window.min.x, window.max.y))).filter(|within| within.is_finite())
+}
+
 /// How far a point of the screen is along a view's bar, and that bar.
 fn along_bar(scene: &mut Scene, view: Seen, axis: usize, point: Vec2) -> Option<(f64, Bar)> {
-    let (local, window) = (scene.screen_to_local(view, point), area(scene, view.node.index)?);
-    let along = towards(local - Vec2::new(window.min.x, window.max.y))[axis];
-    Some((along, Bar::of(scene, view.node, axis)?)).filter(|_| along.is_finite())
+    Some((from_top_left(scene, view, point)?[axis], Bar::of(scene, view.node, axis)?))
 }
 
 impl Presses {

@@ -1,5 +1,7 @@
 //! What a press does to a widget or a text field.
 
+use std::rc::Rc;
+
 use glam::Vec2;
 
 use super::{Grip, Press, scrolls};
@@ -14,7 +16,7 @@ pub(super) fn advance(handling: &mut Handling, press: &mut Press) {
     // In a scroll view, a press that would act at once must first show that it is not a scroll.
     let is_decided = press.is_drag || press.touch.ended || !scrolls::is_in_view(handling.scene, node);
     let is_field = handling.scene.has::<TextField>(node.index);
-    if takes_focus(handling.scene, node) && handling.state.editing.is_none() {
+    if (press.touch.began || !press.is_muted) && takes_focus(handling.scene, node) && handling.state.editing.is_none() {
         handling.state.focus = Some(node);
     }
     press.is_down = !press.is_drag && !is_field;
@@ -30,6 +32,13 @@ fn work_widget(handling: &mut Handling, press: &mut Press, is_decided: bool) -> 
     let is_over = target::owner_at(handling.scene, touch.position).is_some_and(|over| over.node == node);
     let [start, x] = [touch.start, touch.position].map(|point| handling.scene.screen_to_local(press.owner, point).x);
     let widget = handling.scene.part::<Widget>(node)?;
+    // One that has taken the place of the widget that was pressed has not been.
+    if let Grip::Engaged(engagement) = &mut press.grip
+        && !Rc::ptr_eq(engagement.widget.get_or_insert_with(|| widget.callback.clone()), &widget.callback)
+    {
+        (press.is_muted, press.is_down) = (true, false);
+        return None;
+    }
     let middle = (0.5 - handling.scene[node].anchor.x) * widget.shown_size.x;
     let [from, to] = widget.track().map(|end| middle + end);
     let text_end = from - widget.gauge / 2.0;
