@@ -3,12 +3,12 @@
 mod hover;
 mod intent;
 mod keys;
+mod mouse;
 mod navigation;
 mod presses;
 mod target;
 mod track;
 mod typing;
-mod wheel;
 
 pub(crate) use intent::{Call, Intent};
 pub(super) use navigation::choose_focus;
@@ -54,7 +54,7 @@ impl Handling<'_> {
 struct Memory {
     presses: presses::Presses,
     hover: hover::Hover,
-    wheel: wheel::Wheel,
+    wheel: mouse::Wheel,
     keys: keys::Keys,
     /// The node that was last told of its focus.
     told_of_focus: Option<NodeId>,
