@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::boxes::{Laid, area, is_item};
 use super::flex::flex_of;
-use super::parts::{Destination, Rows, ScrollView};
+use super::parts::{Destination, Rows, ScrollView, Slide};
 use super::pieces::each_with;
 use crate::base::geometry::Rect;
 use crate::scene::Scene;
@@ -18,6 +18,10 @@ impl Scene {
     pub(super) fn scroll_view_mut(&mut self, id: NodeId) -> Option<&mut ScrollView> {
         self.part::<ScrollView>(id)?;
         self.tree.parts.store_mut().get_mut(id.index)
+    }
+
+    pub(super) fn slide_mut(&mut self, id: NodeId, axis: usize) -> Option<&mut Slide> {
+        Some(&mut self.scroll_view_mut(id)?.slides[axis])
     }
 }
 

@@ -153,6 +153,10 @@ impl RandomGame {
             2 => Panel::new(self.sprite(), 2.0, (30.0, 14.0)).into(),
             3 => Progress::new(self.sprite(), Wipe::Clockwise).value(self.random.range(0.0..1.0)).into(),
             4 => Emitter::stream(40.0).duration(self.random.range(0.1..2.0)).life(0.3).into(),
+            5 if self.random.chance(0.5) => {
+                let styles = multiplane::TextStyles::new().icon("bee", self.image());
+                Label::rich(styles.markup("[wave]Bee[/wave] [icon=bee]", &[]).unwrap()).typewriter(9.0).into()
+            }
             5 => Label::new("Bee 7").outline(self.random.int(0..2) as f32, Color::BLACK).into(),
             6 => self.tiles().into(),
             7 => Node::new().into(),
@@ -295,6 +299,8 @@ impl RandomGame {
             4 => scene.set_z(id, self.random.int(-1..2)),
             5 => scene.teleport(id, self.place()),
             6 => _ = scene.run(id, self.action()),
+            7 if self.random.chance(0.3) => Self::toggle(scene, id, multiplane::Flex::row().gap(-9.0)),
+            7 if self.random.chance(0.1) => Self::toggle(scene, crowd, multiplane::Flex::grid(16)),
             7 => scene.stop_all(id),
             8 => Self::toggle(scene, id, Clip::centered((30.0, 9.0))),
             9 => Self::toggle(scene, id, Plane::ratio(0.5, 1.5)),

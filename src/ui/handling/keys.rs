@@ -1,15 +1,16 @@
 //! What keys and gamepads do to an interface.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::intent::{WidgetChange, Wish};
 use super::navigation::{fire, go};
 use super::{Handling, target, typing};
 use crate::input::{Button, Key, Pad};
+use crate::scene::Scene;
 use crate::scene::tree::NodeId;
 use crate::ui::parts::{Gesture, Interactive, ScrollView, TextField, Widget, WidgetKind};
 use crate::ui::scrolling::{nudge, towards};
-use crate::ui::state::top_modal;
+use crate::ui::state::{is_reachable, top_modal};
 
 /// The seconds that a direction is held before it repeats, and between repeats.
 const REPEAT_AFTER: f32 = 0.4;
@@ -163,7 +164,7 @@ fn press(handling: &mut Handling, id: NodeId) -> bool {
 fn scroll(handling: &mut Handling) {
     let stick = towards(handling.input.vector(RIGHT_STICK));
     let jump = JUMPS.into_iter().find(|&(button, _)| handling.input.pressed(button));
-    if jump.is_none() && stick == glam::DVec2::ZERO {
+    if jump.is_none() && stick == DVec2::ZERO {
         return;
     }
     let scene = &mut *handling.scene;
@@ -173,12 +174,12 @@ fn scroll(handling: &mut Handling) {
     if views.is_empty() {
         // With the focus elsewhere, these keys can only be meant for a view that is the only one.
         let live = scene.each::<ScrollView>().map(|(id, ..)| id).filter(is_view);
-        views.extend(live.filter(|&id| crate::ui::state::is_reachable(scene, id)));
+        views.extend(live.filter(|&id| is_reachable(scene, id)));
         if views.len() != 1 || handling.state.focus.is_none() {
             return;
         }
     }
-    let has_more = |scene: &crate::scene::Scene, axis: Option<usize>, way: f64| {
+    let has_more = |scene: &Scene, axis: Option<usize>, way: f64| {
         views.iter().find_map(|&id| {
             let view = scene.part::<ScrollView>(id)?;
             let axis = axis.unwrap_or(view.main_axis());
@@ -189,8 +190,9 @@ fn scroll(handling: &mut Handling) {
         match has_more(scene, None, pages) {
             Some((id, axis, true)) => _ = nudge(scene, id, axis, pages),
             Some((id, axis, false)) => {
-                let slide = scene.scroll_view_mut(id).map(|view| &mut view.slides[axis]);
-                slide.into_iter().for_each(|slide| slide.glide(slide.target() + pages * PAGE * slide.length));
+                if let Some(slide) = scene.slide_mut(id, axis) {
+                    slide.glide(slide.target() + pages * PAGE * slide.length);
+                }
             }
             None => {}
         }
@@ -198,7 +200,7 @@ fn scroll(handling: &mut Handling) {
     }
     for axis in 0..2 {
         if let Some((id, _, false)) = has_more(handling.scene, Some(axis), stick[axis])
-            && let Some(slide) = handling.scene.scroll_view_mut(id).map(|view| &mut view.slides[axis])
+            && let Some(slide) = handling.scene.slide_mut(id, axis)
         {
             slide.jump(slide.position + stick[axis] * STICK_SPEED * slide.length * f64::from(handling.dt));
         }

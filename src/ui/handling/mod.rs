@@ -83,6 +83,7 @@ pub(crate) fn step(scene: &mut Scene, input: &mut Input, theme: &Theme, dt: f32,
             memory.presses.step(handling);
             memory.hover.step(handling, &mut memory.presses);
             memory.wheel.step(handling);
+            mouse::click_other_buttons(handling);
         }
         let was_editing = typing::after_presses(handling, typed);
         memory.keys.step(handling, was_editing);

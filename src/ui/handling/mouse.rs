@@ -1,10 +1,11 @@
-//! What the wheel does to an interface.
+//! What the wheel and the mouse's other buttons do to an interface.
 
 use glam::{DVec2, Vec2};
 
 use super::{Handling, target};
+use crate::input::Pointer;
 use crate::scene::tree::{NodeId, Shield};
-use crate::ui::parts::{ScrollView, TextField};
+use crate::ui::parts::{Gesture, Interactive, ScrollView, TextField, Widget};
 use crate::ui::scrolling::{nudge, towards};
 use crate::ui::state::top_modal;
 
@@ -54,6 +55,26 @@ impl Wheel {
                     if self.towards_page.abs() >= 1.0 { std::mem::take(&mut self.towards_page).signum() } else { 0.0 };
             }
             nudge(scene, view, axis, notches);
+        }
+    }
+}
+
+/// The mouse's other buttons. A plain widget has no use for them, and leaves them to the game.
+pub(super) fn click_other_buttons(handling: &mut Handling) {
+    for button in [Pointer::Secondary, Pointer::Middle] {
+        let Some(point) = handling.input.pointer().filter(|_| handling.input.pressed(button)) else { continue };
+        let scene = &mut *handling.scene;
+        let hit = target::pressed_at(scene, point);
+        let lineage = || hit.iter().flat_map(|hit| target::lineage(scene, hit.node));
+        let stops = |id: &NodeId| target::takes_presses(&scene.tree, id.index);
+        let is_own = |id: &NodeId| scene.has::<Interactive>(id.index);
+        let owner = lineage().find(stops).or(Some(scene.root()).filter(|_| top_modal(scene).is_none()));
+        if top_modal(scene).is_some() || lineage().filter(stops).any(|id| is_own(&id) || !scene.has::<Widget>(id.index))
+        {
+            handling.input.consume(button);
+        }
+        if let Some(owner) = owner.filter(|_| button == Pointer::Secondary) {
+            handling.tell(owner, Gesture::RightClick(point));
         }
     }
 }

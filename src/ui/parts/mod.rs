@@ -21,6 +21,7 @@ pub(super) use scroll::Destination;
 pub use scroll::{Axis, ScrollView};
 pub(super) use skin::Kind as PictureKind;
 pub use skin::{Picture, Skin, WidgetState};
+pub(super) use slide::Slide;
 pub use theme::{FocusRing, Theme};
 pub use widget::Widget;
 pub(crate) use widget::WidgetKind;

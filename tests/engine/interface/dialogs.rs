@@ -138,5 +138,5 @@ fn no_button_of_the_mouse_passes_a_dialog_and_two_fingers_dismiss_it_once() {
     game.frames(1);
     [1, 2].into_iter().for_each(|finger| game.lift(finger));
     game.frames(1);
-    assert_eq!(log.take(), "RightClick HoverStart HoverEnd Dismiss");
+    assert_eq!(log.take(), "HoverStart RightClick HoverEnd Dismiss");
 }

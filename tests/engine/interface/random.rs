@@ -153,7 +153,7 @@ fn meddle(game: &mut Headless, random: &mut Random, referee: &Referee) {
 /// Returns how many times anything fired, all that was reported, and the last state.
 fn play(seed: u64, draws: bool) -> (u32, Vec<String>, u64) {
     let (random, referee, game) = (&mut Random::new(seed), Referee::default(), &mut game());
-    game.context().theme.focus_ring = if seed % 2 == 0 { FocusRing::Always } else { FocusRing::AfterKey };
+    game.context().theme.focus_ring = if seed.is_multiple_of(2) { FocusRing::Always } else { FocusRing::AfterKey };
     for parent in [game.scene().root(), game.scene().hud()] {
         let nest = referee.nest(random, 3).at(SCREEN / 2.0).rotation(*random.choose(&[0.0, 0.0, 30.0, 90.0]).unwrap());
         game.scene().add_child(parent, nest);

@@ -9,7 +9,7 @@ use glam::Vec2;
 use self::scrolls::Scroll;
 use super::track::Track;
 use super::{Handling, target};
-use crate::input::{Key, MOUSE, Pointer, Touch};
+use crate::input::{Key, MOUSE, Touch};
 use crate::scene::Scene;
 use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::NodeId;
@@ -105,26 +105,6 @@ pub(super) fn swallow(handling: &mut Handling) {
     }
 }
 
-/// The mouse's other buttons. A plain widget has no use for them, and leaves them to the game.
-fn click_other_buttons(handling: &mut Handling) {
-    for button in [Pointer::Secondary, Pointer::Middle] {
-        let Some(point) = handling.input.pointer().filter(|_| handling.input.pressed(button)) else { continue };
-        let scene = &mut *handling.scene;
-        let hit = target::pressed_at(scene, point);
-        let lineage = || hit.iter().flat_map(|hit| target::lineage(scene, hit.node));
-        let stops = |id: &NodeId| target::takes_presses(&scene.tree, id.index);
-        let is_own = |id: &NodeId| scene.has::<Interactive>(id.index);
-        let owner = lineage().find(stops).or(Some(scene.root()).filter(|_| top_modal(scene).is_none()));
-        if top_modal(scene).is_some() || lineage().filter(stops).any(|id| is_own(&id) || !scene.has::<Widget>(id.index))
-        {
-            handling.input.consume(button);
-        }
-        if let Some(owner) = owner.filter(|_| button == Pointer::Secondary) {
-            handling.tell(owner, Gesture::RightClick(point));
-        }
-    }
-}
-
 impl Presses {
     pub fn step(&mut self, handling: &mut Handling) {
         self.clock += f64::from(handling.dt);
@@ -141,7 +121,6 @@ impl Presses {
             handling.input.consume(Key::Escape);
             self.spend_others(handling, carries);
         }
-        click_other_buttons(handling);
         for at in 0..handling.input.touches.len() {
             let touch = handling.input.touches[at];
             let found = match touch.began {

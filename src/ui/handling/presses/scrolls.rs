@@ -117,7 +117,7 @@ impl Scroll {
             }
             Self::Bar(axis, into) => {
                 let Some((along, bar)) = along_bar(scene, view, axis, position) else { return };
-                let Some(slide) = scene.scroll_view_mut(view.node).map(|view| &mut view.slides[axis]) else { return };
+                let Some(slide) = scene.slide_mut(view.node, axis) else { return };
                 slide.jump((along - into) / bar.travel * slide.limit);
             }
         }
