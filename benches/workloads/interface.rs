@@ -22,7 +22,8 @@ fn run(
 ) -> GameResult {
     let mut game = App::new(name).size(SIZE).headless(|_| Ok(()))?;
     let scene = &mut game.context().scene;
-    scene.add_child(scene.hud(), node.at(SIZE / 2.0));
+    let id = scene.add_child(scene.hud(), node.at(SIZE / 2.0));
+    game.step(DT)?;
     let (mut samples, mut quads) = (Samples::new(args.warmup), 0);
     for frame in args.all_frames() {
         play(&mut game, frame);
@@ -31,13 +32,14 @@ fn run(
             quads += game.draw_stats().unwrap().quads;
         });
     }
-    samples.report(ENGINE, name, size, quads as f64, "");
+    let scrolled = game.context().scene.part::<ScrollView>(id).map_or(0.0, |view| view.offset().y);
+    samples.report(ENGINE, name, size, quads as f64, &format!(r#","scrolled":{scrolled}"#));
     Ok(())
 }
 
 pub fn all(args: &Args, _: &str) -> GameResult {
-    // A finger pulls half a row into view on each frame.
-    let pull = |game: &mut Headless, frame: usize| game.touch(1, (100.0, 20.0 * frame as f32));
+    // A finger pulls a row into view on each frame.
+    let pull = |game: &mut Headless, frame: usize| game.touch(1, (100.0, 10.0 + 40.0 * frame as f32));
     for count in [1_000, 100_000, 10_000_000] {
         let rows = Rows::new(count, 40.0, |_, row| Ok(button(row)));
         run(args, "interface-rows", count, ScrollView::vertical(SIZE).with(rows), pull)?;
