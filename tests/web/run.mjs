@@ -63,6 +63,8 @@ function spy() {
 const turn = (page, kind) => page.evaluate(`dispatchEvent(new PageTransitionEvent("${kind}", { persisted: true }))`);
 
 async function titleScreen(page) {
+  // The progress bar has the colour of the logo.
+  await page.waitForSelector("canvas");
   await eventually("the logo shows", async () => (await count(page, [80, 0, 320, 240], isHoney)) > 100);
   assert.equal(await count(page, [0, 0, 79, 480], isBlack), 79 * 480, "the bars are black");
   assert.ok(await page.evaluate("progress.size > 1 && progress.has(1)"), "the bar fills");
