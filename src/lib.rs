@@ -28,6 +28,7 @@
     not(all(
         feature = "atlas",
         feature = "audio",
+        feature = "dragonbones",
         feature = "particles",
         feature = "physics",
         feature = "save",
@@ -69,6 +70,7 @@ mod host;
 pub mod prelude;
 
 pub use glam;
+pub use glam::{Vec2, vec2};
 
 #[cfg(feature = "embed")]
 #[doc(hidden)]
@@ -84,10 +86,12 @@ pub use base::geometry::Rect;
 pub use base::properties::{Properties, Property};
 pub use base::random::Random;
 pub use draw::{Blend, DrawStats, Effect, Gradient, Image, Material, Param, Vertex};
+pub use formats::rig::RigEvent;
 #[cfg(feature = "audio")]
 pub use game::PlaySound;
 pub use game::{
-    Animate, CallBlock, Context, Debugger, Display, Lerp, Outcome, Screen, Shared, Stage, Transition, Tween, WaitUntil,
+    Animate, AnimateRig, CallBlock, Context, Debugger, Display, Lerp, Outcome, Screen, Shared, Stage, Transition,
+    Tween, WaitUntil,
 };
 pub use host::App;
 #[cfg(feature = "internals")]
@@ -104,12 +108,13 @@ pub use scene::collision::{Body, BodyKind};
 pub use scene::collision::{Collider, Contact, Group, Hit, Hitbox, Polygon, Surface};
 #[cfg(feature = "physics")]
 pub use scene::physics::{Joint, Physics};
+pub use scene::rig_builder as rig;
 pub use scene::tree::{Clip, Flash, Layers, Node, NodeId, Parallax, Part, Plane, Shield, YSort};
 #[cfg(feature = "text")]
 pub use scene::visual::{Align, Font, Label, Markup, TextStyles};
 pub use scene::visual::{
-    Animation, AnimationFrame, Drawing, Emitter, Filter, MapObject, Mesh, ObjectShape, Orbit, Panel, Progress, Rope,
-    Shape, Space, Spread, Sprite, Tile, TileInfo, TileLayer, Trail, Wipe,
+    Animation, AnimationFrame, Drawing, Emitter, Filter, MapObject, Mesh, ObjectShape, Orbit, Panel, Progress, Rig,
+    Rope, Shape, Skeleton, Space, Spread, Sprite, Tile, TileInfo, TileLayer, Trail, Wipe,
 };
 pub use scene::{Agent, Flow, FlowField, NavGrid, NavPath};
 pub use scene::{Build, Camera, Canvas, Effects, Light, Lighting, Mask, Mover, NodeBuilder, Scene, Timed, Unlit, View};

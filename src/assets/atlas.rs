@@ -35,6 +35,16 @@ impl Atlas {
         to.find(name).is_some()
     }
 
+    /// Unlike [`image`](Self::image), it spends no time on a name that is wrong.
+    pub(super) fn find_image(&self, name: &str) -> Option<Image> {
+        let contents = self.0.borrow();
+        Some(contents.frames[contents.find(name)?].image.clone())
+    }
+
+    pub(super) fn packed_scale(&self) -> f32 {
+        self.0.borrow().packed_scale
+    }
+
     fn frame<T>(&self, name: &str, read: impl FnOnce(&Frame<Image>) -> T) -> Result<T, Error> {
         let contents = self.0.borrow();
         Ok(read(&contents.frames[contents.index(name)?]))

@@ -52,6 +52,8 @@ pub(super) struct Contents<P> {
     lost: HashMap<String, Error>,
     /// Tools leave animations whose frames have since been taken out. Only asking for such a one is an error.
     pub animations: BTreeMap<String, Result<AnimationDef, Error>>,
+    /// As [`Sheet::packed_scale`](crate::formats::atlas::Sheet::packed_scale).
+    pub packed_scale: f32,
 }
 
 fn loose_forms(name: &str) -> [String; 2] {
@@ -67,6 +69,7 @@ impl<P> Contents<P> {
             loose: HashMap::new(),
             lost: HashMap::new(),
             animations: BTreeMap::new(),
+            packed_scale: 1.0,
         }
     }
 
@@ -153,11 +156,11 @@ fn split_number(name: &str) -> Option<(&str, u64)> {
 
 impl Contents<ImageData> {
     pub fn into_images(self) -> Contents<Image> {
-        let Self { path, frames, exact, loose, lost, animations } = self;
+        let Self { path, frames, exact, loose, lost, animations, packed_scale } = self;
         let frames = frames.into_iter().map(|frame| {
             let Frame { name, image, seconds, borders, padding, is_slice } = frame;
             Frame { name, image: image.into_image(), seconds, borders, padding, is_slice }
         });
-        Contents { path, frames: frames.collect(), exact, loose, lost, animations }
+        Contents { path, frames: frames.collect(), exact, loose, lost, animations, packed_scale }
     }
 }

@@ -81,6 +81,10 @@ impl Files {
         self.read_at(&*source, location)
     }
 
+    pub fn has(&self, search: &Search) -> bool {
+        self.find(search).is_ok()
+    }
+
     /// Decodes an asset that is cached and reloaded by itself, unless it is loaded already.
     pub fn require<L: Loader>(&mut self, loader: L, search: Search) -> Result<Pending<L>, Error> {
         let (source, location) = self.find(&search)?;

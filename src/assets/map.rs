@@ -219,7 +219,7 @@ fn sprite(area: Rect, tile: Tile, info: &TileInfo, filter: Filter) -> NodeBuilde
         let seconds = end - std::mem::replace(&mut start, end);
         AnimationFrame::new(image.clone(), if seconds.is_finite() { seconds as f32 } else { 0.0 })
     });
-    let once = Action::animation(&frames.collect::<Animation>(), |_| None);
+    let once = Action::animation(&frames.collect::<Animation>(), |_, _| Vec::new());
     if length.is_finite() { node.running(once.forever()) } else { node.running(once) }
 }
 

@@ -46,6 +46,12 @@ impl Search {
         }
     }
 
+    /// For a file that goes with another, and may have any of some names. The first is the usual one.
+    pub fn needed_by(from: &str, names: &[String]) -> Self {
+        let rounds = names.iter().map(|name| vec![name.clone()]).collect();
+        Self { wanted: format!("{}\", which is needed by \"{from}", names[0]), rounds }
+    }
+
     /// For a file whose name is another's with more at the end of its stem, before what says which screens it is for.
     pub fn companion(of: &str, addition: &str) -> Self {
         let (stem, extension) = split_extension(of);

@@ -42,6 +42,8 @@ pub(super) const GRADIENT: u32 = 1 << 28;
 /// A normal is drawn in place of a colour: a flat one, unless the picture is a normal map.
 pub(super) const NORMALS: u32 = 1 << 29;
 pub(super) const MAPPED: u32 = 1 << 30;
+/// A triangle has one colour, and in place of its second, what the picture's black becomes.
+pub(super) const DARK: u32 = 1 << 31;
 /// Beside the pointer to a picture: it repeats along x, and along y.
 pub(super) const WRAPS: [u32; 2] = [1 << 21, 1 << 22];
 

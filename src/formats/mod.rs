@@ -18,6 +18,7 @@ pub mod image;
 mod packed;
 #[cfg(feature = "particles")]
 pub mod particles;
+pub mod rig;
 mod skipped;
 #[cfg(feature = "audio")]
 pub mod sound;

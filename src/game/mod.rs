@@ -16,9 +16,9 @@ mod widgets;
 
 use std::any::Any;
 
-pub use actions::Animate;
 #[cfg(feature = "audio")]
 pub use actions::PlaySound;
+pub use actions::{Animate, AnimateRig};
 pub use actions::{CallBlock, Outcome, WaitUntil};
 pub(crate) use actions::{Callback, RunningScreen};
 pub use actions::{Lerp, Tween};

@@ -18,7 +18,7 @@ type Attach = Box<dyn FnOnce(&mut Scene, u32)>;
 #[must_use = "a node shows only once it is added to a scene"]
 pub struct NodeBuilder {
     node: Node,
-    z: i32,
+    pub(super) z: i32,
     name: Option<Rc<str>>,
     /// Kept apart from the other parts, so that adding a plain sprite allocates nothing.
     sprite: Option<Sprite>,

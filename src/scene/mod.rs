@@ -23,8 +23,11 @@ mod nav;
 #[cfg(not(feature = "physics"))]
 mod no_simulation;
 mod parts;
+mod playing;
+pub mod rig_builder;
 #[cfg(feature = "physics")]
 mod simulation;
+mod skeletons;
 mod spaces;
 mod stamps;
 mod subview;

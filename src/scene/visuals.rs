@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{Effects, Scene};
 use crate::draw::{Effect, Material};
 use crate::scene::tree::{HUD, NodeId, Parallax, Part, ROOT, Step, StepResult, StoreId, ones};
-use crate::scene::visual::{Emitter, Sprite, Trail};
+use crate::scene::visual::{Emitter, Skeleton, Sprite, Trail};
 
 /// A material's `time` goes back to 0 after so many seconds, while `f32` still has it to a fraction of a frame.
 pub(crate) const CLOCK_PERIOD: f64 = 3600.0;
@@ -120,6 +120,7 @@ impl Scene {
         for (_, _, sprite) in self.each_mut::<Sprite>() {
             sprite.size = sprite.image.as_ref().map_or(sprite.size, |image| image.size());
         }
+        self.each::<Skeleton>().for_each(|(.., skeleton)| skeleton.rig().known_reach().set(None));
         self.each_mut::<Material>().for_each(|(.., material)| material.catch_up());
         for (.., effects) in self.each_mut::<Effects>() {
             effects.list.iter_mut().filter_map(Effect::material_mut).for_each(Material::catch_up);

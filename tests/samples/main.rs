@@ -7,6 +7,7 @@ mod compare;
 mod font;
 mod map;
 mod pictures;
+mod skeleton;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -64,6 +65,7 @@ fn check(path: &Path, expected: Value) -> GameResult {
         Some("image") => pictures::check_image(&sample),
         Some("map") => map::check(&sample),
         Some("particles") => pictures::check_particles(&sample),
+        Some("skeleton") => skeleton::check(&sample),
         other => Err(format!("the kind {other:?} is unknown").into()),
     }
 }

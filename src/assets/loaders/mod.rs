@@ -11,6 +11,8 @@ mod font;
 mod grid;
 mod image;
 mod material;
+#[cfg(feature = "_rigs")]
+mod rig;
 #[cfg(feature = "atlas")]
 mod sheets;
 #[cfg(feature = "audio")]

@@ -64,7 +64,7 @@ impl Loader for AtlasLoader {
 
 /// Refuses an animation file, so that two cannot load each other without end.
 #[derive(Clone)]
-struct SheetLoader;
+pub(super) struct SheetLoader;
 
 impl Loader for SheetLoader {
     type Decoded = Contents<ImageData>;
@@ -91,6 +91,7 @@ fn parse_sheet(file: &File) -> Result<Sheet, Error> {
 /// Cuts out the frames of a sheet, and of the rest of its multipack.
 fn cut_sheets(file: File, sheet: Sheet, files: &mut Files) -> Result<Contents<ImageData>, Error> {
     let mut builder = AtlasBuilder { cutter: Cutter::new(&file.path), pages: 0, steps: 0 };
+    builder.cutter.contents.packed_scale = sheet.packed_scale.unwrap_or(1.0);
     // Folded, so that files which name each other are read once.
     let mut names = vec![fold(&file.name)];
     let mut unread = VecDeque::from([(file, sheet)]);

@@ -1,6 +1,6 @@
 //! Triangles with a colour and a place in a picture at each corner.
 
-use glam::{Affine2, BVec2, Vec2, Vec4};
+use glam::{Affine2, BVec2, Vec2, Vec3, Vec4};
 
 use super::{Painter, reduced};
 use crate::base::color::Color;
@@ -75,7 +75,22 @@ impl Painter<'_> {
                 color:
                     DrawStyle::new(vertex.color.to_vec4().clamp(Vec4::ZERO, Vec4::ONE) * skin.tint, skin.blend).color,
             }));
-            painter.triangles(corners, triangles.iter().copied(), skin);
+            painter.triangles(corners, triangles.iter().copied(), skin, None);
+        });
+    }
+
+    /// Triangles of one colour, whose points are in pixels. `dark` is what the image's black becomes.
+    pub fn two_color_mesh(&mut self, points: &[Vec2], uvs: &[Vec2], triangles: &[[u32; 3]], skin: Skin, dark: Vec3) {
+        let color = DrawStyle::new(skin.tint, skin.blend).color;
+        let dark = (dark != Vec3::ZERO).then(|| records::premultiplied(dark.extend(skin.tint.w)));
+        self.with_scratch(|Corners(corners), painter| {
+            corners.clear();
+            corners.extend(points.iter().zip(uvs).map(|(&pixel, uv)| Corner {
+                pixel,
+                uv: uv.with_y(1.0 - uv.y),
+                color,
+            }));
+            painter.triangles(corners, triangles.iter().copied(), skin, dark);
         });
     }
 
@@ -111,11 +126,22 @@ impl Painter<'_> {
                 }
             }
             let cells = (0..corners.len() as u32 - 4).filter(|at| at % 4 < 3);
-            painter.triangles(corners, cells.flat_map(|at| [[at, at + 1, at + 4], [at + 1, at + 5, at + 4]]), skin);
+            painter.triangles(
+                corners,
+                cells.flat_map(|at| [[at, at + 1, at + 4], [at + 1, at + 5, at + 4]]),
+                skin,
+                None,
+            );
         });
     }
 
-    fn triangles(&mut self, corners: &mut [Corner], triangles: impl Iterator<Item = [u32; 3]> + Clone, skin: Skin) {
+    fn triangles(
+        &mut self,
+        corners: &mut [Corner],
+        triangles: impl Iterator<Item = [u32; 3]> + Clone,
+        skin: Skin,
+        dark: Option<u32>,
+    ) {
         let around = |part: fn(&Corner) -> Vec2| {
             corners.iter().map(part).fold(Rect::EMPTY, |all, point| all.union(Rect { min: point, max: point }))
         };
@@ -140,6 +166,7 @@ impl Painter<'_> {
         let wraps = (u32::from(x) * records::WRAPS[0]) | (u32::from(y) * records::WRAPS[1]);
         let mapped = if forced == self.forced { 0 } else { records::MAPPED };
         let [flash, flags, surface, _] = self.paint.words;
+        let flags = flags | dark.map_or(0, |_| records::DARK);
         let words = [flash, flags | mapped | records::FROM_PICTURE | records::VERTICES, surface, picture | wraps];
         let bits = style.flags(forced & Instance::NEAREST) | Instance::TRIANGLE;
 
@@ -147,8 +174,8 @@ impl Painter<'_> {
         for [a, b, c] in triangles {
             let quad = Quad { corner: a.pixel, across: b.pixel - a.pixel, down: c.pixel - a.pixel };
             if quad.across.perp_dot(quad.down) != 0.0 && self.sees(quad) && self.list.records.has_room(0) {
-                let rest =
-                    [c.uv.x.to_bits(), c.uv.y.to_bits(), u32::from_le_bytes(b.color), u32::from_le_bytes(c.color)];
+                let second = dark.unwrap_or(u32::from_le_bytes(b.color));
+                let rest = [c.uv.x.to_bits(), c.uv.y.to_bits(), second, u32::from_le_bytes(c.color)];
                 let paint = self.list.records.add(&[words, pairs(a.uv, b.uv), rest]);
                 self.list.allow_records();
                 self.push(Instance::over(quad, a.color, bits | paint << Instance::PAINT_SHIFT), style);

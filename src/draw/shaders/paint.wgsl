@@ -11,6 +11,7 @@ const mp_VERTICES = 1u << 27u;
 const mp_GRADIENT = 1u << 28u;
 const mp_NORMALS = 1u << 29u;
 const mp_MAPPED = 1u << 30u;
+const mp_DARK = 1u << 31u;
 const mp_WRAPS = vec2u(1u << 21u, 1u << 22u);
 // What a light map holds for 1 is 255 of its 1,023 levels.
 const mp_LIGHT_RANGE = 1023.0 / 255.0;
@@ -79,7 +80,8 @@ fn mp_vertex(@builtin(vertex_index) index: u32, instance: mp_Instance) -> mp_Var
         let rest = mp_words(record + 2u);
         start = detail.xy;
         spans = vec4f(detail.zw, bitcast<vec2f>(rest.xy)) - start.xyxy;
-        out.color = select(select(out.color, mp_levels(rest.z), share.x > 0.0), mp_levels(rest.w), share.y > 0.0);
+        let is_second = share.x > 0.0 && (paint.y & mp_DARK) == 0u;
+        out.color = select(select(out.color, mp_levels(rest.z), is_second), mp_levels(rest.w), share.y > 0.0);
     }
     let down_uv = start + spans.xy * share.x + spans.zw * share.y;
     out.uv = vec2f(down_uv.x, 1.0 - down_uv.y);
@@ -173,6 +175,9 @@ fn mp_fragment(in: mp_Varyings) -> @location(0) vec4f {
     let own = mp_with_coverage(in.color);
     let is_additive = own.a > in.color.a;
     var color = shown * own;
+    if (flags & mp_DARK) != 0u {
+        color += vec4f((shown.a - shown.rgb) * mp_levels(mp_words((in.bits >> 11u) + 2u).z).rgb, 0.0);
+    }
     if (flags & mp_GRADIENT) != 0u {
         color *= mp_gradient(in.paint.z, in.local);
     }

@@ -18,6 +18,7 @@ pub fn parse(bytes: &[u8]) -> Parsed<Contents> {
         Syntax::Plist if has("frames") => cocos::read(top)?,
         Syntax::Plist if has("animations") => return animation::read(top).map(Contents::Animations),
         Syntax::Json if has("frames") || has("textures") => json::read(top)?,
+        Syntax::Json if has("SubTexture") => starling::read_dragonbones(top)?,
         Syntax::Xml if has("TextureAtlas") => starling::read(top.child("TextureAtlas")?)?,
         Syntax::Lines if image::guess_format(bytes).is_ok() => {
             return Err(

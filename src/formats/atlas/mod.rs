@@ -35,6 +35,8 @@ pub struct Sheet {
     pub animations: Vec<(String, Vec<String>)>,
     /// The other files of a multipack.
     pub related: Vec<String>,
+    /// The size that DragonBones packed the frames at, as a share of the size that a rig draws them at.
+    pub packed_scale: Option<f32>,
     pub skipped: Skipped,
 }
 

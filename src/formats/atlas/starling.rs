@@ -29,6 +29,12 @@ pub(super) fn read(atlas: At) -> Parsed<Sheet> {
     Ok(Sheet { format: "starling-xml".into(), pages: vec![page], frames, ..Sheet::default() })
 }
 
+/// DragonBones writes the same as JSON.
+pub(super) fn read_dragonbones(top: At) -> Parsed<Sheet> {
+    let packed_scale = top.maybe("scale")?.filter(|&scale: &f32| scale > 0.0);
+    Ok(Sheet { format: "dragonbones-json".into(), packed_scale, ..read(top)? })
+}
+
 /// The size that the file gives is that on the page.
 fn placed(at: At, name: &str, size: [&str; 2], rotated: bool) -> Parsed<Frame> {
     let upright = at.need_pair(if rotated { [size[1], size[0]] } else { size })?;

@@ -2,6 +2,7 @@
 
 mod animate;
 mod callback;
+mod skeletal;
 #[cfg(feature = "audio")]
 mod sound;
 mod tween;
@@ -9,6 +10,7 @@ mod tween;
 pub use animate::Animate;
 pub use callback::{CallBlock, Outcome, WaitUntil};
 pub(crate) use callback::{Callback, RunningScreen, done};
+pub use skeletal::AnimateRig;
 #[cfg(feature = "audio")]
 pub use sound::PlaySound;
 pub use tween::{Lerp, Tween};

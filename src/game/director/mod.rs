@@ -188,6 +188,7 @@ impl Director {
                 }
                 FrameStage::Transforms => {
                     for scene in self.stack.held_scenes_in_view().chain([&mut self.cx.scene]) {
+                        scene.step_skeletons(0.0);
                         if !scene.tree.is_unchanged() {
                             scene.follow_bodies(0.0);
                         }
@@ -224,8 +225,10 @@ impl Director {
         if from.is_none() {
             self.cx.scene.actions.begin_frame();
         }
-        self.cx.scene.actions.begin_slice(f64::from(dt) * (to - from.unwrap_or(0.0)));
+        let seconds = f64::from(dt) * (to - from.unwrap_or(0.0));
+        self.cx.scene.actions.begin_slice(seconds);
         self.deliver_requests();
+        self.cx.scene.step_skeletons(seconds);
     }
 
     fn deliver_requests(&mut self) {
@@ -244,7 +247,15 @@ impl Director {
         let mut call =
             |cx: &mut Context, callback, progress| Callback::call(callback, running, cx, request.node, progress);
         match &request.kind {
-            RequestKind::Call(callback) => _ = as_teleports(cx, |cx| call(cx, &**callback, 1.0))?,
+            RequestKind::Call(callback) => {
+                cx.scene.follow_bones_so_far(request.node);
+                as_teleports(cx, |cx| call(cx, &**callback, 1.0))?;
+            }
+            &RequestKind::Oust { action, layer, fades } => cx.scene.oust(action, request.node, layer, fades),
+            RequestKind::Fail(error) => {
+                cx.scene.stop(request.action);
+                return Err((**error).clone().into());
+            }
             RequestKind::Tween(callback, progress) => _ = call(cx, &**callback, *progress)?,
             RequestKind::Ask(callback) => {
                 if call(cx, &**callback, 1.0)? {

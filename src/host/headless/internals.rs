@@ -11,6 +11,8 @@ use crate::draw::{CompiledShader, Instance, Material};
 pub use crate::formats::*;
 use crate::gpu::Recorded;
 use crate::scene::Scene;
+use crate::scene::visual::Skeleton;
+pub use crate::scene::visual::SlotReport;
 
 /// Brings every world transform up to date.
 pub fn update_transforms(scene: &mut Scene) {
@@ -30,6 +32,11 @@ pub fn step_contacts(game: &mut Headless, dt: f32) {
 /// Every pair of nodes in contact. If none was ever removed, each is given by its place in the order of adding.
 pub fn touching_pairs(scene: &Scene) -> impl Iterator<Item = [u32; 2]> {
     scene.collisions.pairs().map(|pair| pair.map(|node| node.index - crate::scene::tree::HUD - 1))
+}
+
+/// Every slot of a skeleton's pose, from back to front.
+pub fn slots(skeleton: &Skeleton) -> Vec<SlotReport> {
+    skeleton.report()
 }
 
 /// Command buffers that are ready to submit.

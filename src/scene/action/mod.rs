@@ -2,6 +2,7 @@
 //!
 //! Nothing here calls game code. A callback is opaque here, and is handed up as a [`Request`] when it is due.
 
+mod animating;
 mod curve;
 mod player;
 mod rewrite;

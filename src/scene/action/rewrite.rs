@@ -8,6 +8,7 @@ use glam::Vec2;
 use super::spec::{AnimationStep, ByOrTo, EaseShape};
 use super::{Action, ActionKind, Curve, Leaf};
 use crate::base::error::Error;
+use crate::scene::visual::Stretch;
 
 /// Results by address. A child that is shared is rewritten once, so sharing survives and the work stays linear.
 type Done = HashMap<*const Action, Action>;
@@ -144,6 +145,9 @@ impl Leaf {
             }
             Self::Animate(AnimationStep::Keep) => Self::Animate(AnimationStep::Restore),
             Self::Animate(AnimationStep::Restore) => Self::Animate(AnimationStep::Keep),
+            Self::Skeleton(ref stretch) => {
+                Self::Skeleton(Rc::new(Stretch { span: [stretch.span[1], stretch.span[0]], ..(**stretch).clone() }))
+            }
             Self::Show => Self::Hide,
             Self::Hide => Self::Show,
             Self::FlipX(flip) => Self::FlipX(!flip),

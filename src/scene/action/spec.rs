@@ -8,10 +8,9 @@ use glam::{Vec2, Vec3};
 
 use super::{Curve, Route};
 use crate::base::error::Error;
-use crate::base::properties::Properties;
 use crate::draw::Image;
 use crate::scene::tree::NodeId;
-use crate::scene::visual::Animation;
+use crate::scene::visual::Stretch;
 
 /// Playing, reversing and dropping an action all recurse, so its depth is bounded.
 const MAX_DEPTH: u16 = 200;
@@ -34,6 +33,8 @@ pub struct Action {
     depth: u16,
     /// Whether it has a `WaitUntil` in it.
     waits: bool,
+    /// Whether it has an animation in it, of frames or of a skeleton.
+    pub(super) animates: bool,
 }
 
 /// A callback, which only the layer that made it can read.
@@ -97,6 +98,7 @@ pub(crate) enum Leaf {
         backwards: bool,
     },
     Animate(AnimationStep),
+    Skeleton(Rc<Stretch>),
     Place(Vec2),
     Show,
     Hide,
@@ -175,6 +177,7 @@ impl Leaf {
             Self::Blink(_) => "Blink",
             Self::Tween { .. } => "Tween",
             Self::Animate(_) => "Animate",
+            Self::Skeleton(_) => "AnimateRig",
             Self::Place(_) => "Place",
             Self::Show => "Show",
             Self::Hide => "Hide",
@@ -220,7 +223,7 @@ impl Action {
         self.waits || self.duration == f64::INFINITY
     }
 
-    pub(super) fn refusal(&self) -> Option<&Error> {
+    pub(crate) fn refusal(&self) -> Option<&Error> {
         if let ActionKind::Refused(error) = &self.kind { Some(error) } else { None }
     }
 
@@ -253,10 +256,11 @@ impl Action {
     }
 
     fn single(kind: ActionKind, duration: f64) -> Self {
-        Self { waits: matches!(kind, ActionKind::Wait(_)), kind, duration, slots: 1, kept_slots: 1, depth: 1 }
+        let animates = matches!(kind, ActionKind::Leaf(Leaf::Animate(_) | Leaf::Skeleton(_)));
+        Self { waits: matches!(kind, ActionKind::Wait(_)), animates, kind, duration, slots: 1, kept_slots: 1, depth: 1 }
     }
 
-    pub(super) fn refuse(action: &'static str, cause: impl Into<String>) -> Self {
+    pub(crate) fn refuse(action: &'static str, cause: impl Into<String>) -> Self {
         Self::refused(Error::BadAction { action, cause: cause.into() })
     }
 
@@ -274,25 +278,6 @@ impl Action {
             Some(cause) => Self::refuse(leaf.name(), cause),
             None => Self::single(ActionKind::Leaf(leaf), duration),
         }
-    }
-
-    /// The frames of an animation in a row. `call` gives the callback, if any, for a frame's note.
-    pub(crate) fn animation(animation: &Animation, call: impl Fn(&Properties) -> Option<OpaqueCallback>) -> Self {
-        let images = || animation.frames().iter().map(|frame| &frame.image);
-        let first = images().next().filter(|first| images().any(|image| image.pivot() != first.pivot()));
-        let steps = animation.frames().iter().flat_map(|frame| {
-            let step = AnimationStep::Frame { image: frame.image.clone(), first: first.cloned() };
-            let show = |seconds: f32| Self::leaf(seconds, Leaf::Animate(step.clone()));
-            let noted =
-                frame.note.as_ref().and_then(&call).map(|callback| [show(0.0), Self::leaf(0.0, Leaf::Call(callback))]);
-            noted.into_iter().flatten().chain([show(frame.duration)])
-        });
-        let pass = Self::of(ActionKind::Sequence(steps.collect()));
-        let passes =
-            if animation.loops == 1 { pass } else { Self::of(ActionKind::Repeat(Rc::new(pass), animation.loops)) };
-        let [keep, restore] =
-            [AnimationStep::Keep, AnimationStep::Restore].map(|step| Self::leaf(0.0, Leaf::Animate(step)));
-        if animation.restore { Self::of(ActionKind::Sequence([keep, passes, restore].into())) } else { passes }
     }
 
     pub(super) fn nothing() -> Self {
@@ -337,6 +322,7 @@ impl Action {
         }
         (action.duration, action.slots, action.kept_slots) = (duration, slots + 1, kept.saturating_add(1));
         (action.depth, action.waits) = (depth + 1, waits);
+        action.animates = action.children().iter().any(|child| child.animates);
         action
     }
 

@@ -125,6 +125,14 @@ impl Tree {
         }
     }
 
+    /// Has a watched node's path go through its present pose, at some share of the frame.
+    pub fn add_waypoint(&mut self, index: u32, time: f32) {
+        if self.change_log.watched.has(index) {
+            let (node, pose) = (self.id(index), self.pose(index));
+            self.change_log.teleports.push(Teleport { node, time: Some(time), before: Some(pose), after: pose });
+        }
+    }
+
     #[cold]
     pub(super) fn remember_pose(&mut self, index: u32) {
         if self.change_log.watched.has(index) && !self.change_log.remembered.has(index) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
@@ -95,11 +95,7 @@ impl Visual for Mesh {
     }
 
     fn covers(&self, _: Vec2, point: Vec2) -> bool {
-        self.triangles.iter().any(|corners| {
-            let [a, b, c] = corners.map(|at| self.vertices[at as usize].position - point);
-            let sides = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
-            sides != Vec3::ZERO && (sides.cmpge(Vec3::ZERO).all() || sides.cmple(Vec3::ZERO).all())
-        })
+        super::is_in_triangles(point, &self.triangles, |at| self.vertices[at].position)
     }
 
     fn draw(&self, at: &Placement, painter: &mut Painter) {

@@ -9,6 +9,7 @@ mod particles;
 mod progress;
 mod rope;
 mod shape;
+mod skeleton;
 mod sprite;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ mod trail;
 
 pub use animation::{Animation, AnimationFrame};
 pub use drawing::Drawing;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 pub use mesh::Mesh;
 pub(crate) use object::TileShapes;
 pub use object::{MapObject, ObjectShape};
@@ -28,6 +29,10 @@ pub use particles::{Emitter, Orbit, Space, Spread};
 pub use progress::{Progress, Wipe};
 pub use rope::Rope;
 pub use shape::Shape;
+#[cfg(feature = "internals")]
+pub use skeleton::SlotReport;
+pub(crate) use skeleton::{Driver, Follower, Moment, Side, Steering, Stretch, Track};
+pub use skeleton::{Rig, Skeleton};
 pub use sprite::Sprite;
 pub use trail::Trail;
 
@@ -55,4 +60,13 @@ fn around(points: impl Iterator<Item = Vec2>) -> Option<Rect> {
 fn is_near(point: Vec2, [from, to]: [Vec2; 2], reach: f32) -> bool {
     let (way, to_point) = (to - from, point - from);
     to_point.distance(way * (to_point.dot(way) / way.length_squared()).clamp(0.0, 1.0)) <= reach
+}
+
+/// Whether a point is in any of some triangles, whose corners are given by their places in a list.
+fn is_in_triangles(point: Vec2, triangles: &[[u32; 3]], corner: impl Fn(usize) -> Vec2) -> bool {
+    triangles.iter().any(|corners| {
+        let [a, b, c] = corners.map(|at| corner(at as usize) - point);
+        let sides = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
+        sides != Vec3::ZERO && (sides.cmpge(Vec3::ZERO).all() || sides.cmple(Vec3::ZERO).all())
+    })
 }

@@ -9,7 +9,7 @@ use super::Request;
 use super::frames::SpriteImage;
 use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::{Node, NodeId, Tree};
-use crate::scene::visual::Sprite;
+use crate::scene::visual::{Sprite, Track};
 
 /// Whatever its type, a property's value is handled as a `DVec3`, with the components that it lacks at zero.
 #[derive(Clone, Copy, PartialEq)]
@@ -137,6 +137,8 @@ pub(crate) enum InitialValue {
     Value(NodeProperty, DVec3),
     /// A tween, with the progress that it starts from.
     Tween(OpaqueCallback, f32),
+    /// What a layer of a skeleton was playing.
+    Layer(u8, Vec<Track>),
 }
 
 /// What one action found in each property when it first touched it. A seek puts these back.
@@ -156,6 +158,7 @@ impl InitialValues {
             InitialValue::Value(property, _) => property as usize,
             InitialValue::SpriteImage(_) => u16::BITS as usize - 1,
             InitialValue::Tween(ref callback, _) => Rc::as_ptr(callback).addr(),
+            InitialValue::Layer(layer, _) => return self.note_layer(node, layer, || value),
         };
         let new = if is_own && !matches!(value, InitialValue::Tween(..)) {
             let before = self.own;
@@ -166,6 +169,13 @@ impl InitialValues {
         };
         if new {
             self.list.push((node, value));
+        }
+    }
+
+    /// The value is made only if it is the first.
+    pub fn note_layer(&mut self, node: NodeId, layer: u8, value: impl FnOnce() -> InitialValue) {
+        if self.others.get_or_insert_default().insert((node, usize::MAX - usize::from(layer))) {
+            self.list.push((node, value()));
         }
     }
 

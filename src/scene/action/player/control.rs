@@ -11,7 +11,8 @@ use super::{ActionId, Request, RequestKind, Runner};
 use crate::base::error::Error;
 use crate::base::fast_paths::FastPath;
 use crate::scene::action::Action;
-use crate::scene::tree::{Hooks, NONE, Part, ROOT, Tree};
+use crate::scene::tree::{Hooks, NONE, NodeId, Part, ROOT, Tree};
+use crate::scene::visual::{Driver, Skeleton};
 
 /// On a node whose subtree is paused or runs at another speed.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +70,7 @@ impl Runner {
             polls: false,
             behind: false,
             finishing: false,
+            is_muted: false,
             paused: false,
             speed: 1.0,
             seeking: None,
@@ -145,13 +147,39 @@ impl Runner {
 
     /// The action and the seconds that it has played, if it is running.
     pub fn status(&self, id: ActionId, tree: &Tree) -> Option<(&Action, f64)> {
-        let run = &self.runs[self.slot(id, tree)? as usize];
-        let at_request = self.suspended.is_some_and(|suspended| suspended.id == id) || run.behind || run.finishing;
+        Some((&self.runs[self.slot(id, tree)? as usize].action, self.elapsed(id.driver())?))
+    }
+
+    pub fn elapsed(&self, driver @ (slot, generation): Driver) -> Option<f64> {
+        let run = self.runs.get(slot as usize).filter(|run| run.generation == generation)?;
+        let at_request = self.suspended.is_some_and(|it| it.id.driver() == driver) || run.behind || run.finishing;
         let time = if at_request { run.now } else { self.segments[run.segment as usize].time };
-        Some((
-            &run.action,
-            (time - run.start).clamp(0.0, if run.action.is_open() { f64::MAX } else { run.action.duration }),
-        ))
+        Some((time - run.start).clamp(0.0, if run.action.is_open() { f64::MAX } else { run.action.duration }))
+    }
+
+    /// Whether an action is playing on a layer of a node's skeleton, or will come round to it again.
+    pub fn plays_layer(&mut self, id: ActionId, node: NodeId, layer: u8, tree: &mut Tree) -> bool {
+        let mut plays = false;
+        if let Some(slot) = self.slot(id, tree) {
+            self.with_timeline(slot, tree, |timeline, root| plays = timeline.plays_layer(root, node, layer));
+        }
+        plays
+    }
+
+    pub fn mute(&mut self, id: ActionId, tree: &Tree) {
+        if let Some(slot) = self.slot(id, tree) {
+            self.runs[slot as usize].is_muted = true;
+        }
+    }
+
+    pub fn is_muted(&self, id: ActionId, tree: &Tree) -> bool {
+        self.slot(id, tree).is_some_and(|slot| self.runs[slot as usize].is_muted)
+    }
+
+    pub fn stop_if_muted(&mut self, id: ActionId, tree: &mut Tree) {
+        if self.is_muted(id, tree) {
+            self.stop(id, tree);
+        }
     }
 
     pub fn stop(&mut self, id: ActionId, tree: &mut Tree) {
@@ -248,6 +276,14 @@ impl Runner {
                     }
                     (Some(index), InitialValue::Value(property, value)) => {
                         timeline.access.write(index, *property, *value)
+                    }
+                    (Some(index), InitialValue::Layer(layer, tracks)) => {
+                        let tree = &mut *timeline.access.tree;
+                        let share = tree.change_log.clock.unwrap_or(0.0);
+                        if let Some(skeleton) = tree.parts.store_mut::<Skeleton>().get_mut(index) {
+                            skeleton.tracks_mut().restore(*layer, tracks, share);
+                        }
+                        tree.version += 1;
                     }
                     (Some(_), InitialValue::Tween(callback, progress)) => {
                         let kind = RequestKind::Tween(callback.clone(), *progress);

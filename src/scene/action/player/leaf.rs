@@ -81,7 +81,8 @@ impl LeafState {
 impl Leaf {
     pub(super) fn property(&self) -> Option<NodeProperty> {
         Some(match self {
-            Self::Delay | Self::Animate(_) | Self::Tween { .. } | Self::RemoveSelf | Self::Call(_) => return None,
+            Self::Delay | Self::Animate(_) | Self::Skeleton(_) => return None,
+            Self::Tween { .. } | Self::RemoveSelf | Self::Call(_) => return None,
             Self::Move(..) | Self::Jump { .. } | Self::Bezier(..) | Self::Spline { .. } => NodeProperty::Position,
             Self::Follow { .. } | Self::Shake { .. } | Self::Place(_) => NodeProperty::Position,
             Self::Rotate(..) => NodeProperty::Rotation,

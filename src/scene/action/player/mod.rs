@@ -11,6 +11,7 @@ mod frames;
 mod leaf;
 mod runner;
 mod running;
+mod skeletal;
 mod state;
 mod time_map;
 mod timeline;
@@ -18,7 +19,9 @@ mod timeline;
 use std::fmt;
 
 use super::OpaqueCallback;
+use crate::base::error::Error;
 use crate::scene::tree::NodeId;
+use crate::scene::visual::Driver;
 pub(crate) use control::Pace;
 pub(crate) use runner::Runner;
 
@@ -28,6 +31,17 @@ pub struct ActionId {
     slot: u32,
     generation: u32,
     scene: u32,
+}
+
+impl ActionId {
+    pub(crate) fn driver(self) -> Driver {
+        (self.slot, self.generation)
+    }
+
+    /// The node is any of the same scene.
+    pub(crate) fn of_driver((slot, generation): Driver, node: NodeId) -> Self {
+        Self { slot, generation, scene: node.scene }
+    }
 }
 
 impl fmt::Debug for ActionId {
@@ -50,4 +64,12 @@ pub(crate) enum RequestKind {
     /// Asks whether a wait is over. If so, the reply is [`Runner::release`].
     Ask(OpaqueCallback),
     Remove,
+    /// It has taken a layer of its node's skeleton from another action.
+    Oust {
+        action: ActionId,
+        layer: u8,
+        fades: bool,
+    },
+    /// It cannot be played on its node.
+    Fail(Box<Error>),
 }

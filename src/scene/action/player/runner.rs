@@ -9,6 +9,7 @@ use super::fast::parallel::ParallelRanges;
 use super::fast::prefetch::Prefetch;
 use super::fast::segment::{ActiveSegment, Extra};
 use super::running::{RunningAction, reach};
+use super::skeletal::SliceClock;
 use super::state::{Cursor, Progress, State, Way};
 use super::timeline::{Halt, PlayMode, Timeline};
 use super::{ActionId, Request};
@@ -321,10 +322,11 @@ impl Runner {
         let mut ended = false;
         let outcome = loop {
             run.seeking = run.seeking.filter(|&until| run.now <= until);
-            timeline.mode = PlayMode::of(run.seeking.is_some(), run.finishing);
-            if let (Some(frame), None) = (frame, run.seeking) {
-                let passed = 1.0 - (segment.time - run.now) / frame;
-                timeline.access.tree.change_log.clock = Some(if passed > 0.0 { passed.min(1.0) as f32 } else { 0.0 });
+            timeline.mode = PlayMode::of(run.seeking.is_some() || run.is_muted, run.finishing);
+            let length = frame.filter(|_| run.seeking.is_none());
+            timeline.slice = SliceClock { start: run.start, now: run.now, end: segment.time, length };
+            if let Some(share) = timeline.slice.share() {
+                timeline.access.tree.change_log.clock = Some(share);
             }
             if timeline.access.requests.len() > requests && run.seeking.is_none() {
                 break PlayStatus::Request;
@@ -345,12 +347,14 @@ impl Runner {
             } else if run.next_boundary <= goal {
                 run.now = run.next_boundary;
                 run.has_due = true;
+                timeline.slice.now = run.now;
                 timeline.advance(root, run.now, Way::Forward);
             } else if run.finishing {
                 ended = true;
                 break PlayStatus::Done;
             } else if segment.time > run.now {
                 run.now = segment.time;
+                timeline.slice.now = run.now;
                 timeline.advance(root, run.now, Way::Forward);
             } else {
                 run.seeking = None;
@@ -386,6 +390,18 @@ impl<'a, 'b> Timeline<'a, 'b> {
         budget: i64,
     ) -> Self {
         let frame = NonZeroU32::new(frame).unwrap_or(NonZeroU32::MAX);
-        Self { states, access, initial, id, owner, mode: PlayMode::Playing, frame, budget, polls: false, asking: None }
+        Self {
+            states,
+            access,
+            initial,
+            id,
+            owner,
+            mode: PlayMode::Playing,
+            frame,
+            budget,
+            polls: false,
+            asking: None,
+            slice: SliceClock::default(),
+        }
     }
 }

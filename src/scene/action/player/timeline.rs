@@ -11,6 +11,7 @@
 use super::access::{InitialValue, InitialValues, NodeProperty, PropertyAccess};
 use super::frames::{self, SpriteImage};
 use super::leaf::LeafState;
+use super::skeletal::SliceClock;
 use super::state::{ChildClock, Cursor, Progress, Series, State, Way};
 use super::{ActionId, Request, RequestKind};
 use crate::scene::action::{Action, ActionKind, Leaf};
@@ -62,10 +63,11 @@ pub(crate) struct Timeline<'a, 'b> {
     pub polls: bool,
     /// The slot of the wait that has just asked.
     pub asking: Option<u32>,
+    pub slice: SliceClock,
 }
 
 impl Timeline<'_, '_> {
-    fn series(&self, at: Cursor) -> Series {
+    pub fn series(&self, at: Cursor) -> Series {
         if let Progress::Series(series) = self.states[at.slot].progress {
             series
         } else {
@@ -73,7 +75,7 @@ impl Timeline<'_, '_> {
         }
     }
 
-    fn request(&mut self, at: Cursor, kind: RequestKind) {
+    pub fn request(&mut self, at: Cursor, kind: RequestKind) {
         self.budget -= REQUEST_COST;
         self.access.requests.push_back(Request { action: self.id, node: at.node, kind });
     }
@@ -103,7 +105,13 @@ impl Timeline<'_, '_> {
         self.budget -= 1;
         self.states[at.slot] = State { begin: time, ..State::default() };
         match &at.action.kind {
-            ActionKind::Leaf(leaf) => self.states[at.slot].progress = Progress::Leaf(self.read_start(at, leaf)),
+            ActionKind::Leaf(leaf) => {
+                self.states[at.slot].progress = Progress::Leaf(self.read_start(at, leaf));
+                // A skeleton's layer changes hands at once, so that the action which had it plays no further.
+                if let Leaf::Skeleton(stretch) = leaf {
+                    self.pose_skeleton(at, stretch, None);
+                }
+            }
             ActionKind::Sequence(children) => self.start_series(at, &children[0], time),
             ActionKind::Repeat(child, _) | ActionKind::Forever(child) => self.start_series(at, child, time),
             ActionKind::Spawn(children) => at.branches(children).for_each(|branch| self.start(branch, time)),
@@ -174,6 +182,8 @@ impl Timeline<'_, '_> {
                 at,
                 RequestKind::Tween(callback.clone(), if *backwards { 1.0 - progress } else { progress } as f32),
             );
+        } else if let Leaf::Skeleton(stretch) = leaf {
+            self.pose_skeleton(at, stretch, Some(progress));
         }
     }
 
