@@ -26,9 +26,11 @@
 // What only some features use is not marked piece by piece.
 #![cfg_attr(
     not(all(
+        feature = "aseprite",
         feature = "atlas",
         feature = "audio",
         feature = "dragonbones",
+        feature = "ldtk",
         feature = "particles",
         feature = "physics",
         feature = "save",
@@ -75,8 +77,10 @@ pub use glam::{Vec2, vec2};
 #[cfg(feature = "embed")]
 #[doc(hidden)]
 pub use assets::embedding;
-#[cfg(feature = "tiled")]
+#[cfg(feature = "_maps")]
 pub use assets::map::Map;
+#[cfg(feature = "_maps")]
+pub use assets::world::{Level, World};
 pub use assets::{Assets, Atlas};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Bus, Sound, SoundId};

@@ -10,6 +10,8 @@ use super::atlas_contents::{Contents, Frame};
 use super::cache::Asset;
 use crate::base::asset_name::fold;
 use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::base::properties::Properties;
 use crate::draw::Image;
 use crate::scene::visual::{Animation, AnimationFrame, Panel, Sprite};
 
@@ -80,6 +82,26 @@ impl Atlas {
         self.frame(name, |frame| frame.padding)
     }
 
+    /// Where an Aseprite slice is on the frame of some number, in points from the frame's bottom-left corner. It is `None`
+    /// on a frame that the slice is not on, as a hitbox is not between blows.
+    pub fn slice(&self, name: &str, frame: usize) -> Result<Option<Rect>, Error> {
+        let contents = self.0.borrow();
+        let keys = contents
+            .slices
+            .get(name)
+            .ok_or_else(|| contents.lacks("slice", name, contents.slices.keys().map(String::as_str)))?;
+        let key = keys[..keys.partition_point(|&(first, _)| first <= frame)].last();
+        Ok(key.map(|&(_, area)| area).filter(|area| area.size().min_element() > 0.0))
+    }
+
+    /// What an artist has attached in Aseprite to a slice, a tag or a layer; or to the sprite, whose name is `""`. Its text
+    /// and colour are the properties `text` and `color`. That of a cel is its frame's [`note`](AnimationFrame::note).
+    pub fn user_data(&self, name: &str) -> Result<Properties, Error> {
+        let contents = self.0.borrow();
+        let lacks = || contents.lacks("slice, tag or layer", name, contents.user_data.keys().map(String::as_str));
+        contents.user_data.get(name).cloned().ok_or_else(lacks)
+    }
+
     /// An animation that the file has: an Aseprite tag, or one that is listed by name. If it has none, frames such as
     /// `walk_1.png` and `walk_2.png` make the animation `walk`. Frames that have no time of their own get 0.1 s.
     pub fn animation(&self, name: &str) -> Result<Animation, Error> {
@@ -96,7 +118,7 @@ impl Atlas {
             AnimationFrame {
                 image: frame.image.clone(),
                 duration: step.seconds.unwrap_or(frame.seconds),
-                note: step.note.clone(),
+                note: step.note.clone().or_else(|| frame.note.clone()),
             }
         });
         Ok(frames.collect::<Animation>().loops(definition.loops).restore(definition.restore))

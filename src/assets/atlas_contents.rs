@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::base::asset_name::{fold, nearest, split_extension};
 use crate::base::error::Error;
+use crate::base::geometry::Rect;
 use crate::base::properties::Properties;
 use crate::draw::{Image, ImageData};
-use crate::formats::Skipped;
+use crate::formats::{Skipped, atlas};
 
 #[derive(Clone)]
 pub(super) struct Frame<P> {
@@ -19,6 +20,8 @@ pub(super) struct Frame<P> {
     pub padding: Option<[f32; 4]>,
     /// Whether it is a part of another frame.
     pub is_slice: bool,
+    /// The user data of its cels.
+    pub note: Option<Properties>,
 }
 
 /// An animation, with its frames by index so that it outlasts a reload.
@@ -54,6 +57,10 @@ pub(super) struct Contents<P> {
     pub animations: BTreeMap<String, Result<AnimationDef, Error>>,
     /// As [`Sheet::packed_scale`](crate::formats::atlas::Sheet::packed_scale).
     pub packed_scale: f32,
+    /// By slice: each frame at which it changes, and its rectangle from then on, in points from the frame's bottom-left.
+    pub slices: BTreeMap<String, Vec<(usize, Rect)>>,
+    /// Of slices, tags and layers. Of two with one name, the first that has any keeps it.
+    pub user_data: BTreeMap<String, Properties>,
 }
 
 fn loose_forms(name: &str) -> [String; 2] {
@@ -70,6 +77,8 @@ impl<P> Contents<P> {
             lost: HashMap::new(),
             animations: BTreeMap::new(),
             packed_scale: 1.0,
+            slices: BTreeMap::new(),
+            user_data: BTreeMap::new(),
         }
     }
 
@@ -127,6 +136,25 @@ impl<P> Contents<P> {
         self.animations.insert(name, animation);
     }
 
+    pub fn add_slices(&mut self, slices: Vec<atlas::Slice>, frames: &[atlas::Frame], density: f32) {
+        for atlas::Slice { name, keys, user_data } in slices {
+            let upright = |key: atlas::SliceKey| {
+                let height = frames.get(key.frame)?.full.y;
+                let [a, b] = [key.bounds.min, key.bounds.max].map(|corner| corner.with_y(height - corner.y) / density);
+                Some((key.frame, Rect::new(a, b)))
+            };
+            self.slices.entry(name.clone()).or_insert_with(|| keys.into_iter().filter_map(upright).collect());
+            self.add_user_data(name, user_data);
+        }
+    }
+
+    pub fn add_user_data(&mut self, name: String, user_data: Properties) {
+        let known = self.user_data.entry(name).or_default();
+        if *known == Properties::default() {
+            *known = user_data;
+        }
+    }
+
     /// If the file lists no animations, frames whose names differ only in a number at the end make one.
     pub fn infer_animations(&mut self) {
         if !self.animations.is_empty() {
@@ -156,11 +184,11 @@ fn split_number(name: &str) -> Option<(&str, u64)> {
 
 impl Contents<ImageData> {
     pub fn into_images(self) -> Contents<Image> {
-        let Self { path, frames, exact, loose, lost, animations, packed_scale } = self;
+        let Self { path, frames, exact, loose, lost, animations, packed_scale, slices, user_data } = self;
         let frames = frames.into_iter().map(|frame| {
-            let Frame { name, image, seconds, borders, padding, is_slice } = frame;
-            Frame { name, image: image.into_image(), seconds, borders, padding, is_slice }
+            let Frame { name, image, seconds, borders, padding, is_slice, note } = frame;
+            Frame { name, image: image.into_image(), seconds, borders, padding, is_slice, note }
         });
-        Contents { path, frames: frames.collect(), exact, loose, lost, animations, packed_scale }
+        Contents { path, frames: frames.collect(), exact, loose, lost, animations, packed_scale, slices, user_data }
     }
 }

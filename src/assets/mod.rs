@@ -7,10 +7,12 @@ mod cache;
 pub mod embedding;
 mod loader;
 mod loaders;
-#[cfg(feature = "tiled")]
+#[cfg(feature = "_maps")]
 pub(crate) mod map;
 mod search;
 mod source;
+#[cfg(feature = "_maps")]
+pub(crate) mod world;
 
 use std::borrow::Cow;
 use std::path::PathBuf;

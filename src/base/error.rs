@@ -102,6 +102,14 @@ impl Error {
         Self::BadValue { what: what.into(), cause: cause.to_string() }
     }
 
+    /// Its message, without the list of the paths that were tried.
+    pub(crate) fn summary(&self) -> String {
+        match self {
+            Self::NotFound { name, .. } => format!("cannot find \"{name}\""),
+            _ => self.to_string(),
+        }
+    }
+
     pub(crate) fn graphics(cause: impl fmt::Display) -> Self {
         Self::Graphics { cause: cause.to_string() }
     }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use crate::base::color::Color;
 
 /// One value of [`Properties`].
@@ -15,21 +17,35 @@ pub enum Property {
     Int(i64),
     /// Any number.
     Float(f64),
-    /// Text, or the name of a variant of one of Tiled's enums.
+    /// Text, or the name of a variant of an enum.
     Text(String),
     /// A colour. One that was left unset is clear.
     Color(Color),
     /// A file, by the name that [`Assets`](crate::Assets) knows it under. Empty if it was left unset.
     File(String),
-    /// The id of an object of the same map, or 0.
+    /// The id of an object of the same map or LDtk project, or 0.
     Object(u32),
     /// The members of a class that differ from its defaults.
     Class(Properties),
     /// Several values.
     List(Vec<Property>),
+    /// A point. One of a level is in the same space as [`MapObject::position`](crate::MapObject::position).
+    Point(Vec2),
 }
 
-/// The custom properties of something in a Tiled map, or the note on a frame of an animation. Cheap to clone.
+impl From<bool> for Property {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<f32> for Property {
+    fn from(number: f32) -> Self {
+        Self::Float(number.into())
+    }
+}
+
+/// The custom properties of something in a map or a sprite, or the note on a frame of an animation. Cheap to clone.
 ///
 /// Each getter gives `None` if there is no such property, or it is of another type.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -68,6 +84,21 @@ impl Properties {
     /// A colour.
     pub fn get_color(&self, name: &str) -> Option<Color> {
         if let Property::Color(color) = self.get(name)? { Some(*color) } else { None }
+    }
+
+    /// A point.
+    pub fn get_point(&self, name: &str) -> Option<Vec2> {
+        if let Property::Point(point) = self.get(name)? { Some(*point) } else { None }
+    }
+
+    /// The [id](crate::MapObject::id) of the object that it refers to, unless it was left unset.
+    pub fn get_object(&self, name: &str) -> Option<u32> {
+        if let Property::Object(id @ 1..) = self.get(name)? { Some(*id) } else { None }
+    }
+
+    /// Several values.
+    pub fn get_list(&self, name: &str) -> Option<&[Property]> {
+        if let Property::List(items) = self.get(name)? { Some(items) } else { None }
     }
 
     /// Every property, in order of name.

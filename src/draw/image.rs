@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use image::imageops::{FilterType, replace, resize};
 
+use super::vector::{Redraw, Vector};
 use super::{CanvasState, MAX_PATCH, PAGE_SIDE};
 use crate::base::error::Error;
 
@@ -47,6 +48,7 @@ pub(crate) struct Pixels {
     /// Its normal map, of the same size and trim, and with the same alpha.
     pub normals: Option<Rc<Pixels>>,
     pub canvas: Option<Box<CanvasState>>,
+    pub vector: Option<Box<Vector>>,
 }
 
 impl Image {
@@ -120,6 +122,7 @@ pub(crate) struct ImageData {
     density: f32,
     pub pivot: Option<Vec2>,
     normals: Option<RgbaImage>,
+    redraw: Option<Redraw>,
 }
 
 impl ImageData {
@@ -136,6 +139,7 @@ impl ImageData {
             density,
             pivot: None,
             normals: None,
+            redraw: None,
         }
     }
 
@@ -150,7 +154,7 @@ impl ImageData {
         } else {
             framed(&rgba, before, before + size + after)
         };
-        Self { rgba, full, offset: offset - before.as_vec2(), density, pivot: None, normals: None }
+        Self { rgba, full, offset: offset - before.as_vec2(), density, pivot: None, normals: None, redraw: None }
     }
 
     /// A part of a picture, given in pixels of the untrimmed whole.
@@ -169,12 +173,13 @@ impl ImageData {
             density: pixels.density,
             pivot: None,
             normals,
+            redraw: None,
         }
     }
 
     pub(super) fn copy_of(pixels: &Pixels) -> Self {
         let Pixels { full, offset, density, pivot, .. } = *pixels;
-        Self { rgba: pixels.rgba.clone(), full, offset, density, pivot, normals: None }
+        Self { rgba: pixels.rgba.clone(), full, offset, density, pivot, normals: None, redraw: None }
     }
 
     /// Takes its normals from a picture of the same untrimmed size. Where that is clear, they are flat.
@@ -192,10 +197,16 @@ impl ImageData {
         self
     }
 
+    #[cfg_attr(not(feature = "svg"), allow(dead_code))]
+    pub fn redrawn_by(self, redraw: Redraw) -> Self {
+        Self { redraw: Some(redraw), ..self }
+    }
+
     pub fn into_image(self) -> Image {
-        let Self { rgba, full, offset, density, pivot, normals } = self;
+        let Self { rgba, full, offset, density, pivot, normals, redraw } = self;
+        let vector = redraw.map(|redraw| Box::new(Vector::new(redraw)));
         let normals = normals.map(|rgba| Rc::new(Pixels { full, offset, ..Pixels::new(rgba, density) }));
-        Image { pixels: Rc::new(Pixels { full, offset, pivot, normals, ..Pixels::new(rgba, density) }) }
+        Image { pixels: Rc::new(Pixels { full, offset, pivot, normals, vector, ..Pixels::new(rgba, density) }) }
     }
 }
 
@@ -209,7 +220,7 @@ pub(crate) fn premultiply(rgba: &mut RgbaImage) {
 }
 
 /// Undoes [`premultiply`], as far as rounding allows.
-pub(super) fn straight([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
+pub(crate) fn straight([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
     let restore =
         |level: u8| ((u32::from(level) * 255 + u32::from(alpha / 2)) / u32::from(alpha.max(1))).min(255) as u8;
     [restore(r), restore(g), restore(b), alpha]
@@ -232,6 +243,7 @@ impl Pixels {
             successor: RefCell::new(None),
             normals: None,
             canvas: None,
+            vector: None,
         }
     }
 

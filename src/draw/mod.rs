@@ -24,6 +24,7 @@ pub(crate) mod simd;
 mod stats;
 mod style;
 mod tessellate;
+mod vector;
 
 pub(crate) use builtin::Builtins;
 pub(crate) use canvas::{CanvasState, ChangeLog};
@@ -59,3 +60,5 @@ pub(crate) const PAGE_SIDE: u32 = 2048;
 const MAX_PATCH: u32 = PAGE_SIDE - 2;
 /// The most particles of one emitter.
 pub(crate) const MAX_PARTICLES: u32 = 1 << 22;
+#[cfg(feature = "svg")]
+pub(crate) use self::image::straight;

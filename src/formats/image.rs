@@ -2,28 +2,123 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
 
-use super::Parsed;
+use super::{Parsed, needs_feature};
 use crate::draw::{MAX_IMAGE_SIDE as MAX_SIDE, MAX_PIXELS};
 
-/// Decodes a file, whose kind is told by its content, to upright pixels with straight alpha.
+/// What a file is, by its content.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Raster(ImageFormat),
+    Aseprite,
+    Svg,
+}
+
+const SUPPORTED: &str = "PNG, JPEG, WebP, GIF, BMP, TGA, SVG or Aseprite";
+
+pub fn kind(bytes: &[u8]) -> Option<Kind> {
+    let is_svg = || {
+        let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(4096)]).0;
+        start.trim_start().starts_with('<') && start.contains("<svg")
+    };
+    match image::guess_format(bytes) {
+        _ if bytes.get(4..6) == Some(&[0xe0, 0xa5]) => Some(Kind::Aseprite),
+        Ok(format) => Some(Kind::Raster(format)),
+        Err(_) => is_svg().then_some(Kind::Svg),
+    }
+}
+
+/// Decodes a file to upright pixels with straight alpha. Of an animation, that is the first frame.
 pub fn decode(bytes: &[u8]) -> Parsed<RgbaImage> {
+    decode_named(bytes, "")
+}
+
+/// The same for a TGA file too, which has nothing but its name to be told by.
+pub fn decode_named(bytes: &[u8], name: &str) -> Parsed<RgbaImage> {
     super::refuse_stand_ins(bytes)?;
-    let format = image::guess_format(bytes).map_err(|_| "it is not a PNG, JPEG or WebP image")?;
+    let is_tga = ImageFormat::from_path(name).is_ok_and(|format| format == ImageFormat::Tga);
+    match kind(bytes).or(is_tga.then_some(Kind::Raster(ImageFormat::Tga))) {
+        Some(Kind::Raster(format)) => decode_raster(bytes, format),
+        Some(Kind::Aseprite) => decode_aseprite(bytes),
+        Some(Kind::Svg) => decode_svg(bytes),
+        None => Err(format!("it is not a {SUPPORTED} image")),
+    }
+}
+
+#[cfg(feature = "aseprite")]
+fn decode_aseprite(bytes: &[u8]) -> Parsed<RgbaImage> {
+    let sprite = super::aseprite::parse(bytes)?;
+    sprite.check_work(&sprite.frames[..1])?;
+    let (picture, mut canvas) = (sprite.flatten(&sprite.frames[0])?, RgbaImage::new(sprite.size.x, sprite.size.y));
+    image::imageops::replace(&mut canvas, &picture.rgba, picture.corner.x.into(), picture.corner.y.into());
+    Ok(canvas)
+}
+
+#[cfg(not(feature = "aseprite"))]
+fn decode_aseprite(_: &[u8]) -> Parsed<RgbaImage> {
+    Err(needs_feature("an Aseprite file", "aseprite"))
+}
+
+#[cfg(feature = "svg")]
+fn decode_svg(bytes: &[u8]) -> Parsed<RgbaImage> {
+    let drawing = super::svg::parse(bytes)?;
+    let mut rgba = drawing.draw(drawing.size);
+    rgba.pixels_mut().for_each(|pixel| pixel.0 = crate::draw::straight(pixel.0));
+    Ok(rgba)
+}
+
+#[cfg(not(feature = "svg"))]
+fn decode_svg(_: &[u8]) -> Parsed<RgbaImage> {
+    Err(needs_feature("an SVG image", "svg"))
+}
+
+/// Each is the whole picture, with its seconds.
+pub fn gif_frames(bytes: &[u8]) -> Parsed<impl Iterator<Item = Parsed<(RgbaImage, f32)>>> {
+    let damaged = |error: &dyn std::fmt::Display| format!("damaged GIF image: {error}");
+    let mut decoder = image::codecs::gif::GifDecoder::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
+    let (width, height) = decoder.dimensions();
+    check_size((width, height))?;
+    decoder.set_limits(limits()).map_err(|error| damaged(&error))?;
+
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    let (mut listed, mut count) = (options.read_info(bytes).map_err(|error| damaged(&error))?, 0);
+    while listed.read_next_frame().map_err(|error| damaged(&error))?.is_some() {
+        count += 1;
+    }
+    if count == 0 || count * u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(format!(
+            "it has {count} frames of {width}x{height}, but must have from 1 to {MAX_PIXELS} pixels in all"
+        ));
+    }
+    Ok(decoder.into_frames().map(move |frame| {
+        let frame = frame.map_err(|error| damaged(&error))?;
+        let seconds = std::time::Duration::from(frame.delay()).as_secs_f32();
+        // Browsers show a frame of 0.01 s or less for 0.1 s, and files are made to suit them.
+        Ok((frame.into_buffer(), if seconds < 0.015 { 0.1 } else { seconds }))
+    }))
+}
+
+fn limits() -> Limits {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(8 * MAX_PIXELS);
+    limits
+}
+
+fn decode_raster(bytes: &[u8], format: ImageFormat) -> Parsed<RgbaImage> {
     let kind = format!("{format:?}").to_uppercase();
     match format {
         ImageFormat::Jpeg if !jpeg_is_complete(bytes) => return Err("damaged JPEG image: it is cut short".into()),
         _ if format.reading_enabled() => {}
         ImageFormat::Jpeg | ImageFormat::WebP => {
-            return Err(format!("it is a {kind} image, which needs multiplane's feature `{}`", kind.to_lowercase()));
+            return Err(needs_feature(&format!("a {kind} image"), &kind.to_lowercase()));
         }
-        _ => return Err(format!("it is a {kind} image, but only PNG, JPEG and WebP are supported")),
+        _ => return Err(format!("it is a {kind} image; convert it to PNG")),
     }
     let damaged = |error: image::ImageError| format!("damaged {kind} image: {error}");
-    let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(bytes), format), Limits::default());
-    limits.max_alloc = Some(8 * MAX_PIXELS);
-    reader.limits(limits);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits());
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     check_size(decoder.dimensions())?;
     let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);

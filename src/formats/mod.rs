@@ -8,12 +8,16 @@
 
 #[cfg(feature = "atlas")]
 pub mod animation;
+#[cfg(feature = "aseprite")]
+pub mod aseprite;
 pub mod atlas;
 #[cfg(feature = "text")]
 pub mod bmfont;
 #[cfg(feature = "_documents")]
 mod document;
 pub mod image;
+#[cfg(feature = "ldtk")]
+pub mod ldtk;
 #[cfg(feature = "_packed")]
 mod packed;
 #[cfg(feature = "particles")]
@@ -22,6 +26,8 @@ pub mod rig;
 mod skipped;
 #[cfg(feature = "audio")]
 pub mod sound;
+#[cfg(feature = "svg")]
+pub mod svg;
 #[cfg(feature = "tiled")]
 pub mod tiled;
 
@@ -53,4 +59,8 @@ pub(crate) fn refuse_stand_ins(bytes: &[u8]) -> Parsed<()> {
     } else {
         Ok(())
     }
+}
+
+pub(crate) fn needs_feature(what: &str, feature: &str) -> String {
+    format!("it is {what}, which needs multiplane's feature `{feature}`")
 }

@@ -8,7 +8,7 @@ use crate::base::geometry::Outline;
 use crate::base::properties::Properties;
 use crate::scene::collision::{Collider, Group, Hitbox, Polygon, Surface};
 use crate::scene::tree::NodeId;
-use crate::scene::visual::{Finish, MapObject, ObjectShape, TileLayer, TileShapes, said_to_be_solid};
+use crate::scene::visual::{Entity, Finish, MapObject, ObjectShape, TileLayer, TileShapes, said_to_be_solid};
 
 /// What one node is to get.
 struct Addition {
@@ -27,6 +27,8 @@ impl Scene {
     /// | A tile | The shapes that were drawn on it. With none, its cell, if it or its layer has `solid` or `one_way` as true |
     /// | A rectangle, ellipse, capsule, polygon or line | Its shape |
     /// | A tile object | The shapes of its tile. With none, its rectangle, if it has `solid` or `one_way` as true |
+    /// | An LDtk IntGrid | Its cells, but for the values that are [marked](crate::Map::mark) otherwise |
+    /// | An LDtk entity | Its rectangle, if it has `solid`, `one_way` or `sensor` as true |
     ///
     /// The property `solid` as false leaves out a layer, a group, an object, a tile or a shape. A layer or an object may
     /// also have `sensor` and `one_way`, for its [`Collider`], and `friction`, `bounce` and `speed`, for a [`Surface`].
@@ -61,6 +63,12 @@ impl Scene {
         }
         let Some(object) = self.part::<MapObject>(node) else { return Ok(None) };
         let properties = object.properties.over(&self.parent(node).map(properties_of).unwrap_or_default());
+        if self.part::<Entity>(node).is_some()
+            && !is_marked_solid(&properties)
+            && properties.get_bool("sensor") != Some(true)
+        {
+            return Ok(None);
+        }
         let outline = match (&object.shape, self.part::<TileShapes>(node)) {
             (_, Some(TileShapes { shapes, to_node })) => {
                 let solid = shapes.iter().filter(|shape| said_to_be_solid(&shape.properties) != Some(false));

@@ -7,6 +7,7 @@ use super::repeat::Repetition;
 use super::{Inherited, SceneView, Viewport, Visitor, Walker, look};
 use crate::base::geometry::Rect;
 use crate::scene::tree::{Adornment, Clip, NodeId, Part, Placement, Shield, Tree, Visual};
+use crate::scene::visual::{Portion, TileLayer};
 use crate::scene::{Mask, Scene, ScreenPlacement, View};
 
 /// # Picking
@@ -227,6 +228,13 @@ impl Visitor for Picker<'_> {
                     self.look_through(index, view, &at);
                 }
             }
+        }
+    }
+
+    fn visit_tiles(&mut self, index: u32, state: &Inherited, tiles: &TileLayer, portion: Portion) {
+        let at = state.placement(index, self.view, self.walker.shown);
+        if at.is_some_and(|at| tiles.portion_is_at(portion, at.to_pixels.inverse().transform_point2(self.point))) {
+            self.note_hit(index);
         }
     }
 

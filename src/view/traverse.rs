@@ -1,6 +1,7 @@
 //! Goes through a subtree in draw order, without recursion.
 
 use crate::scene::tree::{Link, NONE, Shown};
+use crate::scene::visual::Portion;
 
 /// A run of leaves takes some setting up, so one is tried at most once in this many siblings.
 const MIN_RUN: u32 = 16;
@@ -14,6 +15,15 @@ pub(super) trait Traversal {
 
     /// Comes after the children of negative `z`, and before the others.
     fn visit(&mut self, index: u32, state: &Self::State);
+
+    /// Whether a node that has been entered is visited in parts, among its children, and not at once.
+    #[inline(always)]
+    fn is_among_children(&self, _index: u32, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// Comes in place of [`visit`](Self::visit) for such a node: once for its flat tiles, and then before each child.
+    fn visit_portion(&mut self, _index: u32, _state: &Self::State, _portion: Portion) {}
 
     /// Comes after all the descendants of a node that was entered.
     #[inline(always)]
@@ -32,12 +42,14 @@ pub(super) struct Level<S> {
     /// The place of the next child.
     next: u32,
     is_visited: bool,
+    /// If it is visited among its children: the height down to which that has been done.
+    height: Option<f32>,
     state: S,
 }
 
 impl<S> Level<S> {
     fn new(index: u32, state: S) -> Self {
-        Self { index, next: 0, is_visited: false, state }
+        Self { index, next: 0, is_visited: false, height: None, state }
     }
 }
 
@@ -54,8 +66,15 @@ pub(super) fn traverse<T: Traversal>(
     'levels: while let Some(level) = stack.last_mut() {
         let (children, behind) = shown.children(level.index);
         let state = level.state;
-        let end = if level.is_visited { children.len() } else { behind as usize };
+        let mut end = if level.is_visited { children.len() } else { behind as usize };
         let mut next = level.next;
+        if let Some(high) = &mut level.height {
+            // Its children are sorted by height, so there are no holes among them.
+            let low =
+                children.get(next as usize).map_or(f32::NEG_INFINITY, |&child| shown.sorting_height(child).min(*high));
+            traversal.visit_portion(level.index, &state, Portion::Tall { low, high: std::mem::replace(high, low) });
+            end = end.min(next as usize + 1);
+        }
         let mut try_run_at = if next > 0 { next + MIN_RUN } else { 0 };
         while (next as usize) < end {
             if next >= try_run_at && end - next as usize >= MIN_RUN as usize {
@@ -80,12 +99,16 @@ pub(super) fn traverse<T: Traversal>(
             traversal.visit(child, &state);
             traversal.leave(&state);
         }
-        if level.is_visited {
+        if level.height.is_some() && level.next < next {
+            level.next = next;
+        } else if level.is_visited {
             traversal.leave(&state);
             stack.pop();
+        } else if traversal.is_among_children(level.index, &state) {
+            (level.next, level.is_visited, level.height) = (behind, true, Some(f32::INFINITY));
+            traversal.visit_portion(level.index, &state, Portion::Flat);
         } else {
-            level.next = behind;
-            level.is_visited = true;
+            (level.next, level.is_visited) = (behind, true);
             traversal.visit(level.index, &state);
         }
     }

@@ -10,7 +10,8 @@ use super::repeat::{PlaneExtents, RepeatBuffers, Repetition, SeenPlane};
 use super::traverse::{Level, Traversal, traverse};
 use crate::base::geometry::Rect;
 use crate::scene::Mask;
-use crate::scene::tree::{Adornment, Layers, Lifted, Link, NONE, Placement, Plane, Shown};
+use crate::scene::tree::{Adornment, Layers, Lifted, Link, NONE, Placement, Plane, Shown, YSort};
+use crate::scene::visual::{Portion, TileLayer};
 
 /// What a node hands down to its children.
 #[derive(Clone, Copy)]
@@ -58,6 +59,9 @@ pub(crate) trait Visitor {
 
     /// Called with each node on the view's layers, from back to front, whether or not it has a visual or is in view.
     fn visit(&mut self, index: u32, state: &Inherited);
+
+    /// Called in place of `visit` for a tile layer whose children stand among its tiles, once for each part of it.
+    fn visit_tiles(&mut self, _index: u32, _state: &Inherited, _tiles: &TileLayer, _portion: Portion) {}
 
     /// Called before anything of the subtree of a node that has a modifier. Returns false to pass that over.
     fn enter(&mut self, _index: u32, _state: &mut Inherited) -> bool {
@@ -201,7 +205,13 @@ struct Walk<'a, V> {
     visitor: &'a mut V,
 }
 
-impl<V: Visitor> Walk<'_, V> {
+impl<'a, V: Visitor> Walk<'a, V> {
+    /// A node's tile layer, if its children are sorted among the tiles.
+    fn sorted_tiles(&self, index: u32) -> Option<&'a TileLayer> {
+        self.shown.modifier::<YSort>(index).filter(|sort| sort.is_among_tiles)?;
+        self.shown.visuals()?.get(index)
+    }
+
     /// Applies a node's modifiers. A plane that repeats is visited whole, and its nodes are not gone into.
     #[cold]
     fn enter_modified(&mut self, index: u32, parent: &Inherited, tint: Vec4) -> Option<Inherited> {
@@ -261,6 +271,18 @@ impl<V: Visitor> Traversal for Walk<'_, V> {
     fn visit(&mut self, index: u32, state: &Inherited) {
         if state.is_on_layer {
             self.visitor.visit(index, state);
+        }
+    }
+
+    #[inline(always)]
+    fn is_among_children(&self, index: u32, state: &Inherited) -> bool {
+        !V::SEES_ALL && state.is_modified && state.is_on_layer && self.sorted_tiles(index).is_some()
+    }
+
+    fn visit_portion(&mut self, index: u32, state: &Inherited, portion: Portion) {
+        let Some(tiles) = self.sorted_tiles(index) else { return };
+        if !matches!(portion, Portion::Tall { low, high } if !tiles.has_row_between(low, high)) {
+            self.visitor.visit_tiles(index, state, tiles, portion);
         }
     }
 

@@ -1,4 +1,4 @@
-use multiplane::internals::atlas::{Contents, Frame, Turn, parse};
+use multiplane::internals::atlas::{Contents, Frame, Tag, Turn, parse};
 use multiplane::prelude::*;
 use multiplane::{Error, Headless, Image, Property};
 use serde_json::{Value, json};
@@ -24,15 +24,17 @@ fn describe(frame: &Frame) -> Value {
     })
 }
 
+pub fn describe_tag(tag: &Tag) -> Value {
+    let direction = ["forward", "reverse", "pingpong", "pingpong_reverse"]
+        [usize::from(tag.reverse) + 2 * usize::from(tag.ping_pong)];
+    json!({ "name": tag.name, "from": tag.frames.start, "to": tag.frames.end - 1, "direction": direction })
+}
+
 pub fn check(sample: &Sample) -> GameResult {
     let (Contents::Sheet(sheet), expected) = (parse(&sample.bytes)?, &sample.expected) else {
         return Err("not a sheet".into());
     };
-    let tags = sheet.tags.iter().map(|tag| {
-        let direction = ["forward", "reverse", "pingpong", "pingpong_reverse"]
-            [usize::from(tag.reverse) + 2 * usize::from(tag.ping_pong)];
-        json!({ "name": tag.name, "from": tag.frames.start, "to": tag.frames.end - 1, "direction": direction })
-    });
+    let tags = sheet.tags.iter().map(describe_tag);
     let got = json!({
         "format": sheet.format,
         "pages": Value::from_iter(sheet.pages.iter().map(|page| json!({ "named": page.image }))),

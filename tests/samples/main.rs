@@ -2,9 +2,11 @@
 //!
 //! `MULTIPLANE_SAMPLES=DIR cargo test --test samples -- --ignored`
 
+mod aseprite;
 mod atlas;
 mod compare;
 mod font;
+mod ldtk;
 mod map;
 mod pictures;
 mod skeleton;
@@ -55,10 +57,19 @@ impl Sample {
     }
 }
 
+/// Stands in for an image that a sample has been given without.
+fn blank_png(width: u32, height: u32) -> GameResult<Vec<u8>> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::new(width, height).write_to(&mut png, image::ImageFormat::Png)?;
+    Ok(png.into_inner())
+}
+
 fn check(path: &Path, expected: Value) -> GameResult {
     let path = path.with_extension("").with_extension("");
     let sample = Sample { bytes: std::fs::read(&path)?, path, expected };
     match sample.expected["kind"].as_str() {
+        Some("aseprite") => aseprite::check(&sample),
+        Some("ldtk") => ldtk::check(&sample),
         Some("atlas") => atlas::check(&sample),
         Some("animation") => atlas::check_animations(&sample),
         Some("font") => font::check(&sample),
@@ -79,9 +90,6 @@ fn samples_match_their_expectations() -> GameResult {
     found.sort();
     for path in found {
         let expected: Value = serde_json::from_slice(&std::fs::read(&path)?)?;
-        if expected["kind"].as_str().is_some_and(|kind| kind.starts_with("ldtk")) {
-            continue;
-        }
         let [matched, all] = counts.entry(expected["kind"].as_str().unwrap_or("unknown").into()).or_default();
         *all += 1;
         match check(&path, expected) {

@@ -42,9 +42,7 @@ pub fn check(sample: &Sample) -> GameResult {
         let page = sample.path.with_file_name(sheet.pages[0].image.as_deref().unwrap_or_default());
         if !page.exists() {
             assert!(matches!(assets.rig(name), Err(Error::NotFound { .. })), "it loaded without its image");
-            let mut blank = std::io::Cursor::new(Vec::new());
-            image::RgbaImage::new(2048, 2048).write_to(&mut blank, image::ImageFormat::Png)?;
-            assets.mount_files([(page.to_string_lossy(), blank.into_inner())]);
+            assets.mount_files([(page.to_string_lossy(), crate::blank_png(2048, 2048)?)]);
         }
         Ok((assets.rig(name)?, assets.atlas(&atlas_path.to_string_lossy())?))
     })??;

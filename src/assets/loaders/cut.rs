@@ -40,7 +40,7 @@ impl Cutter {
     /// Adds some frames, and returns their indices. One that is not on its page at all is passed over.
     pub fn add(&mut self, page: &Page, frames: &[Frame], skipped: &mut Skipped) -> Result<Vec<Option<usize>>, Error> {
         // The limits come first, so that a file past them is refused before any of the work.
-        self.spend(frames).map_err(|cause| Error::bad_file(page.listed_in, cause))?;
+        self.budget = self.check_room(frames).map_err(|cause| Error::bad_file(page.listed_in, cause))?;
         let size = UVec2::from(page.rgba.dimensions());
         let add = |frame: &Frame| {
             let end = (frame.corner + frame.size).saturating_sub(frame.overhang);
@@ -60,6 +60,7 @@ impl Cutter {
                 borders: frame.split.map(points),
                 padding: frame.pad.map(|pad| points(padding(pad, frame.split))),
                 is_slice: false,
+                note: None,
             };
             Some(self.contents.push(cut, &frame.aliases))
         };
@@ -82,7 +83,9 @@ impl Cutter {
         Ok(self.contents)
     }
 
-    fn spend(&mut self, frames: &[Frame]) -> Result<(), String> {
+    /// Returns the budget that some frames would leave.
+    pub fn check_room(&self, frames: &[Frame]) -> Result<u64, String> {
+        let mut budget = self.budget;
         if self.contents.frames.len() + frames.len() > MAX_FRAMES {
             return Err(format!("the atlas has more than {MAX_FRAMES} frames"));
         }
@@ -96,10 +99,10 @@ impl Cutter {
             }
             let tested = frame.triangles.iter().map(|triangle| around(triangle, frame));
             let cost = area(frame.size) + tested.map(|[from, to]| area(to - from) / 8).sum::<u64>();
-            let left = self.budget.checked_sub(cost);
-            self.budget = left.ok_or_else(|| format!("the frames have more than {MAX_PIXELS} pixels in all"))?;
+            let left = budget.checked_sub(cost);
+            budget = left.ok_or_else(|| format!("the frames have more than {MAX_PIXELS} pixels in all"))?;
         }
-        Ok(())
+        Ok(budget)
     }
 }
 

@@ -49,7 +49,7 @@ pub(super) enum Cutting {
     /// In points.
     Grid { cell: UVec2, margin: u32, spacing: u32 },
     /// Each a corner and a size in pixels, or `None` for the whole image.
-    #[cfg_attr(not(feature = "tiled"), allow(dead_code))]
+    #[cfg_attr(not(feature = "_maps"), allow(dead_code))]
     Areas(Vec<Option<[UVec2; 2]>>),
 }
 

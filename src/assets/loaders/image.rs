@@ -21,7 +21,8 @@ impl Assets {
         self.image(name).map(Sprite::new)
     }
 
-    /// A PNG, JPEG or WebP file.
+    /// A PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file, of which the first frame. With the feature `svg`, an SVG file,
+    /// which is drawn anew to be sharp at the size that it is seen.
     pub fn image(&mut self, name: &str) -> Result<Image, Error> {
         self.load(ImageLoader, name)
     }
@@ -36,6 +37,13 @@ impl Loader for ImageLoader {
     const HAS_NORMALS: bool = true;
 
     fn decode(&self, file: File, files: &mut Files) -> Result<ImageData, Error> {
+        #[cfg(feature = "svg")]
+        if crate::formats::image::kind(&file.bytes) == Some(crate::formats::image::Kind::Svg) {
+            let drawing = crate::formats::svg::parse(&file.bytes).map_err(|cause| file.fault(cause))?;
+            files.report(&file.path, &drawing.skipped);
+            let data = ImageData::from_premultiplied(drawing.draw(drawing.size), density(&file.name));
+            return Ok(data.redrawn_by(Box::new(move |size| drawing.draw(size))));
+        }
         let rgba = decode_image(&file)?;
         let normals = normals_of(&file, &rgba, files)?.map(|normals| ImageData::from_premultiplied(normals, 1.0));
         let data = ImageData::from_straight(rgba, density(&file.name));
@@ -52,7 +60,7 @@ impl Loader for ImageLoader {
 
 /// With straight alpha.
 pub(super) fn decode_image(file: &File) -> Result<RgbaImage, Error> {
-    crate::formats::image::decode(&file.bytes).map_err(|cause| file.fault(cause))
+    crate::formats::image::decode_named(&file.bytes, &file.name).map_err(|cause| file.fault(cause))
 }
 
 /// The premultiplied normal map of an image file, if it has one and they are looked for.

@@ -8,8 +8,14 @@ mod cut;
 mod emitter;
 #[cfg(feature = "text")]
 mod font;
+#[cfg(feature = "atlas")]
+mod frames;
 mod grid;
 mod image;
+#[cfg(feature = "ldtk")]
+mod ldtk;
+#[cfg(feature = "_maps")]
+mod maps;
 mod material;
 #[cfg(feature = "_rigs")]
 mod rig;

@@ -1,9 +1,11 @@
 //! Loads atlases, with the other files that they name.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use super::animations::{self, DecodedAnimations};
 use super::cut::{Cutter, Page};
+use super::frames;
 use super::image::{decode_image, normals_of};
 use crate::assets::atlas_contents::{AnimationDef, Contents};
 use crate::assets::loader::{Files, Loader};
@@ -13,6 +15,7 @@ use crate::base::asset_name::{density, fold};
 use crate::base::error::Error;
 use crate::draw::{ImageData, premultiply};
 use crate::formats::atlas::{self, Sheet, Tag};
+use crate::formats::image::{Kind, kind};
 use crate::formats::{File, Skipped};
 
 /// The most images of one atlas.
@@ -23,6 +26,8 @@ const MAX_STEPS: usize = 1 << 22;
 impl Assets {
     /// A sprite sheet, with its images: a cocos2d plist, TexturePacker or Aseprite JSON, a libGDX atlas or Starling
     /// XML. Any file of a multipack gives all of it.
+    ///
+    /// An Aseprite file or a GIF gives its frames, as `"0"`, `"1"` and so on. The animation `""` has them all.
     ///
     /// A cocos2d animation plist gives its animations, with the frames of the sheets that it names. If it names none,
     /// they are looked for in the atlases that are loaded, and then in the plists beside it.
@@ -46,6 +51,9 @@ impl Loader for AtlasLoader {
     const HAS_NORMALS: bool = true;
 
     fn decode(&self, file: File, files: &mut Files) -> Result<DecodedAtlas, Error> {
+        if let Some(contents) = own_frames(&file, files) {
+            return contents.map(DecodedAtlas::Sheet);
+        }
         match atlas::parse(&file.bytes).map_err(|cause| file.fault(cause))? {
             atlas::Contents::Sheet(sheet) => cut_sheets(file, *sheet, files).map(DecodedAtlas::Sheet),
             atlas::Contents::Animations(animations) => {
@@ -72,12 +80,23 @@ impl Loader for SheetLoader {
     const HAS_NORMALS: bool = true;
 
     fn decode(&self, file: File, files: &mut Files) -> Result<Self::Decoded, Error> {
-        let sheet = parse_sheet(&file)?;
-        cut_sheets(file, sheet, files)
+        own_frames(&file, files).unwrap_or_else(|| {
+            let sheet = parse_sheet(&file)?;
+            cut_sheets(file, sheet, files)
+        })
     }
 
     fn finish(&self, contents: Self::Decoded, _: &mut Assets) -> Result<Atlas, Error> {
         Ok(Atlas::new(contents.into_images()))
+    }
+}
+
+/// If the file is of a kind that holds its pictures itself.
+fn own_frames(file: &File, files: &mut Files) -> Option<Result<Contents<ImageData>, Error>> {
+    match kind(&file.bytes)? {
+        Kind::Aseprite => Some(frames::aseprite(file, files)),
+        Kind::Raster(image::ImageFormat::Gif) => Some(frames::gif(file)),
+        _ => None,
     }
 }
 
@@ -90,7 +109,7 @@ fn parse_sheet(file: &File) -> Result<Sheet, Error> {
 
 /// Cuts out the frames of a sheet, and of the rest of its multipack.
 fn cut_sheets(file: File, sheet: Sheet, files: &mut Files) -> Result<Contents<ImageData>, Error> {
-    let mut builder = AtlasBuilder { cutter: Cutter::new(&file.path), pages: 0, steps: 0 };
+    let mut builder = AtlasBuilder::new(&file.path);
     builder.cutter.contents.packed_scale = sheet.packed_scale.unwrap_or(1.0);
     // Folded, so that files which name each other are read once.
     let mut names = vec![fold(&file.name)];
@@ -118,6 +137,9 @@ fn cut_sheets(file: File, sheet: Sheet, files: &mut Files) -> Result<Contents<Im
         let indices = builder.add_frames(&file, &mut sheet, files)?;
         builder.cutter.check_any_kept()?;
         builder.add_tags(&file, &sheet.tags, &indices)?;
+        let named = [&file.name].into_iter().chain(sheet.pages.iter().filter_map(|page| page.image.as_ref()));
+        let density = named.map(|name| density(name)).find(|&it| it != 1.0).unwrap_or(1.0);
+        builder.cutter.contents.add_slices(sheet.keyed_slices, &sheet.frames, density);
         files.report(&file.path, &sheet.skipped);
         listed.append(&mut sheet.animations);
     }
@@ -132,13 +154,17 @@ fn cut_sheets(file: File, sheet: Sheet, files: &mut Files) -> Result<Contents<Im
 }
 
 /// An atlas that is being put together, with what it has used of the limits.
-struct AtlasBuilder {
-    cutter: Cutter,
+pub(super) struct AtlasBuilder {
+    pub cutter: Cutter,
     pages: usize,
     steps: usize,
 }
 
 impl AtlasBuilder {
+    pub fn new(path: &Path) -> Self {
+        Self { cutter: Cutter::new(path), pages: 0, steps: 0 }
+    }
+
     /// Returns the index in the atlas of each of the sheet's frames that has not been passed over.
     fn add_frames(&mut self, file: &File, sheet: &mut Sheet, files: &mut Files) -> Result<Vec<Option<usize>>, Error> {
         let search = if sheet.pages.len() == 1 { Search::only_image } else { Search::named };
@@ -175,7 +201,7 @@ impl AtlasBuilder {
         Ok(indices)
     }
 
-    fn add_tags(&mut self, file: &File, tags: &[Tag], indices: &[Option<usize>]) -> Result<(), Error> {
+    pub fn add_tags(&mut self, file: &File, tags: &[Tag], indices: &[Option<usize>]) -> Result<(), Error> {
         let animations = &mut self.cutter.contents.animations;
         for tag in tags {
             let passes = if tag.ping_pong { tag.repeat.unwrap_or(2) as usize } else { 1 };

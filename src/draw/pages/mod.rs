@@ -64,7 +64,8 @@ impl PackedImage {
         self.whole = Some(AtlasEntry {
             area: patch.fine_area(Vec2::ZERO, size),
             page: patch.page_bits(),
-            shrunk: AtlasEntry::shrunk(image.full),
+            // One that can be redrawn takes the way of a shrunk picture at any size, since that chooses a resolution.
+            shrunk: if image.vector.is_some() { Vec4::INFINITY } else { AtlasEntry::shrunk(image.full) },
             trim: image.is_trimmed().then(|| [image.offset / image.full, size / image.full]),
         });
     }

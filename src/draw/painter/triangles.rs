@@ -205,5 +205,5 @@ fn magnification(triangles: impl Iterator<Item = [Corner; 3]>, size: Vec2) -> f3
         Vec2::new((b.pixel - a.pixel).perp_dot(c.pixel - a.pixel), (b.uv - a.uv).perp_dot(c.uv - a.uv)).abs()
     };
     let sums: Vec2 = triangles.map(areas).sum();
-    (sums.x / (sums.y * size.element_product())).sqrt().min(1.0)
+    Some((sums.x / (sums.y * size.element_product())).sqrt()).filter(|ratio| ratio.is_finite()).unwrap_or(1.0)
 }

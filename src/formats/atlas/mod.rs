@@ -10,6 +10,7 @@ mod file;
 mod json;
 #[cfg(feature = "atlas")]
 mod libgdx;
+mod slices;
 #[cfg(feature = "atlas")]
 mod starling;
 #[cfg(feature = "atlas")]
@@ -18,6 +19,8 @@ mod texture_packer;
 #[cfg(feature = "atlas")]
 pub use file::{Contents, parse};
 use glam::{UVec2, Vec2};
+pub(crate) use slices::apply_slices;
+pub use slices::{Slice, SliceKey};
 
 use super::{Parsed, Skipped};
 
@@ -30,6 +33,8 @@ pub struct Sheet {
     pub frames: Vec<Frame>,
     /// Parts of frames that have names of their own: Aseprite's slices.
     pub slices: Vec<Frame>,
+    /// The same as the file has them.
+    pub keyed_slices: Vec<Slice>,
     pub tags: Vec<Tag>,
     /// Names of frames, by the name of their animation.
     pub animations: Vec<(String, Vec<String>)>,

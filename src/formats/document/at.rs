@@ -5,6 +5,7 @@ use std::fmt::{Display, Write};
 use glam::Vec2;
 
 use super::Value;
+use crate::base::color::Color;
 use crate::base::properties::{Properties, Property};
 use crate::formats::Parsed;
 
@@ -221,6 +222,18 @@ impl<'a> At<'a> {
 }
 
 impl At<'_> {
+    /// `#AARRGGBB`, `#RRGGBB` or `#RGB`, with or without the `#`.
+    pub fn color(self) -> Parsed<Option<Color>> {
+        let digits = self.read::<&str>()?.trim().trim_start_matches('#');
+        match (digits.len(), u32::from_str_radix(digits, 16)) {
+            (0, _) => Ok(None),
+            (3, Ok(rgb)) => Ok(Some(Color::hex(((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | rgb & 0xf) * 0x11))),
+            (6, Ok(rgb)) => Ok(Some(Color::hex(rgb))),
+            (8, Ok(argb)) => Ok(Some(Color::from_bytes(argb.rotate_left(8).to_be_bytes()))),
+            _ => Err(self.fault(format_args!("{digits:?} is not a colour"))),
+        }
+    }
+
     /// A map whose values have no types but those of its syntax.
     pub fn untyped_properties(self) -> Properties {
         self.entries().filter_map(|(name, at)| Some((name.to_owned(), at.untyped_property()?))).collect()

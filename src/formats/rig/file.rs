@@ -47,12 +47,12 @@ use super::spine::read as spine;
 
 #[cfg(not(feature = "dragonbones"))]
 fn dragonbones(_: At) -> Parsed<RigFile> {
-    Err("it is a DragonBones skeleton, which needs multiplane's feature `dragonbones`".into())
+    Err(crate::formats::needs_feature("a DragonBones skeleton", "dragonbones"))
 }
 
 #[cfg(not(feature = "spine"))]
 fn spine(_: At) -> Parsed<RigFile> {
-    Err("it is a Spine skeleton, which needs multiplane's feature `spine`".into())
+    Err(crate::formats::needs_feature("a Spine skeleton", "spine"))
 }
 
 /// After a hash, such a file has its version as text, behind a byte that is one more than its length.

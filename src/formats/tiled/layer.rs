@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::{Chunk, File, Object, Picture, Read, Reader};
 use crate::base::color::Color;
 use crate::base::properties::Properties;
+use crate::draw::Blend;
 use crate::formats::document::At;
 
 /// Its offset, opacity, tint and parallax are its own, not combined with those of its groups.
@@ -15,6 +16,8 @@ pub struct Layer {
     pub visible: bool,
     pub opacity: f32,
     pub tint: Color,
+    /// A layer of the normal mode has its group's.
+    pub blend: Blend,
     pub offset: Vec2,
     pub parallax: Vec2,
     pub properties: Properties,
@@ -46,7 +49,9 @@ impl Reader<'_> {
             let position =
                 if let Content::Image(..) = content { at.pair_or(["x", "y"], Vec2::ZERO)? } else { Vec2::ZERO };
             let is_group = matches!(content, Content::Group);
+            let blend = self.blend(at)?.or(parent.map(|parent| all[parent].blend)).unwrap_or_default();
             all.push(Layer {
+                blend,
                 name: at.or("name", String::new())?,
                 parent,
                 visible: at.or("visible", true)?,
@@ -62,5 +67,21 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The modes that have to read what is behind them are drawn as normal.
+    fn blend(&mut self, layer: At) -> Read<Option<Blend>> {
+        Ok(match layer.or("mode", "")? {
+            "" | "normal" => None,
+            "add" => Some(Blend::Additive),
+            "multiply" => Some(Blend::Multiply),
+            "screen" => Some(Blend::Screen),
+            other => {
+                self.skipped.note(|| {
+                    layer.fault(format_args!("the blend mode {other:?} is not supported; add, multiply and screen are"))
+                });
+                None
+            }
+        })
     }
 }

@@ -5,6 +5,7 @@ mod layer;
 mod object;
 mod properties;
 mod tileset;
+pub mod world;
 
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
@@ -114,9 +115,6 @@ pub fn parse(file: &File, open: Open) -> Result<Map, Error> {
 
 impl Reader<'_> {
     fn map(&mut self, at: At, syntax: Syntax, file: &File) -> Read<Map> {
-        if at.get("__header__").or(at.get("defs")).is_some() {
-            return Err(Fault::Here("it is an LDtk project, and only Tiled maps are supported".into()));
-        }
         let (grid, mut tilesets, mut layers) = (grid(at)?, Vec::new(), Vec::new());
         let listed = || at.all("tileset").chain(at.all("tilesets"));
         for entry in listed() {

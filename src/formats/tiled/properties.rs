@@ -9,21 +9,9 @@ use crate::base::properties::{Properties, Property};
 use crate::formats::Parsed;
 use crate::formats::document::{At, TEXT, Value};
 
-/// `#AARRGGBB`, `#RRGGBB` or `#RGB`, with or without the `#`.
-fn color(at: At) -> Parsed<Option<Color>> {
-    let digits = at.read::<&str>()?.trim().trim_start_matches('#');
-    match (digits.len(), u32::from_str_radix(digits, 16)) {
-        (0, _) => Ok(None),
-        (3, Ok(rgb)) => Ok(Some(Color::hex(((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | rgb & 0xf) * 0x11))),
-        (6, Ok(rgb)) => Ok(Some(Color::hex(rgb))),
-        (8, Ok(argb)) => Ok(Some(Color::from_bytes(argb.rotate_left(8).to_be_bytes()))),
-        _ => Err(at.fault(format_args!("{digits:?} is not a colour"))),
-    }
-}
-
 impl Reader<'_> {
     pub(super) fn color(&mut self, owner: At, key: &str) -> Parsed<Option<Color>> {
-        Ok(self.skipped.tolerate(owner.get(key).map_or(Ok(None), color))?.flatten())
+        Ok(self.skipped.tolerate(owner.get(key).map_or(Ok(None), At::color))?.flatten())
     }
 
     /// The properties of something in the file of some name.
@@ -96,7 +84,7 @@ fn plain(kind: &str, value: Option<At>, file: &str) -> Parsed<Property> {
         "int" => Property::Int(value.map_or(Ok(0), At::read)?),
         "float" => Property::Float(value.map_or(Ok(0.0), At::read)?),
         "object" => Property::Object(value.map_or(Ok(0), At::read)?),
-        "color" => Property::Color(value.map_or(Ok(None), color)?.unwrap_or(Color::CLEAR)),
+        "color" => Property::Color(value.map_or(Ok(None), At::color)?.unwrap_or(Color::CLEAR)),
         "file" => {
             let name: Option<String> = value.map(At::read).transpose()?;
             Property::File(name.map(|name| asset_name::beside(file, &name)).unwrap_or_default())

@@ -6,14 +6,30 @@ use super::{Hooks, Part};
 use crate::base::geometry::Rect;
 
 /// Draws a node's children from the highest to the lowest, as a game seen from above needs. `z` still comes first.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 #[non_exhaustive]
-pub struct YSort;
+pub struct YSort {
+    pub(crate) is_among_tiles: bool,
+}
 
 impl YSort {
     /// Sorts by the `y` of each child's position.
     pub fn new() -> Self {
-        Self
+        Self::default()
+    }
+
+    /// On the node of a [`TileLayer`](crate::TileLayer), it also sorts the children whose `z` is 0 among the layer's tall
+    /// tiles, each of which stands at the middle of its cell. The flat tiles lie under them all.
+    ///
+    /// A tile is tall if its picture reaches above its cell, or if it has the property `tall` as true.
+    pub fn among_tiles() -> Self {
+        Self { is_among_tiles: true }
+    }
+}
+
+impl std::fmt::Debug for YSort {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if self.is_among_tiles { "YSort(among tiles)" } else { "YSort" })
     }
 }
 

@@ -197,6 +197,11 @@ impl<'a> Shown<'a> {
         self.poses.local(index, self.tree)
     }
 
+    /// The height that a node is sorted by among tiles. One whose `z` is above 0 is in front of them all.
+    pub fn sorting_height(&self, index: u32) -> f32 {
+        if self.tree.z(index) > 0 { f32::NEG_INFINITY } else { self.tree.shown_node(index).position.y }
+    }
+
     /// The world transform in double precision, for offsets that `f32` cannot hold.
     pub fn precise_world(&self, index: u32) -> DAffine2 {
         let mut world = DAffine2::IDENTITY;

@@ -22,7 +22,7 @@ pub use animation::{Animation, AnimationFrame};
 pub use drawing::Drawing;
 use glam::{Vec2, Vec3};
 pub use mesh::Mesh;
-pub(crate) use object::TileShapes;
+pub(crate) use object::{Entity, TileShapes};
 pub use object::{MapObject, ObjectShape};
 pub use panel::Panel;
 pub use particles::{Emitter, Orbit, Space, Spread};
@@ -41,7 +41,7 @@ pub use crate::draw::Filter;
 pub(crate) use text::Marks;
 #[cfg(feature = "text")]
 pub use text::{Align, Font, Label, Markup, TextStyles};
-pub(crate) use tiles::{Finish, Palette, Revision, said_to_be_solid};
+pub(crate) use tiles::{Finish, Palette, Portion, Revision, said_to_be_solid};
 pub use tiles::{Tile, TileInfo, TileLayer};
 
 use crate::base::geometry::Rect;

@@ -7,7 +7,8 @@ use crate::base::geometry::{Outline, Rect};
 use crate::base::properties::Properties;
 use crate::scene::tree::{Hooks, Node, Part};
 
-/// Something that was placed in Tiled: a spawn point, a trigger, a path or a prop. Its template has been applied.
+/// Something that was placed in a level: a spawn point, a trigger, a path or a prop. Its template has been applied.
+/// An LDtk entity has its identifier as both its name and its class, its pivot as its origin, and its fields as properties.
 ///
 /// When a [`Map`](crate::Map) is added to a scene, each becomes a node that has this part and the object's name.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,7 @@ pub struct MapObject {
     pub name: String,
     /// Its own class, or else that of its tile.
     pub class: String,
-    /// Its origin, in points from the map's bottom-left corner with y up, leaving out the offsets of layers.
+    /// Its origin, in points from the map's bottom-left corner with y up, leaving out the offsets of Tiled's layers.
     pub position: Vec2,
     /// Degrees clockwise about the origin.
     pub rotation: f32,
@@ -128,3 +129,8 @@ pub(crate) struct TileShapes {
 }
 
 impl Part for TileShapes {}
+
+/// Marks an object of LDtk. It is not solid unless it says so, since every entity there has a rectangle.
+pub(crate) struct Entity;
+
+impl Part for Entity {}

@@ -23,7 +23,7 @@ use crate::draw::{
 };
 use crate::scene::collision::Group;
 use crate::scene::tree::{NONE, Paints, Placement, ROOT, Shown, Store};
-use crate::scene::visual::Sprite;
+use crate::scene::visual::{Portion, Sprite, TileLayer};
 use crate::scene::{Effects, Scene, View};
 
 /// All that the picture of one scene depends on. While it stays the same, so does the draw list.
@@ -270,6 +270,15 @@ impl Visitor for Drawer<'_, '_> {
             sprite.paint(quad, state.tint, self.painter);
         } else if self.shown.link(index).has_visual() {
             self.draw_visual(index, state);
+        }
+    }
+
+    fn visit_tiles(&mut self, index: u32, state: &Inherited, tiles: &TileLayer, portion: Portion) {
+        if let Some(at) = state.placement(index, self.view, self.shown).filter(|_| !self.painter.is_full()) {
+            let spaces = self.spaces(self.view.eye);
+            with_surface(self.setting.paints, index, &at, &spaces, self.painter, |at, painter| {
+                tiles.draw_portion(portion, at, painter)
+            });
         }
     }
 

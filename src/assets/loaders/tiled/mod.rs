@@ -10,13 +10,13 @@ mod tilesets;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use pictures::{PendingPicture, summary};
+use pictures::PendingPicture;
 use shapes::UP;
 use tilesets::{PendingTileset, Tilesets};
 
 use super::grid::Cutting;
 use crate::assets::Assets;
-use crate::assets::loader::{Files, Loader};
+use crate::assets::loader::Files;
 use crate::assets::map::{Layer, LayerContent, Map, MapData};
 use crate::assets::search::Search;
 use crate::base::error::Error;
@@ -24,17 +24,7 @@ use crate::formats::tiled::{self, Chunk, Content};
 use crate::formats::{File, Skipped};
 use crate::scene::visual::{Tile, TileLayer};
 
-impl Assets {
-    /// A Tiled map, as `.tmx` or `.tmj`, with its tilesets, templates and images.
-    pub fn map(&mut self, name: &str) -> Result<Map, Error> {
-        self.load(TiledLoader, name)
-    }
-}
-
-#[derive(Clone)]
-struct TiledLoader;
-
-struct DecodedMap {
+pub(super) struct DecodedMap {
     path: PathBuf,
     /// Without its tilesets.
     map: tiled::Map,
@@ -43,23 +33,19 @@ struct DecodedMap {
     pictures: Vec<Option<PendingPicture>>,
 }
 
-impl Loader for TiledLoader {
-    type Decoded = DecodedMap;
-    type Asset = Map;
-    const HAS_NORMALS: bool = true;
+pub(super) fn decode(file: File, files: &mut Files) -> Result<DecodedMap, Error> {
+    let mut map = tiled::parse(&file, &mut |from, named| files.read(&Search::named(from, named)))?;
+    let tilesets = PendingTileset::decode_all(std::mem::take(&mut map.tilesets), files)?;
+    let pictures = map.layers.iter().map(|layer| {
+        let Content::Image(Some(picture), _) = &layer.content else { return None };
+        Some(PendingPicture::decode(picture, Cutting::Areas(vec![None]), &file.name, &file.path, files))
+    });
+    Ok(DecodedMap { pictures: pictures.collect(), path: file.path, map, tilesets })
+}
 
-    fn decode(&self, file: File, files: &mut Files) -> Result<DecodedMap, Error> {
-        let mut map = tiled::parse(&file, &mut |from, named| files.read(&Search::named(from, named)))?;
-        let tilesets = PendingTileset::decode_all(std::mem::take(&mut map.tilesets), files)?;
-        let pictures = map.layers.iter().map(|layer| {
-            let Content::Image(Some(picture), _) = &layer.content else { return None };
-            Some(PendingPicture::decode(picture, Cutting::Areas(vec![None]), &file.name, &file.path, files))
-        });
-        Ok(DecodedMap { pictures: pictures.collect(), path: file.path, map, tilesets })
-    }
-
-    fn finish(&self, decoded: DecodedMap, assets: &mut Assets) -> Result<Map, Error> {
-        let DecodedMap { path, mut map, tilesets, pictures } = decoded;
+impl DecodedMap {
+    pub fn finish(self, assets: &mut Assets) -> Result<Map, Error> {
+        let Self { path, mut map, tilesets, pictures } = self;
         let tilesets = Tilesets::finish(tilesets, &map.grid, assets, &mut map.skipped)?;
         let mut builder = LayerBuilder { tilesets, path: &path, skipped: map.skipped, assets };
         let layers = map.layers.into_iter().zip(pictures).map(|(layer, picture)| builder.layer(layer, picture));
@@ -67,7 +53,7 @@ impl Loader for TiledLoader {
         let skipped = builder.skipped;
         assets.warnings.extend(skipped.messages(&path));
         Ok(Map::new(MapData {
-            grid: map.grid,
+            size: map.grid.size(),
             background: map.background,
             parallax_origin: map.grid.flip(map.grid.origin() + map.parallax_origin),
             properties: map.properties,
@@ -86,7 +72,7 @@ struct LayerBuilder<'a> {
 
 impl LayerBuilder<'_> {
     fn layer(&mut self, layer: tiled::Layer, picture: Option<PendingPicture>) -> Result<Layer, Error> {
-        let tiled::Layer { name, parent, visible, opacity, tint, offset, parallax, properties, content } = layer;
+        let tiled::Layer { name, parent, visible, opacity, tint, blend, offset, parallax, properties, content } = layer;
         let mut offset = offset * UP;
         let content = match (content, picture) {
             (Content::Tiles(chunks), _) => LayerContent::Tiles(self.tiles(&chunks, &name)?),
@@ -107,13 +93,13 @@ impl LayerBuilder<'_> {
                 }
                 // Such a layer is often a sketch that was traced over, and is not shipped or is of a kind that only the editor reads.
                 Err(error) => {
-                    self.skipped.note(|| format!("the image of layer {name:?}: {}", summary(&error)));
+                    self.skipped.note(|| format!("the image of layer {name:?}: {}", error.summary()));
                     LayerContent::Nothing
                 }
             },
             (Content::Image(..) | Content::Group, _) => LayerContent::Nothing,
         };
-        Ok(Layer { name, parent, visible, opacity, tint, offset, parallax, properties, content })
+        Ok(Layer { parent, visible, opacity, tint, blend, offset, parallax, properties, ..Layer::new(&name, content) })
     }
 
     fn tiles(&mut self, chunks: &[Chunk], name: &str) -> Result<TileLayer, Error> {

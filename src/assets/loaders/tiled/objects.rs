@@ -49,5 +49,5 @@ pub(super) fn place(source: Object, tilesets: &Tilesets, skipped: &mut Skipped) 
         }
         _ => Look::Nothing,
     };
-    Ok(PlacedObject { object, opacity: source.opacity.unwrap_or(1.0), look })
+    Ok(PlacedObject { object, opacity: source.opacity.unwrap_or(1.0), look, is_entity: false })
 }

@@ -50,11 +50,3 @@ impl PendingPicture {
         }
     }
 }
-
-/// An error's message, without the list of the paths that were tried.
-pub(super) fn summary(error: &Error) -> String {
-    match error {
-        Error::NotFound { name, .. } => format!("cannot find \"{name}\""),
-        _ => error.to_string(),
-    }
-}

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use super::pictures::{PendingPicture, summary};
+use super::pictures::PendingPicture;
 use super::shapes::{Projection, UP, convert};
 use crate::assets::Assets;
 use crate::assets::loader::Files;
@@ -80,7 +80,7 @@ impl PendingTileset {
             }
         }
         for loss in &losses {
-            skipped.note(|| format!("unused tiles of the tileset {:?}: {}", tileset.name, summary(&loss.error)));
+            skipped.note(|| format!("unused tiles of the tileset {:?}: {}", tileset.name, Error::summary(&loss.error)));
         }
         let mut tiles = BTreeMap::new();
         for (&id, image) in &images {

@@ -1,13 +1,19 @@
 //! Draws the part of a tile layer that is in view.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec4};
 
-use super::{Tile, TileLayer};
+use super::{Portion, Tile, TileLayer};
 use crate::base::geometry::{Orientation, Rect, sin_cos};
-use crate::draw::{Blend, DrawStyle, MOST_QUADS, Painter, SeamlessQuad};
+use crate::draw::{DrawStyle, MOST_QUADS, Painter, SeamlessQuad};
 use crate::scene::tree::Placement;
 
-pub(super) fn draw(layer: &TileLayer, at: &Placement, cells: &mut Vec<(IVec2, Tile)>, painter: &mut Painter) {
+pub(super) fn draw(
+    layer: &TileLayer,
+    at: &Placement,
+    portion: Portion,
+    cells: &mut Vec<(IVec2, Tile)>,
+    painter: &mut Painter,
+) {
     let grid = &layer.grid;
     let place = at.to_pixels.as_daffine2();
     let view = painter.view().transformed(&place.inverse().as_affine2());
@@ -15,7 +21,7 @@ pub(super) fn draw(layer: &TileLayer, at: &Placement, cells: &mut Vec<(IVec2, Ti
         return;
     }
     cells.clear();
-    cells.extend(layer.within(grid.cells_around(view.grow(layer.palette.overhang + 1.0))).take(MOST_QUADS + 1));
+    layer.gather(portion, view.grow(layer.palette.overhang + 1.0), cells, MOST_QUADS + 1);
     let is_square = matches!(grid.orientation, Orientation::Orthogonal { .. });
     if !is_square || layer.palette.overhang > 0.0 {
         cells.sort_unstable_by_key(|&(cell, _)| grid.depth(cell));
@@ -24,7 +30,8 @@ pub(super) fn draw(layer: &TileLayer, at: &Placement, cells: &mut Vec<(IVec2, Ti
     // From here on y is down, from the top of the grid.
     let (right, down) = (place.matrix2.x_axis, -place.matrix2.y_axis);
     let top_left = place.translation - down * f64::from(grid.size().y);
-    let style = DrawStyle::new(at.tint, Blend::Normal).filter(layer.filter);
+    let faded = |opacity: f32| DrawStyle::new(at.tint * Vec4::ONE.with_w(opacity), layer.blend).filter(layer.filter);
+    let opaque = faded(1.0);
     let turns = matches!(grid.orientation, Orientation::Staggered { hexagonal: true, .. });
     for &(cell, tile) in cells.iter() {
         let Some(info) = layer.palette.get(tile.id) else { continue };
@@ -56,6 +63,10 @@ pub(super) fn draw(layer: &TileLayer, at: &Placement, cells: &mut Vec<(IVec2, Ti
             piece.along.reverse();
             piece.edges.reverse();
         }
-        painter.tile(piece, &info.image_at(layer.clock).pixels, style);
+        painter.tile(
+            piece,
+            &info.image_at(layer.clock).pixels,
+            if info.opacity == 1.0 { opaque } else { faded(info.opacity) },
+        );
     }
 }

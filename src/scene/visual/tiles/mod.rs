@@ -2,6 +2,7 @@
 
 mod draw;
 mod edits;
+mod portion;
 mod solids;
 
 use std::cell::OnceCell;
@@ -12,6 +13,7 @@ use glam::{IVec2, UVec2, Vec2};
 
 use self::edits::Edits;
 pub(crate) use self::edits::Revision;
+pub(crate) use self::portion::Portion;
 use self::solids::PaletteSolids;
 pub(crate) use self::solids::{Finish, said_to_be_solid};
 use super::{Filter, MapObject};
@@ -19,7 +21,7 @@ use crate::base::error::Error;
 use crate::base::geometry::{Grid, Orientation, Rect};
 use crate::base::properties::Properties;
 use crate::base::state_hash::StateHash;
-use crate::draw::{Image, Painter};
+use crate::draw::{Blend, Image, Painter};
 use crate::scene::tree::{Hooks, Part, Placement, Step, StepResult, Stepped, Visual};
 
 const BLOCK: i32 = Grid::BLOCK;
@@ -77,6 +79,7 @@ pub struct TileInfo {
     pub(crate) area: Rect,
     /// Whether it keeps its middle when it is turned, rather than its bottom-left corner.
     pub(crate) is_centered: bool,
+    pub(crate) opacity: f32,
 }
 
 impl TileInfo {
@@ -89,6 +92,7 @@ impl TileInfo {
             animation: Vec::new(),
             area,
             is_centered: false,
+            opacity: 1.0,
         }
     }
 
@@ -160,6 +164,8 @@ pub struct TileLayer {
     /// Whether a tile that has no shapes, and none of the properties `solid`, `one_way` and `cost`, fills its cell for
     /// [`Collider::tiles`](crate::Collider::tiles) and for finding the way. Default true.
     pub solid_by_default: bool,
+    /// How the tiles combine with what is behind them.
+    pub blend: Blend,
     pub(crate) grid: Grid,
     pub(crate) palette: Rc<Palette>,
     /// By row and then column.
@@ -189,10 +195,20 @@ impl TileLayer {
         let is_square = matches!(grid.orientation, Orientation::Orthogonal { .. });
         let filter = if is_square { Filter::Linear } else { Filter::Nearest };
         let (blocks, extent) = (BTreeMap::new(), [IVec2::MAX, IVec2::MIN]);
-        Self { filter, solid_by_default: true, grid, palette, blocks, extent, clock: 0.0, edits: Edits::new() }
+        Self {
+            filter,
+            solid_by_default: true,
+            blend: Blend::Normal,
+            grid,
+            palette,
+            blocks,
+            extent,
+            clock: 0.0,
+            edits: Edits::new(),
+        }
     }
 
-    setters!(filter: Filter, solid_by_default: bool);
+    setters!(filter: Filter, solid_by_default: bool, blend: Blend);
 
     /// The size of the box around one cell, in points.
     pub fn cell_size(&self) -> Vec2 {
@@ -218,6 +234,26 @@ impl TileLayer {
     /// What the tileset says about the tile in a cell.
     pub fn info(&self, cell: impl Into<IVec2>) -> Option<&TileInfo> {
         self.palette.get(self.get(cell)?.id)
+    }
+
+    /// What the picture in a cell covers, if it is not flipped in its diagonal.
+    pub(crate) fn picture_area(&self, cell: IVec2) -> Option<Rect> {
+        let area = self.info(cell)?.area;
+        Some(Rect::centered(self.grid.foot(cell).as_vec2() + area.center(), area.size()))
+    }
+
+    /// Gives properties to the tiles of some class, and to those that have a flag of its name.
+    pub(crate) fn marked(mut self, class: &str, properties: &Properties) -> Self {
+        let is_meant = |info: &TileInfo| info.class == class || info.properties.get_bool(class) == Some(true);
+        if self.palette.tiles.iter().any(|(_, info)| is_meant(info)) {
+            let mut tiles: BTreeMap<_, _> = self.palette.tiles.iter().cloned().collect();
+            tiles
+                .values_mut()
+                .filter(|info| is_meant(info))
+                .for_each(|info| info.properties = properties.over(&info.properties));
+            self.palette = Rc::new(Palette::new(tiles, &self.grid));
+        }
+        self
     }
 
     /// Fills a cell, or empties it.
@@ -276,6 +312,9 @@ impl TileLayer {
 
     fn hash(&self, hash: &mut StateHash) {
         hash.debug(&(self.filter, self.solid_by_default, self.grid, self.clock));
+        if self.blend != Blend::Normal {
+            hash.debug(&self.blend);
+        }
         for (place, block) in &self.blocks {
             hash.bits(bytemuck::cast([place.0, place.1]));
             hash.bits(crc32fast::hash(bytemuck::cast_slice(&block[..])).into());
@@ -318,7 +357,7 @@ impl Visual for TileLayer {
     }
 
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        painter.with_scratch(|cells, painter| draw::draw(self, at, cells, painter));
+        self.draw_portion(Portion::All, at, painter);
     }
 }
 

@@ -1,21 +1,23 @@
 //! A level as layers of tiles, objects and pictures, whatever editor made it; and the nodes that show it.
 
+mod objects;
+
 use std::rc::Rc;
 
 use glam::Vec2;
 
+use self::objects::Style;
+pub(super) use self::objects::{Look, PictureLook, PlacedObject, Stretching, TextLook};
 use super::cache::Asset;
 use crate::base::color::Color;
-use crate::base::geometry::{Grid, Rect};
-use crate::base::properties::Properties;
-use crate::scene::action::{Action, vocabulary::Compose};
-use crate::scene::tree::{Node, Period, Plane};
-use crate::scene::visual::{
-    Animation, AnimationFrame, Filter, MapObject, Sprite, Tile, TileInfo, TileLayer, TileShapes,
-};
+use crate::base::geometry::Rect;
+use crate::base::properties::{Properties, Property};
+use crate::draw::Blend;
+use crate::scene::tree::{Clip, Dimmed, Node, Period, Plane};
+use crate::scene::visual::{Filter, MapObject, Sprite, TileLayer};
 use crate::scene::{Build, NodeBuilder};
 
-/// A Tiled map. Cheap to clone. [`Assets::map`](crate::Assets::map) loads one, and adding it to a scene makes its nodes.
+/// A Tiled map, or a level of an LDtk project. Cheap to clone. [`Assets::map`](crate::Assets::map) loads one, and adding it to a scene makes its nodes.
 ///
 /// The top node is at the map's bottom-left corner, and a pixel of the map is a point. Each layer and group is a node
 /// under it, with its name and its [`Properties`] as a part, and with a [`Plane`] if it has parallax. A tile layer's
@@ -35,11 +37,13 @@ use crate::scene::{Build, NodeBuilder};
 pub struct Map {
     loaded: Rc<MapData>,
     filter: Option<Filter>,
+    /// Each is a class of tile, and a property that those get.
+    marks: Vec<(String, Properties)>,
 }
 
 /// Lengths are points with y up, from the map's bottom-left corner.
 pub(super) struct MapData {
-    pub grid: Grid,
+    pub size: Vec2,
     pub background: Option<Color>,
     pub parallax_origin: Vec2,
     pub properties: Properties,
@@ -55,10 +59,40 @@ pub(super) struct Layer {
     pub visible: bool,
     pub opacity: f32,
     pub tint: Color,
+    pub blend: Blend,
     pub offset: Vec2,
+    pub scale: Vec2,
     pub parallax: Vec2,
+    /// In place of the map's.
+    pub parallax_origin: Option<Vec2>,
+    /// In its own space.
+    pub clip: Option<Rect>,
+    /// If not, only its children are drawn.
+    pub shows_itself: bool,
     pub properties: Properties,
     pub content: LayerContent,
+}
+
+impl Layer {
+    /// A plain one, in no group.
+    pub fn new(name: &str, content: LayerContent) -> Self {
+        Self {
+            name: name.into(),
+            parent: None,
+            visible: true,
+            opacity: 1.0,
+            tint: Color::WHITE,
+            blend: Blend::Normal,
+            offset: Vec2::ZERO,
+            scale: Vec2::ONE,
+            parallax: Vec2::ONE,
+            parallax_origin: None,
+            clip: None,
+            shows_itself: true,
+            properties: Properties::default(),
+            content,
+        }
+    }
 }
 
 pub(super) enum LayerContent {
@@ -72,33 +106,15 @@ pub(super) enum LayerContent {
     Nothing,
 }
 
-pub(super) struct PlacedObject {
-    pub object: MapObject,
-    pub opacity: f32,
-    pub look: Look,
-}
-
-/// What an object shows. Areas are from its origin.
-pub(super) enum Look {
-    Nothing,
-    Text(TextLook),
-    Tile { area: Rect, tile: Tile, info: Box<TileInfo> },
-}
-
-#[cfg_attr(not(feature = "text"), allow(dead_code))]
-pub(super) struct TextLook {
-    pub area: Rect,
-    pub text: String,
-    pub size: f32,
-    pub color: Color,
-    pub wraps: bool,
-    /// Where in the area the text is, as an anchor.
-    pub anchor: Vec2,
+impl LayerContent {
+    fn objects(&self) -> &[PlacedObject] {
+        if let Self::Objects(objects) = self { objects } else { &[] }
+    }
 }
 
 impl Map {
     pub(super) fn new(data: MapData) -> Self {
-        Self { loaded: Rc::new(data), filter: None }
+        Self { loaded: Rc::new(data), filter: None, marks: Vec::new() }
     }
 
     /// Sets how all its pictures are resampled. [`Filter::Nearest`] suits pixel art.
@@ -107,9 +123,24 @@ impl Map {
         Self { filter: Some(filter), ..self }
     }
 
+    /// Gives a property to every tile of some class, in the tile layers that are made from now on. The values of an LDtk
+    /// IntGrid go by their names, and a tile of LDtk by any of its enum tags.
+    ///
+    /// ```no_run
+    /// # use multiplane::*;
+    /// # fn set_up(cx: &mut Context) -> GameResult {
+    /// let level = cx.assets.map("caves.ldtk")?.mark("ladder", "solid", false).mark("plank", "one_way", true);
+    /// # Ok(()) }
+    /// ```
+    #[must_use]
+    pub fn mark(mut self, class: &str, property: &str, value: impl Into<Property>) -> Self {
+        self.marks.push((class.into(), [(property.into(), value.into())].into_iter().collect()));
+        self
+    }
+
     /// Width and height in points, by its columns and rows. An infinite map may have tiles outside this.
     pub fn size(&self) -> Vec2 {
-        self.loaded.grid.size()
+        self.loaded.size
     }
 
     /// The rectangle around its size and all its tiles, in its node's space.
@@ -118,6 +149,10 @@ impl Map {
         let tiles = layers.iter().filter_map(|layer| {
             let LayerContent::Tiles(tiles) = &layer.content else { return None };
             let lineage = std::iter::successors(Some(layer), |layer| Some(&layers[layer.parent?]));
+            // LDtk cuts its tiles to the level, and scales those of a layer with parallax.
+            if lineage.clone().any(|layer| layer.clip.is_some() || layer.scale != Vec2::ONE) {
+                return None;
+            }
             let offset: Vec2 = lineage.map(|layer| layer.offset).sum();
             Some(Rect::centered(tiles.area().center() + offset, tiles.area().size()))
         });
@@ -136,11 +171,18 @@ impl Map {
 
     /// The objects of all its layers, from back to front.
     pub fn objects(&self) -> impl Iterator<Item = &MapObject> {
-        let layers = self.loaded.layers.iter().map(|layer| match &layer.content {
-            LayerContent::Objects(objects) => &objects[..],
-            _ => &[],
-        });
-        layers.flatten().map(|placed| &placed.object)
+        self.placed_objects().map(|(_, object)| object)
+    }
+
+    /// Each with the place of its layer, and its own in that.
+    pub(super) fn placed_objects(&self) -> impl Iterator<Item = ([usize; 2], &MapObject)> {
+        self.loaded.layers.iter().enumerate().flat_map(|(layer, Layer { content, .. })| {
+            content.objects().iter().enumerate().map(move |(place, placed)| ([layer, place], &placed.object))
+        })
+    }
+
+    pub(super) fn object_at(&self, [layer, place]: [usize; 2]) -> Option<&MapObject> {
+        Some(&self.loaded.layers.get(layer)?.content.objects().get(place)?.object)
     }
 
     /// The first object of some name.
@@ -150,20 +192,25 @@ impl Map {
 
     /// `origin` is the parallax origin in the space of the layer's parent.
     fn layer_node(&self, layer: &Layer, origin: Vec2) -> NodeBuilder {
-        let filter = self.filter.unwrap_or_default();
+        let style = Style { filter: self.filter.unwrap_or_default(), blend: layer.blend };
         let mut repeat = [Period::Never; 2];
         let node: NodeBuilder = match &layer.content {
-            LayerContent::Tiles(tiles) => tiles.clone().filter(self.filter.unwrap_or(tiles.filter)).into(),
-            LayerContent::Objects(objects) => Node::new().children(objects.iter().map(|placed| placed.node(filter))),
+            LayerContent::Tiles(tiles) => {
+                let tiles = tiles.clone().filter(self.filter.unwrap_or(tiles.filter)).blend(layer.blend);
+                self.marks.iter().fold(tiles, |tiles, (class, properties)| tiles.marked(class, properties)).into()
+            }
+            LayerContent::Objects(objects) => Node::new().children(objects.iter().map(|placed| placed.node(style))),
             LayerContent::Picture { sprite, repeats } => {
                 repeat = repeats.map(|repeats| if repeats { Period::Spread } else { Period::Never });
-                sprite.clone().filter(filter).anchor((0.0, 1.0))
+                style.of(sprite.clone()).anchor((0.0, 1.0))
             }
             LayerContent::Nothing => Node::new().into(),
         };
-        let node = node.name(&layer.name).at(layer.offset).with(layer.properties.clone());
+        let node = node.name(&layer.name).at(layer.offset).scale_xy(layer.scale).with(layer.properties.clone());
         let node = node.visible(layer.visible).opacity(layer.opacity).color(layer.tint);
-        let plane = Plane { ratio: layer.parallax, repeat, origin: Some(origin) };
+        let node = layer.clip.into_iter().fold(node, |node, area| node.with(Clip::new(area)));
+        let node = if layer.shows_itself { node } else { node.with(Dimmed(0.0)) };
+        let plane = Plane { ratio: layer.parallax, repeat, origin: layer.parallax_origin.or(Some(origin)) };
         if plane.repeats() || plane.ratio != Vec2::ONE { node.with(plane) } else { node }
     }
 
@@ -177,69 +224,6 @@ impl Map {
         }
         node
     }
-}
-
-impl PlacedObject {
-    /// What the object shows is a child, so that the object's own node has no scale.
-    fn node(&self, filter: Filter) -> NodeBuilder {
-        let object = &self.object;
-        let node = Node::new().at(object.position).rotation(object.rotation).with(object.clone());
-        let node = node.visible(object.visible).opacity(self.opacity);
-        let node = if object.name.is_empty() { node } else { node.name(&object.name) };
-        let node = match &self.look {
-            Look::Tile { area, tile, info } if !info.shapes.is_empty() => node.with(tile_shapes(*area, *tile, info)),
-            _ => node,
-        };
-        node.children(match &self.look {
-            Look::Nothing => None,
-            Look::Text(text) => label(text),
-            Look::Tile { area, tile, info } => Some(sprite(*area, *tile, info, filter)),
-        })
-    }
-}
-
-/// The shapes of an object's tile, where [`sprite`] shows them.
-fn tile_shapes(area: Rect, tile: Tile, info: &TileInfo) -> TileShapes {
-    TileShapes { shapes: info.shapes.clone(), to_node: info.picture_to_area(tile, area, false, false).as_affine2() }
-}
-
-fn sprite(area: Rect, tile: Tile, info: &TileInfo, filter: Filter) -> NodeBuilder {
-    let (mut sprite, mut center) = (Sprite::new(info.image.clone()).filter(filter), area.center());
-    (sprite.flip_x, sprite.flip_y) = (tile.flip_x, tile.flip_y);
-    if tile.flip_diagonal {
-        // A quarter turn and a flip, still standing on the bottom-left corner.
-        (sprite.flip_x, sprite.flip_y) = (tile.flip_y, !tile.flip_x);
-        center = area.min + Vec2::new(area.size().y, area.size().x) / 2.0;
-    }
-    let node =
-        sprite.at(center).scale_xy(area.size() / info.image.size()).rotation(90.0 * f32::from(tile.flip_diagonal));
-    let Some(&(_, length)) = info.animation.last() else { return node };
-    let mut start = 0.0;
-    let frames = info.animation.iter().map(|&(ref image, end)| {
-        let seconds = end - std::mem::replace(&mut start, end);
-        AnimationFrame::new(image.clone(), if seconds.is_finite() { seconds as f32 } else { 0.0 })
-    });
-    let once = Action::animation(&frames.collect::<Animation>(), |_, _| Vec::new());
-    if length.is_finite() { node.running(once.forever()) } else { node.running(once) }
-}
-
-#[cfg(feature = "text")]
-fn label(look: &TextLook) -> Option<NodeBuilder> {
-    use crate::scene::tree::Clip;
-    use crate::scene::visual::{Align, Label};
-
-    let align = [Align::Left, Align::Center, Align::Right][(look.anchor.x * 2.0) as usize];
-    let mut label = Label::new(&look.text).font_size(look.size).fill(look.color).align(align);
-    let size = look.area.size();
-    label.wrap = look.wraps.then_some(size.x);
-    let node = label.anchor(look.anchor).at(look.area.min + look.anchor * size);
-    let clip = Clip::new(Rect::new(-look.anchor * size, (1.0 - look.anchor) * size));
-    Some(if size.min_element() > 0.0 { node.with(clip) } else { node })
-}
-
-#[cfg(not(feature = "text"))]
-fn label(_: &TextLook) -> Option<NodeBuilder> {
-    None
 }
 
 impl From<&Map> for NodeBuilder {
@@ -262,7 +246,7 @@ impl Asset for Map {
 
 impl std::fmt::Debug for Map {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let count = self.loaded.grid.count;
-        write!(f, "Map({}x{}, {} layers)", count.x, count.y, self.loaded.layers.len())
+        let size = self.loaded.size;
+        write!(f, "Map({}x{} points, {} layers)", size.x, size.y, self.loaded.layers.len())
     }
 }
