@@ -81,7 +81,7 @@ pub use assets::embedding;
 pub use assets::map::Map;
 #[cfg(feature = "_maps")]
 pub use assets::world::{Level, World};
-pub use assets::{Assets, Atlas};
+pub use assets::{Assets, Atlas, FromFile, LoadList, Loaded, Loading};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Bus, Sound, SoundId};
 pub use base::color::Color;
@@ -140,7 +140,8 @@ mod manual {
         )*};
     }
     pages!(actions, assets, bodies, camera, collision, effects, extending, input, light, materials);
-    pages!(interface, layout, movement, saves, scene, screens, sound, testing, text, tutorial, views);
+    pages!(interface, layout, levels, loading, movement, saves, scene, screens, skeletons, sound, testing, text);
+    pages!(tutorial, views);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

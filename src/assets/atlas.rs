@@ -158,6 +158,10 @@ impl Asset for Atlas {
         Rc::strong_count(&self.0) > 1 || self.0.borrow().frames.iter().any(|frame| frame.image.is_shared())
     }
 
+    fn each_image(&self, visit: &mut dyn FnMut(&Image)) {
+        self.0.borrow().frames.iter().for_each(|frame| visit(&frame.image));
+    }
+
     fn reloads(&self) -> bool {
         true
     }

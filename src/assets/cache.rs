@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::Assets;
 use super::source::Stamp;
 use crate::base::error::Error;
+use crate::draw::Image;
 
 /// Seconds between looks at the files, and at what is in use.
 const LOOK_EVERY: f32 = 0.25;
@@ -19,6 +20,9 @@ const IDLE_LIMIT: f32 = 10.0;
 pub(super) trait Asset: Any {
     /// Whether anything but the cache holds it, or a part of it.
     fn is_shared(&self) -> bool;
+
+    /// Gives the images that are its own, and not those of other assets that it uses.
+    fn each_image(&self, _visit: &mut dyn FnMut(&Image)) {}
 
     /// Whether [`absorb`](Self::absorb) does anything.
     fn reloads(&self) -> bool {
@@ -119,7 +123,9 @@ impl Cache {
     pub fn add_alias(&mut self, name: &str, key: &CacheKey) {
         if let Some(entry) = self.entries.get(key) {
             let alias = Alias { variant: key.variant.clone(), entry: Rc::downgrade(entry) };
-            self.aliases.entry(name.to_owned()).or_default().push(alias);
+            let known = self.aliases.entry(name.to_owned()).or_default();
+            known.retain(|other| !other.entry.ptr_eq(&alias.entry));
+            known.push(alias);
         }
     }
 

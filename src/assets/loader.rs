@@ -73,9 +73,35 @@ pub(super) struct Files {
     /// Of the files on disk that have been read.
     stamps: Vec<Stamp>,
     reports: Vec<String>,
+    /// Whether a file that it has tried to read is still on its way.
+    pub lacks_a_fetch: bool,
 }
 
 impl Files {
+    /// The same files, for a load to be tried again.
+    pub fn afresh(&self) -> Self {
+        Self::new(self.sources.clone(), self.loaded.clone(), self.normal_suffix.clone())
+    }
+
+    fn new(sources: Vec<Arc<dyn Source>>, loaded: LoadedKeys, normal_suffix: Arc<str>) -> Self {
+        Self {
+            sources,
+            loaded,
+            normal_suffix,
+            required: HashSet::new(),
+            stamps: Vec::new(),
+            reports: Vec::new(),
+            lacks_a_fetch: false,
+        }
+    }
+
+    /// Asks for a file that will soon be read.
+    pub fn fetch(&self, search: &Search) {
+        if let Ok((source, location)) = self.find(search) {
+            source.fetch(&location);
+        }
+    }
+
     pub fn read(&mut self, search: &Search) -> Result<File, Error> {
         let (source, location) = self.find(search)?;
         self.read_at(&*source, location)
@@ -142,23 +168,14 @@ impl Files {
         if source.folder().is_some() {
             self.stamps.push(Stamp::of(location.path.clone()));
         }
+        self.lacks_a_fetch |= source.fetch(&location);
         Ok(File { bytes: source.read(&location)?, name: location.name, path: location.path })
     }
 }
 
 impl Assets {
     pub(super) fn files(&self) -> Files {
-        fn sendable<T: Send>(files: T) -> T {
-            files
-        }
-        sendable(Files {
-            sources: self.sources.snapshot(),
-            loaded: self.cache.keys.clone(),
-            normal_suffix: self.normal_suffix.clone(),
-            required: HashSet::new(),
-            stamps: Vec::new(),
-            reports: Vec::new(),
-        })
+        Files::new(self.sources.snapshot(), self.cache.keys.clone(), self.normal_suffix.clone())
     }
 
     /// The asset for a name that the game gives. A name that is given again finds it with no look at the files.
@@ -168,6 +185,11 @@ impl Assets {
             return Ok(asset);
         }
         let pending = self.files().require(loader, Search::typed(name))?;
+        self.finish_as(pending, name)
+    }
+
+    /// Finishes the load of a name that the game has given.
+    pub(super) fn finish_as<L: Loader>(&mut self, pending: Pending<L>, name: &str) -> Result<L::Asset, Error> {
         let key = pending.key.clone();
         let asset = self.finish(pending)?;
         self.cache.add_alias(name, &key);
@@ -185,6 +207,9 @@ impl Assets {
             return self.finish(pending);
         };
         let asset = loader.finish(decoded, self)?;
+        if self.background.is_finishing {
+            asset.each_image(&mut |image| self.background.images.push(image.clone()));
+        }
         self.warnings.extend(reports);
         let normal_suffix = self.normal_suffix.clone();
         let reload = move |assets: &mut Self, stamps: &mut Vec<Stamp>| {

@@ -2,9 +2,11 @@
 
 mod atlas;
 mod atlas_contents;
+mod background;
 mod cache;
 #[cfg(feature = "embed")]
 pub mod embedding;
+mod load_list;
 mod loader;
 mod loaders;
 #[cfg(feature = "_maps")]
@@ -18,8 +20,14 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 pub use atlas::Atlas;
+use background::Background;
+pub use background::Loading;
 use cache::Cache;
+pub use load_list::LoadList;
+pub use loaders::{FromFile, Loaded};
 use search::Search;
+#[cfg(any(target_arch = "wasm32", feature = "internals"))]
+pub(crate) use source::Remote;
 use source::Sources;
 
 use crate::base::error::Error;
@@ -45,6 +53,7 @@ use crate::base::report::Warnings;
 pub struct Assets {
     sources: Sources,
     cache: Cache,
+    pub(crate) background: Background,
     normal_suffix: std::sync::Arc<str>,
     pub(crate) warnings: Warnings,
 }
@@ -54,6 +63,7 @@ impl Assets {
         Self {
             sources: Sources::around_executable(folder),
             cache: Cache::default(),
+            background: Background::default(),
             normal_suffix: "".into(),
             warnings: Warnings::default(),
         }
@@ -78,7 +88,7 @@ impl Assets {
         self.normal_suffix = suffix.into();
     }
 
-    /// Sets whether images, atlases, tilesets and materials are loaded again when their files change. A file that cannot be
+    /// Sets whether images, atlases, tilesets, materials and the game's [own files](Self::custom) are loaded again when their files change. A file that cannot be
     /// read leaves the old art in place, and is reported.
     ///
     /// It is on in a window when the game is a debug build or was started by cargo, and otherwise off.
@@ -96,9 +106,14 @@ impl Assets {
         while self.cache.age(f32::INFINITY) {}
     }
 
-    /// The bytes of a file of the game's own. These are not cached.
+    /// The bytes of a file of the game's own. These are not cached, as those of [`custom`](Self::custom) are.
     pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Error> {
         Ok(self.files().read(&Search::typed(name))?.bytes)
+    }
+
+    #[cfg(any(target_arch = "wasm32", feature = "internals"))]
+    pub(crate) fn remote(&self) -> &std::sync::Arc<Remote> {
+        &self.sources.remote
     }
 
     /// A file that is named in another.

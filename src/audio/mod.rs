@@ -1,18 +1,23 @@
 //! The mixer. This is the only module that names kira.
 
+mod levels;
+mod limiter;
 mod output;
 mod sound;
+mod source;
+mod voice;
 
-use std::time::Duration;
-
-use kira::sound::PlaybackState;
-use kira::sound::static_sound::StaticSoundHandle;
+use kira::Tween;
 use kira::track::TrackHandle;
-use kira::{Decibels, Easing, Tween};
+use levels::decibels;
 use output::Output;
 pub use sound::Sound;
+use voice::{Controls, Voice, VoiceHandle};
 
 use crate::base::report::report;
+
+/// How long a voice takes to make way for another of its sound.
+const STEAL_SECONDS: f32 = 0.01;
 
 /// The handle of a sound that was played. It stays safe to use after the sound has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -48,27 +53,75 @@ impl Bus {
 /// ```
 ///
 /// Nothing here tells how far a sound has got, since a game that asked would not replay alike. Each bus plays up to
-/// 128 sounds at once, and drops any more.
+/// 128 sounds at once, and drops any more. Where the mix would clip, it is turned down.
 pub struct Audio {
     output: Option<Box<dyn Output>>,
     /// Why there is no output. It is reported when a sound is first missed.
     open_error: Option<String>,
-    buses: Vec<(Bus, f32, Option<TrackHandle>)>,
-    playing: Vec<(SoundId, StaticSoundHandle)>,
+    buses: Vec<BusState>,
+    /// In order of id.
+    playing: Vec<Playing>,
     /// Kept so that it can start when an output is opened.
     music: Option<(SoundId, Sound)>,
     played: u64,
+    is_suspended: bool,
+}
+
+struct BusState {
+    bus: Bus,
+    volume: f32,
+    is_paused: bool,
+    track: Option<TrackHandle>,
+}
+
+struct Playing {
+    id: SoundId,
+    /// With its volume, pitch and pan as they are now.
+    sound: Sound,
+    placement: Placement,
+    stop: Option<f32>,
+    voice: VoiceHandle,
+}
+
+/// What the place of a sound's node does to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    pub gain: f32,
+    pub pan: f32,
+    pub is_held: bool,
+}
+
+impl Placement {
+    const NOWHERE: Self = Self { gain: 1.0, pan: 0.0, is_held: false };
+    pub const HELD: Self = Self { gain: 0.0, pan: 0.0, is_held: true };
+}
+
+fn controls(sound: &Sound, placement: Placement, is_paused: bool, stop: Option<f32>) -> Controls {
+    let (volume, pan) = (sound.volume * placement.gain, sound.pan + placement.pan);
+    Controls { volume, pitch: sound.pitch, pan, is_paused: is_paused || placement.is_held, stop }
 }
 
 impl Audio {
     pub(crate) fn new() -> Self {
-        Self { output: None, open_error: None, buses: Vec::new(), playing: Vec::new(), music: None, played: 0 }
+        Self {
+            output: None,
+            open_error: None,
+            buses: Vec::new(),
+            playing: Vec::new(),
+            music: None,
+            played: 0,
+            is_suspended: false,
+        }
     }
 
     /// Starts a sound.
     pub fn play(&mut self, sound: Sound) -> SoundId {
+        self.play_placed(sound, Placement::NOWHERE)
+    }
+
+    pub(crate) fn play_placed(&mut self, sound: Sound, placement: Placement) -> SoundId {
         self.played += 1;
-        self.start(SoundId(self.played), &sound);
+        self.start(SoundId(self.played), sound, placement);
         SoundId(self.played)
     }
 
@@ -93,54 +146,108 @@ impl Audio {
     /// Fades a sound out over some seconds.
     pub fn stop(&mut self, id: SoundId, seconds: f32) {
         self.music.take_if(|(music, _)| *music == id);
-        self.adjust(id, |handle| handle.stop(fade(seconds, false)));
+        self.adjust(id, |playing| playing.stop = Some(seconds.max(0.0)));
     }
 
     /// Changes the [volume](Sound#structfield.volume) of a sound that is playing.
     pub fn set_volume(&mut self, id: SoundId, volume: f32) {
-        self.adjust(id, |handle| handle.set_volume(decibels(volume), Tween::default()));
+        self.adjust(id, |playing| playing.sound.volume = volume);
     }
 
     /// Changes the [pitch](Sound#structfield.pitch) of a sound that is playing.
     pub fn set_pitch(&mut self, id: SoundId, pitch: f32) {
-        self.adjust(id, |handle| handle.set_playback_rate(rate(pitch), Tween::default()));
+        self.adjust(id, |playing| playing.sound.pitch = pitch);
     }
 
     /// Changes the [pan](Sound#structfield.pan) of a sound that is playing.
     pub fn set_pan(&mut self, id: SoundId, pan: f32) {
-        self.adjust(id, |handle| handle.set_panning(panning(pan), Tween::default()));
+        self.adjust(id, |playing| playing.sound.pan = pan);
     }
 
     /// What the samples of a bus are multiplied by. At first, 1.
     pub fn bus_volume(&self, bus: Bus) -> f32 {
-        self.buses.iter().find(|(name, ..)| *name == bus).map_or(1.0, |&(_, volume, _)| volume)
+        self.buses.iter().find(|state| state.bus == bus).map_or(1.0, |state| state.volume)
     }
 
     /// Sets the volume of a bus, for what is playing too.
     pub fn set_bus_volume(&mut self, bus: Bus, volume: f32) {
         let at = self.bus(bus);
-        self.buses[at].1 = volume;
-        match (&mut self.buses[at].2, &mut self.output) {
+        self.buses[at].volume = volume;
+        match (&mut self.buses[at].track, &mut self.output) {
             (_, Some(output)) if bus == Bus::MASTER => output.set_volume(decibels(volume), Tween::default()),
             (Some(track), _) => track.set_volume(decibels(volume), Tween::default()),
             _ => {}
         }
     }
 
+    /// Holds the sounds of a bus where they are, and those that are played on it meanwhile. [`Bus::MASTER`] holds all.
+    pub fn pause_bus(&mut self, bus: Bus) {
+        self.set_paused(bus, true);
+    }
+
+    /// Undoes [`pause_bus`](Self::pause_bus) on the same bus.
+    pub fn resume_bus(&mut self, bus: Bus) {
+        self.set_paused(bus, false);
+    }
+
+    /// Whether this very bus has been paused.
+    pub fn is_bus_paused(&self, bus: Bus) -> bool {
+        self.buses.iter().any(|state| state.bus == bus && state.is_paused)
+    }
+
+    /// Fades out all the sounds of a bus, over some seconds. [`Bus::MASTER`] stops all.
+    pub fn stop_bus(&mut self, bus: Bus, seconds: f32) {
+        let is_on_bus = |sound: &Sound| bus == Bus::MASTER || sound.bus == bus;
+        self.music.take_if(|(_, music)| is_on_bus(music));
+        for playing in self.playing.iter_mut().filter(|playing| is_on_bus(&playing.sound)) {
+            playing.stop = Some(playing.stop.unwrap_or(f32::INFINITY).min(seconds.max(0.0)));
+        }
+        self.send_all();
+    }
+
+    fn set_paused(&mut self, bus: Bus, is_paused: bool) {
+        let at = self.bus(bus);
+        self.buses[at].is_paused = is_paused;
+        self.send_all();
+    }
+
+    fn is_held(&self, bus: Bus) -> bool {
+        self.is_suspended || self.is_bus_paused(bus) || self.is_bus_paused(Bus::MASTER)
+    }
+
     fn bus(&mut self, bus: Bus) -> usize {
-        self.buses.iter().position(|(name, ..)| *name == bus).unwrap_or_else(|| {
-            self.buses.push((bus, 1.0, None));
+        self.buses.iter().position(|state| state.bus == bus).unwrap_or_else(|| {
+            self.buses.push(BusState { bus, volume: 1.0, is_paused: false, track: None });
             self.buses.len() - 1
         })
     }
 
-    fn adjust(&mut self, id: SoundId, change: impl FnOnce(&mut StaticSoundHandle)) {
-        self.playing.iter_mut().find(|(other, _)| *other == id).map(|(_, handle)| change(handle)).unwrap_or_default()
+    /// Returns whether the sound is still playing.
+    fn adjust(&mut self, id: SoundId, change: impl FnOnce(&mut Playing)) -> bool {
+        let Ok(at) = self.playing.binary_search_by_key(&id, |playing| playing.id) else { return false };
+        change(&mut self.playing[at]);
+        self.send(at);
+        !self.playing[at].voice.has_ended()
     }
 
-    fn start(&mut self, id: SoundId, sound: &Sound) {
-        let at = self.bus(sound.bus);
-        let (Some(output), (_, volume, track)) = (&mut self.output, &mut self.buses[at]) else {
+    /// Returns whether the sound is still playing.
+    pub(crate) fn place(&mut self, id: SoundId, placement: Placement) -> bool {
+        self.adjust(id, |playing| playing.placement = placement)
+    }
+
+    fn send(&mut self, at: usize) {
+        let is_paused = self.is_held(self.playing[at].sound.bus);
+        let Playing { sound, placement, stop, voice, .. } = &mut self.playing[at];
+        voice.set(controls(sound, *placement, is_paused, *stop));
+    }
+
+    fn send_all(&mut self) {
+        (0..self.playing.len()).for_each(|at| self.send(at));
+    }
+
+    fn start(&mut self, id: SoundId, sound: Sound, placement: Placement) {
+        let (at, is_paused) = (self.bus(sound.bus), self.is_held(sound.bus));
+        let (Some(output), BusState { volume, track, .. }) = (&mut self.output, &mut self.buses[at]) else {
             if let Some(open_error) = self.open_error.take() {
                 report(format_args!("the game is silent: {open_error}"));
             }
@@ -149,15 +256,26 @@ impl Audio {
         if track.is_none() {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));
         }
-        self.playing.retain(|(_, handle)| handle.state() != PlaybackState::Stopped);
-        self.playing.extend(track.as_mut().and_then(|track| track.play(sound.data()).ok()).map(|handle| (id, handle)));
+        self.playing.retain(|playing| !playing.voice.has_ended());
+        let is_twin = |playing: &&Playing| playing.stop.is_none() && playing.sound.has_the_samples_of(&sound);
+        let room = sound.max_voices.map_or(usize::MAX, |most| most as usize);
+        let Some(track) = track.as_mut().filter(|track| room > 0 && track.num_sounds() < track.sound_capacity()) else {
+            return;
+        };
+        let stolen: Vec<SoundId> =
+            self.playing.iter().rev().filter(is_twin).skip(room - 1).map(|playing| playing.id).collect();
+        let (voice, handle) = Voice::new(sound.cursor(), controls(&sound, placement, is_paused, None), sound.fade_in);
+        if track.play(voice).is_ok() {
+            self.playing.push(Playing { id, sound, placement, stop: None, voice: handle });
+            stolen.into_iter().for_each(|id| self.stop(id, STEAL_SECONDS));
+        }
     }
 
     fn open(&mut self, mut output: Box<dyn Output>) {
-        output.set_volume(decibels(self.bus_volume(Bus::MASTER)), fade(0.0, true));
+        output.set_volume(decibels(self.bus_volume(Bus::MASTER)), levels::fade(0.0, true));
         self.output = Some(output);
         if let Some((id, music)) = self.music.clone() {
-            self.start(id, &music);
+            self.start(id, music, Placement::NOWHERE);
         }
     }
 
@@ -170,9 +288,8 @@ impl Audio {
 
     /// Holds every sound where it is while the system has the game suspended.
     pub(crate) fn set_suspended(&mut self, suspended: bool) {
-        for track in self.buses.iter_mut().filter_map(|(.., track)| track.as_mut()) {
-            if suspended { track.pause(Tween::default()) } else { track.resume(Tween::default()) }
-        }
+        self.is_suspended = suspended;
+        self.send_all();
     }
 
     pub(crate) fn listen(&mut self, seconds: f32) -> Vec<[f32; 2]> {
@@ -187,25 +304,4 @@ impl std::fmt::Debug for Audio {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Audio").field("open", &self.output.is_some()).finish_non_exhaustive()
     }
-}
-
-// One NaN would silence the mix for good, so every value is made safe on its way in.
-
-fn decibels(volume: f32) -> Decibels {
-    if volume > 0.001 { Decibels(20.0 * volume.min(100.0).log10()) } else { Decibels::SILENCE }
-}
-
-fn rate(pitch: f32) -> f64 {
-    if pitch.is_nan() { 1.0 } else { pitch.clamp(0.01, 100.0).into() }
-}
-
-fn panning(pan: f32) -> f32 {
-    if pan.is_nan() { 0.0 } else { pan.clamp(-1.0, 1.0) }
-}
-
-/// Fades go by decibels, in which a straight line is inaudible for half its length. These curves keep the level up
-/// through a cross-fade.
-fn fade(seconds: f32, rising: bool) -> Tween {
-    let duration = Duration::try_from_secs_f32(seconds.min(3600.0)).unwrap_or_default();
-    Tween { duration, easing: if rising { Easing::OutPowi(4) } else { Easing::InPowi(4) }, ..Tween::default() }
 }

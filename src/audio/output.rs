@@ -1,8 +1,11 @@
 //! Where the mix goes.
 
 use kira::backend::{Backend, Renderer};
+use kira::effect::volume_control::{VolumeControlBuilder, VolumeControlHandle};
 use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings};
+
+use super::limiter::Limiter;
 
 const BUFFER_RATE: u32 = 48_000;
 
@@ -28,8 +31,7 @@ impl Backend for Buffer {
     not(any(target_os = "linux", target_os = "dragonfly", target_os = "freebsd", target_os = "netbsd"))
 ))]
 pub(super) fn speakers() -> Result<Box<dyn Output>, String> {
-    let manager = AudioManager::<kira::DefaultBackend>::new(AudioManagerSettings::default());
-    Ok(Box::new(manager.map_err(|error| error.to_string())?))
+    Ok(Box::new(Mixer::<kira::DefaultBackend>::new().map_err(|error| error.to_string())?))
 }
 
 #[cfg(not(any(
@@ -41,8 +43,23 @@ pub(super) fn speakers() -> Result<Box<dyn Output>, String> {
 }
 
 pub(super) fn buffer() -> Box<dyn Output> {
-    let Ok(manager) = AudioManager::<Buffer>::new(AudioManagerSettings::default());
-    Box::new(manager)
+    let Ok(mixer) = Mixer::<Buffer>::new();
+    Box::new(mixer)
+}
+
+struct Mixer<B: Backend> {
+    manager: AudioManager<B>,
+    /// It comes before the limiter, where the main track's own volume would come after.
+    volume: VolumeControlHandle,
+}
+
+impl<B: Backend<Settings: Default>> Mixer<B> {
+    fn new() -> Result<Self, B::Error> {
+        let mut settings = AudioManagerSettings::<B>::default();
+        let volume = settings.main_track_builder.add_effect(VolumeControlBuilder::default());
+        settings.main_track_builder.add_built_effect(Box::new(Limiter::new()));
+        Ok(Self { manager: AudioManager::new(settings)?, volume })
+    }
 }
 
 /// A mixer, whatever its back end.
@@ -55,17 +72,17 @@ pub(super) trait Output {
     fn mix(&mut self, seconds: f32) -> Vec<[f32; 2]>;
 }
 
-impl<B: Backend + 'static> Output for AudioManager<B> {
+impl<B: Backend + 'static> Output for Mixer<B> {
     fn add_bus(&mut self, volume: kira::Decibels) -> Option<TrackHandle> {
-        self.add_sub_track(TrackBuilder::new().volume(volume)).ok()
+        self.manager.add_sub_track(TrackBuilder::new().volume(volume)).ok()
     }
 
     fn set_volume(&mut self, volume: kira::Decibels, tween: kira::Tween) {
-        self.main_track().set_volume(volume, tween);
+        self.volume.set_volume(volume, tween);
     }
 
     fn mix(&mut self, seconds: f32) -> Vec<[f32; 2]> {
-        let Some(Buffer(Some(renderer))) = (self.backend_mut() as &mut dyn std::any::Any).downcast_mut() else {
+        let Some(Buffer(Some(renderer))) = (self.manager.backend_mut() as &mut dyn std::any::Any).downcast_mut() else {
             return Vec::new();
         };
         let mut frames = vec![[0.0; 2]; (seconds.min(3600.0) * BUFFER_RATE as f32).round() as usize];

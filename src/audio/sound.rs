@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
-
-use super::{Bus, decibels, fade, panning, rate};
+use super::Bus;
+use super::source::{Cursor, Source};
 use crate::base::error::Error;
+use crate::formats::sound::Encoded;
 
 /// Samples, and how to play them. Cheap to clone. [`Assets::sound`](crate::Assets::sound) loads one.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Sound {
     rate: u32,
-    frames: Arc<[kira::Frame]>,
+    source: Source,
+    /// How many frames it has.
+    length: u64,
     /// Multiplies the samples. Default 1.
     pub volume: f32,
     /// Multiplies the speed, so 2 is an octave up. Default 1.
@@ -25,6 +27,11 @@ pub struct Sound {
     pub fade_in: f32,
     /// The bus whose volume it has as well. Default [`Bus::EFFECTS`].
     pub bus: Bus,
+    /// How many of these samples may be heard at once. The oldest makes way for a new one.
+    pub max_voices: Option<u32>,
+    /// The distance at which it is silent, if it is [on a node](crate::Context::play_on). Otherwise that is twice the longer
+    /// side of the view.
+    pub range: Option<f32>,
 }
 
 impl Sound {
@@ -33,39 +40,54 @@ impl Sound {
     /// # Errors
     /// If there are no frames, or the rate is not from 1,000 to 768,000.
     pub fn from_samples(rate: u32, frames: impl IntoIterator<Item = [f32; 2]>) -> Result<Self, Error> {
-        let frames: Arc<[_]> = frames.into_iter().map(|[left, right]| kira::Frame::new(left, right)).collect();
+        let frames: Arc<[_]> = frames.into_iter().collect();
         if frames.is_empty() || !(1000..=768_000).contains(&rate) {
             return Err(Error::bad_value(
                 format!("sound of {} frames at {rate} Hz", frames.len()),
                 "it needs frames, at 1,000 to 768,000 Hz",
             ));
         }
-        Ok(Self { rate, frames, volume: 1.0, pitch: 1.0, pan: 0.0, looping: false, fade_in: 0.0, bus: Bus::EFFECTS })
+        Ok(Self::new(rate, frames.len() as u64, Source::Decoded(frames)))
     }
 
-    setters!(volume: f32, pitch: f32, pan: f32, looping: bool, fade_in: f32, bus: Bus);
+    pub(crate) fn streamed(rate: u32, encoded: Encoded, length: u64) -> Self {
+        Self::new(rate, length, Source::Encoded(encoded))
+    }
+
+    fn new(rate: u32, length: u64, source: Source) -> Self {
+        let (looping, fade_in, bus) = (false, 0.0, Bus::EFFECTS);
+        Self {
+            rate,
+            source,
+            length,
+            volume: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            looping,
+            fade_in,
+            bus,
+            max_voices: None,
+            range: None,
+        }
+    }
+
+    setters!(volume: f32, pitch: f32, pan: f32, looping: bool, fade_in: f32, bus: Bus, max_voices: u32, range: f32);
 
     /// Seconds, at a pitch of 1.
     pub fn duration(&self) -> f32 {
-        self.frames.len() as f32 / self.rate as f32
+        self.length as f32 / self.rate as f32
     }
 
     pub(crate) fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.frames) > 1
+        self.source.is_shared()
     }
 
     pub(super) fn has_the_samples_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.frames, &other.frames)
+        self.source.is(&other.source)
     }
 
-    pub(super) fn data(&self) -> StaticSoundData {
-        let settings = StaticSoundSettings::new()
-            .volume(decibels(self.volume))
-            .playback_rate(rate(self.pitch))
-            .panning(panning(self.pan));
-        let settings = settings.fade_in_tween((self.fade_in > 0.0).then(|| fade(self.fade_in, true)));
-        let settings = if self.looping { settings.loop_region(..) } else { settings };
-        StaticSoundData { sample_rate: self.rate, frames: self.frames.clone(), settings, slice: None }
+    pub(super) fn cursor(&self) -> Cursor {
+        Cursor::new(&self.source, self.rate, self.looping)
     }
 }
 

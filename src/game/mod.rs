@@ -7,6 +7,8 @@ pub(crate) mod director;
 mod display;
 #[cfg(feature = "text")]
 mod interface;
+#[cfg(feature = "audio")]
+mod node_sounds;
 mod screens;
 mod shared;
 mod systems;
@@ -68,6 +70,8 @@ pub struct Context {
     /// What is done to the whole picture, on every screen, HUD and all. Lengths are points of the screen.
     pub effects: Vec<Effect>,
     systems: systems::Systems,
+    #[cfg(feature = "audio")]
+    pub(crate) node_sounds: node_sounds::NodeSounds,
     pub(crate) frame_time: f32,
     /// Where the next picture is to be saved.
     pub(crate) screenshots: Vec<std::path::PathBuf>,
@@ -103,6 +107,8 @@ impl Context {
             debugger: Debugger::new(),
             effects: Vec::new(),
             systems: systems::Systems::default(),
+            #[cfg(feature = "audio")]
+            node_sounds: Default::default(),
             frame_time: 0.0,
             screenshots: Vec::new(),
             is_transition_running: false,

@@ -212,6 +212,7 @@ impl App {
             capture,
             capture_size: if player.is_some() && flags.size.is_none() { self.pixels() } else { pixels },
             player,
+            is_live: shown,
         };
         if shown {
             let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);

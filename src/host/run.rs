@@ -17,6 +17,8 @@ pub(super) struct Playthrough {
     pub capture: Option<Capture>,
     pub capture_size: UVec2,
     pub player: Option<Player>,
+    /// Whether loads come as they are ready, and not one before each frame.
+    pub is_live: bool,
 }
 
 impl Playthrough {
@@ -24,6 +26,11 @@ impl Playthrough {
     pub fn step(&mut self, director: &mut Director, dt: f32) -> GameResult<bool> {
         if director.cx.quitting || self.limit.is_some_and(|limit| self.frames >= limit) {
             return Ok(false);
+        }
+        match self.player {
+            Some(_) => {}
+            None if self.is_live => director.take_ready_loads(),
+            None => director.take_one_load(),
         }
         let dt = self.player.as_mut().map_or(Some(dt), |player| player.next_frame(|event| director.apply(event)));
         self.frames = self.frames.saturating_add(1);

@@ -8,7 +8,8 @@ fn global(name: &str) -> JsValue {
     js_sys::Reflect::get(&js_sys::global(), &name.into()).unwrap_or_default()
 }
 
-/// The page has fetched the game's files before the game starts, so loading them takes no waiting.
+/// The page has fetched the game's files before the game starts, so loading them takes no waiting; but for those that it
+/// lists as fetched on demand.
 pub(super) fn prepare(cx: &mut Context) {
     std::panic::set_hook(Box::new(|panic| show(&panic.to_string())));
     if let Ok(files) = global("multiplaneFiles").dyn_into::<js_sys::Map>() {
@@ -16,6 +17,28 @@ pub(super) fn prepare(cx: &mut Context) {
             cx.assets.mount_files(name.as_string().map(|name| (name, js_sys::Uint8Array::new(&bytes).to_vec())));
         });
         files.clear();
+    }
+    if let Ok(names) = global("multiplaneOnDemand").dyn_into::<js_sys::Array>() {
+        names.iter().filter_map(|name| name.as_string()).for_each(|name| cx.assets.remote().list(name));
+    }
+}
+
+/// Starts to fetch the files that background loads are waiting for.
+pub(super) fn fetch_wanted(cx: &Context) {
+    for name in cx.assets.remote().take_wanted() {
+        let remote = cx.assets.remote().clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            let fetched = async {
+                let promise = global("multiplaneFetch")
+                    .dyn_into::<js_sys::Function>()?
+                    .call1(&JsValue::NULL, &name.as_str().into())?;
+                wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&promise)).await
+            };
+            let cause = |error: JsValue| {
+                error.dyn_ref::<js_sys::Error>().map_or(format!("{error:?}"), |error| error.message().into())
+            };
+            remote.deliver(&name, fetched.await.map(|bytes| js_sys::Uint8Array::new(&bytes).to_vec()).map_err(cause));
+        });
     }
 }
 

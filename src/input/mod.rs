@@ -43,6 +43,8 @@ pub(crate) enum Event {
     Compose(String, usize),
     /// A gamepad, by its number, has been connected or not.
     Gamepad(u8, bool),
+    /// The next of the files that are loading in the background has come, or has failed.
+    Arrival,
 }
 
 impl Event {
@@ -329,7 +331,7 @@ impl Input {
                 }
                 self.touches.iter_mut().for_each(|touch| (touch.ended, touch.cancelled) = (true, true));
             }
-            Event::Text(_) | Event::Resize(_) => {}
+            Event::Text(_) | Event::Resize(_) | Event::Arrival => {}
         }
     }
 

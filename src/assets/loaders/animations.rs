@@ -15,7 +15,7 @@ use crate::formats::{File, Skipped};
 const MAX_SHEETS: usize = 256;
 
 /// `L` loads a sheet.
-pub(super) struct DecodedAnimations<L: Loader> {
+pub(in crate::assets) struct DecodedAnimations<L: Loader> {
     path: PathBuf,
     animations: Vec<Animation>,
     sheets: Vec<Pending<L>>,

@@ -23,9 +23,9 @@ impl Assets {
 }
 
 #[derive(Clone)]
-struct EmitterLoader;
+pub(in crate::assets) struct EmitterLoader;
 
-enum Texture {
+pub(in crate::assets) enum Texture {
     SoftDot,
     Embedded(ImageData),
     File(Pending<ImageLoader>),

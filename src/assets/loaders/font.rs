@@ -26,9 +26,9 @@ impl Assets {
 }
 
 #[derive(Clone)]
-struct FontLoader;
+pub(in crate::assets) struct FontLoader;
 
-enum DecodedFont {
+pub(in crate::assets) enum DecodedFont {
     Outlines { bytes: Vec<u8>, path: PathBuf },
     Bitmap { font: Box<bmfont::Font>, pages: Vec<RgbaImage>, density: f32 },
 }

@@ -29,13 +29,12 @@ impl Assets {
         margin: u32,
         spacing: u32,
     ) -> Result<Atlas, Error> {
-        let cutting = Cutting::Grid { cell: cell.into(), margin, spacing };
-        self.load(GridLoader { cutting, key: None, has_density: true }, name)
+        self.load(GridLoader::of_cells(cell.into(), margin, spacing), name)
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct GridLoader {
+pub(in crate::assets) struct GridLoader {
     pub cutting: Cutting,
     /// The colour that stands for clear.
     pub key: Option<Color>,
@@ -45,12 +44,18 @@ pub(super) struct GridLoader {
 
 /// Frames are named by their numbers.
 #[derive(Clone, Debug)]
-pub(super) enum Cutting {
+pub(in crate::assets) enum Cutting {
     /// In points.
     Grid { cell: UVec2, margin: u32, spacing: u32 },
     /// Each a corner and a size in pixels, or `None` for the whole image.
     #[cfg_attr(not(feature = "_maps"), allow(dead_code))]
     Areas(Vec<Option<[UVec2; 2]>>),
+}
+
+impl GridLoader {
+    pub fn of_cells(cell: UVec2, margin: u32, spacing: u32) -> Self {
+        Self { cutting: Cutting::Grid { cell, margin, spacing }, key: None, has_density: true }
+    }
 }
 
 impl Loader for GridLoader {

@@ -29,7 +29,7 @@ impl Assets {
 }
 
 #[derive(Clone)]
-pub(super) struct ImageLoader;
+pub(in crate::assets) struct ImageLoader;
 
 impl Loader for ImageLoader {
     type Decoded = ImageData;
@@ -84,6 +84,10 @@ pub(super) fn normals_of(file: &File, image: &RgbaImage, files: &mut Files) -> R
 impl Asset for Image {
     fn is_shared(&self) -> bool {
         self.is_shared()
+    }
+
+    fn each_image(&self, visit: &mut dyn FnMut(&Image)) {
+        visit(self);
     }
 
     fn reloads(&self) -> bool {

@@ -71,7 +71,8 @@ impl Loader for WorldLoader {
 fn is_ldtk(file: &File) -> bool {
     let start = encoding_rs::UTF_8.decode(&file.bytes[..file.bytes.len().min(1024)]).0;
     let has_key = ["\"__header__\"", "\"jsonVersion\"", "\"defs\""].iter().any(|key| start.contains(key));
-    start.trim_start().starts_with('{') && (has_key || file.name.to_lowercase().ends_with(".ldtk"))
+    let has_extension = [".ldtk", ".ldtkl"].iter().any(|extension| file.name.to_lowercase().ends_with(extension));
+    start.trim_start().starts_with('{') && (has_key || has_extension)
 }
 
 #[cfg(feature = "ldtk")]

@@ -24,7 +24,7 @@ impl Assets {
 }
 
 #[derive(Clone)]
-struct MaterialLoader;
+pub(in crate::assets) struct MaterialLoader;
 
 impl Loader for MaterialLoader {
     type Decoded = (String, PathBuf, CompiledShader);

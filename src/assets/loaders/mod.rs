@@ -3,6 +3,7 @@
 
 #[cfg(feature = "atlas")]
 mod animations;
+mod custom;
 mod cut;
 #[cfg(feature = "particles")]
 mod emitter;
@@ -25,3 +26,21 @@ mod sheets;
 mod sound;
 #[cfg(feature = "tiled")]
 mod tiled;
+
+pub(super) use self::image::ImageLoader;
+pub(super) use custom::CustomLoader;
+pub use custom::{FromFile, Loaded};
+#[cfg(feature = "particles")]
+pub(super) use emitter::EmitterLoader;
+#[cfg(feature = "text")]
+pub(super) use font::FontLoader;
+pub(super) use grid::GridLoader;
+#[cfg(feature = "_maps")]
+pub(super) use maps::{MapLoader, WorldLoader};
+pub(super) use material::MaterialLoader;
+#[cfg(feature = "_rigs")]
+pub(super) use rig::RigLoader;
+#[cfg(feature = "atlas")]
+pub(super) use sheets::AtlasLoader;
+#[cfg(feature = "audio")]
+pub(super) use sound::SoundLoader;

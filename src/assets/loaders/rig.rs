@@ -32,11 +32,11 @@ impl Assets {
 }
 
 #[derive(Clone)]
-pub(super) struct RigLoader {
+pub(in crate::assets) struct RigLoader {
     pub atlas: Option<String>,
 }
 
-pub(super) struct DecodedRig {
+pub(in crate::assets) struct DecodedRig {
     path: PathBuf,
     parsed: RigFile,
     /// At least one.

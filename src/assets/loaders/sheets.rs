@@ -38,9 +38,9 @@ impl Assets {
 
 /// For a sprite sheet or an animation file.
 #[derive(Clone)]
-struct AtlasLoader;
+pub(in crate::assets) struct AtlasLoader;
 
-enum DecodedAtlas {
+pub(in crate::assets) enum DecodedAtlas {
     Sheet(Contents<ImageData>),
     Animations(DecodedAnimations<SheetLoader>),
 }
@@ -72,7 +72,7 @@ impl Loader for AtlasLoader {
 
 /// Refuses an animation file, so that two cannot load each other without end.
 #[derive(Clone)]
-pub(super) struct SheetLoader;
+pub(in crate::assets) struct SheetLoader;
 
 impl Loader for SheetLoader {
     type Decoded = Contents<ImageData>;

@@ -6,17 +6,17 @@ use crate::assets::loader::{Files, Loader};
 use crate::audio::Sound;
 use crate::base::error::Error;
 use crate::formats::File;
-use crate::formats::sound::{self, Samples};
+use crate::formats::sound::{self, Frames, Samples};
 
 impl Assets {
-    /// A WAV or Ogg Vorbis file. It is decoded whole, to about 22 MB a minute.
+    /// A WAV, Ogg Vorbis or MP3 file. One of up to 30 seconds is decoded now, and a longer one as it plays.
     pub fn sound(&mut self, name: &str) -> Result<Sound, Error> {
         self.load(SoundLoader, name)
     }
 }
 
 #[derive(Clone)]
-struct SoundLoader;
+pub(in crate::assets) struct SoundLoader;
 
 impl Loader for SoundLoader {
     type Decoded = Sound;
@@ -26,7 +26,10 @@ impl Loader for SoundLoader {
         let Samples { rate, frames, skipped } =
             sound::decode(std::mem::take(&mut file.bytes)).map_err(|cause| file.fault(cause))?;
         files.report(&file.path, &skipped);
-        Sound::from_samples(rate, frames)
+        match frames {
+            Frames::Decoded(frames) => Sound::from_samples(rate, frames),
+            Frames::Encoded(encoded, count) => Ok(Sound::streamed(rate, encoded, count)),
+        }
     }
 
     fn finish(&self, sound: Sound, _: &mut Assets) -> Result<Sound, Error> {

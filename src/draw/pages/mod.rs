@@ -1,11 +1,12 @@
 //! Packs images into the layers of one texture array, so that any mix of them is one draw call.
 
+mod ahead;
 mod canvases;
 mod compact;
 mod patch;
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::{Rc, Weak};
 
 use etagere::{AllocId, AtlasAllocator, size2};
@@ -97,6 +98,8 @@ pub(crate) struct Pages {
     by_address: HashMap<*const Pixels, u32>,
     /// Patches that the GPU has not been sent, each by its image's place in `packed` and its own among the patches.
     fresh: Vec<(u32, usize)>,
+    /// The same for those that can wait, since nothing has drawn them.
+    ahead: BTreeSet<(u32, usize)>,
     borderless: usize,
     with_normals: usize,
     /// The places in `packed` of the canvases.
@@ -141,6 +144,7 @@ impl Pages {
     #[cold]
     fn find_or_pack(&mut self, image: &Rc<Pixels>) -> Result<u32, Error> {
         if let Some(&at) = self.by_address.get(&Rc::as_ptr(image)) {
+            self.hurry(at);
             return Ok(at);
         }
         let mut patches = Vec::new();
@@ -194,6 +198,7 @@ impl Pages {
                 self.release(&dead.patches);
                 self.with_normals -= usize::from(dead.has_normals);
                 self.canvases.retain(|&canvas| canvas != at as u32);
+                self.ahead.extract_if((at as u32, 0)..(at as u32 + 1, 0), |_| true).for_each(drop);
                 self.free.push(at as u32);
             }
         }
@@ -225,6 +230,7 @@ impl Pages {
     /// list is made, so that canvases get their stamps again.
     pub fn resend_all(&mut self) {
         self.fresh.clear();
+        self.ahead.clear();
         for (at, packed) in (0..).zip(&mut self.packed) {
             packed.drawn = 0;
             self.fresh.extend((0..packed.patches.len()).map(|patch| (at, patch)));
@@ -234,6 +240,7 @@ impl Pages {
     /// Hands `write` each patch that the GPU lacks, with its pixels and their border. Every page must be in its layer.
     pub fn upload(&mut self, mut write: impl FnMut(&Patch, &[u8])) {
         let mut buffer = Vec::new();
+        self.take_a_frame_of_ahead();
         // A patch is listed again when it is moved, or when its image's place is reused.
         self.fresh.sort_unstable();
         self.fresh.dedup();

@@ -4,7 +4,7 @@ mod definitions;
 mod fields;
 mod level;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
 
@@ -55,22 +55,24 @@ pub fn parse(file: &File, open: &mut dyn FnMut(&str) -> Result<File, Error>) -> 
     if !(1..=MAX_LEVELS).contains(&listed.len()) {
         return Err(fault(format!("it has {} levels, but must have from 1 to {MAX_LEVELS}", listed.len())));
     }
+    let place = |(_, at): &(usize, At<'_>)| {
+        Ok(at.maybe::<String>("externalRelPath")?.filter(|_| at.get("layerInstances").is_none()))
+    };
+    let places = listed.iter().map(place).collect::<Parsed<Vec<_>>>().map_err(fault)?;
+    // All are asked for before any may fail, so that on the web they are fetched together.
+    let opened: Vec<_> =
+        BTreeSet::from_iter(places.iter().flatten()).into_iter().map(|path| (path, open(path))).collect();
     let mut externals = HashMap::new();
-    let mut places = Vec::new();
-    for (_, at) in &listed {
-        let path: Option<&str> =
-            at.maybe("externalRelPath").map_err(fault)?.filter(|_| at.get("layerInstances").is_none());
-        if let Some(path) = path.filter(|path| !externals.contains_key(path)) {
-            let mut file = open(path)?;
-            let document = Document::parse(&std::mem::take(&mut file.bytes)).map_err(|cause| file.fault(cause))?;
-            externals.insert(path, (file, document));
-        }
-        places.push(path);
+    for (path, file) in opened {
+        let mut file = file?;
+        let document = Document::parse(&std::mem::take(&mut file.bytes)).map_err(|cause| file.fault(cause))?;
+        externals.insert(path, (file, document));
     }
-    let whole = listed.iter().zip(&places).map(|(&(world, at), path)| match path.map(|path| &externals[path]) {
-        Some((file, document)) => (world, file, document.top()),
-        None => (world, file, at),
-    });
+    let whole =
+        listed.iter().zip(&places).map(|(&(world, at), path)| match path.as_ref().map(|path| &externals[path]) {
+            Some((file, document)) => (world, file, document.top()),
+            None => (world, file, at),
+        });
 
     let mut skipped = Skipped::default();
     let definitions = Definitions::read(top.child("defs").map_err(fault)?, &mut skipped).map_err(fault)?;

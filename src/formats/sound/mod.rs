@@ -1,48 +1,136 @@
-//! WAV and Ogg Vorbis files.
+//! WAV, Ogg Vorbis and MP3 files.
 
+mod reader;
+mod speakers;
 mod wav;
 
-use std::io::{Cursor, ErrorKind};
+use std::sync::Arc;
 
-use symphonia::core::codecs::CodecParameters;
-use symphonia::core::codecs::audio::AudioDecoder;
-use symphonia::core::errors::Error;
-use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
-
+pub use self::reader::Reader;
 use super::{Parsed, Skipped};
 
-/// The most frames in a sound: 23 minutes at 48 kHz, which is 512 MiB.
+/// The most frames in a sound that is decoded whole: 23 minutes at 48 kHz, which is 512 MiB.
 const MAX_FRAMES: usize = 1 << 26;
+/// A sound that is longer is decoded as it plays.
+const LONGEST_DECODED_SECONDS: u64 = 30;
 
-#[derive(Default)]
 pub struct Samples {
     /// Frames a second.
     pub rate: u32,
-    /// Each a left and a right.
-    pub frames: Vec<[f32; 2]>,
+    pub frames: Frames,
     pub skipped: Skipped,
 }
 
-pub fn decode(mut bytes: Vec<u8>) -> Parsed<Samples> {
-    super::refuse_stand_ins(&bytes)?;
-    bytes.drain(..id3_length(&bytes).min(bytes.len()));
+pub enum Frames {
+    /// Each a left and a right.
+    Decoded(Vec<[f32; 2]>),
+    /// With their count.
+    Encoded(Encoded, u64),
+}
+
+/// A file, as the decoders take it. A clone shares the bytes.
+#[derive(Clone)]
+pub struct Encoded {
+    kind: Kind,
+    pub bytes: Arc<Vec<u8>>,
+    /// How many frames are the file's own, if its last block has been filled out.
+    frames: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Wav,
+    Ogg,
+    Mp3,
+}
+
+impl Kind {
+    fn damaged(self, cause: impl std::fmt::Display) -> String {
+        format!("damaged or unsupported {} file: {cause}", ["WAV", "Ogg", "MP3"][self as usize])
+    }
+}
+
+pub fn decode(bytes: Vec<u8>) -> Parsed<Samples> {
     let mut skipped = Skipped::default();
-    let (kind, bytes, frames) = match bytes.first_chunk() {
-        Some(b"RIFF" | b"RF64" | b"BW64") => {
-            let wav = wav::rewrite(&bytes, &mut skipped)
-                .map_err(|cause| format!("damaged or unsupported WAV file: {cause}"))?;
-            ("WAV", wav.bytes, wav.frames)
+    let encoded = unwrap(bytes, &mut skipped)?;
+    let mut reader = Reader::new(&encoded)?;
+    reader.skipped = skipped;
+    let (rate, mut frames) = (reader.rate(), Vec::new());
+    let is_long = |&count: &u64| count > LONGEST_DECODED_SECONDS * u64::from(rate) && !is_chained(&encoded);
+    let streamed = reader.listed_frames().filter(is_long);
+    // The first second of a long sound shows whether it can be played at all.
+    while reader.read(&mut frames)? {
+        if frames.len() > MAX_FRAMES {
+            return Err(encoded.kind.damaged(format_args!("it has more than {MAX_FRAMES} frames")));
+        } else if let Some(count) = streamed.filter(|_| frames.len() >= rate as usize) {
+            return Ok(Samples { rate, frames: Frames::Encoded(encoded, count), skipped: reader.skipped });
         }
-        Some(b"OggS") => ("Ogg", bytes, None),
-        _ => return Err("it is not a WAV or Ogg Vorbis file".into()),
+    }
+    if frames.is_empty() {
+        return Err(encoded.kind.damaged("it has no samples"));
+    }
+    Ok(Samples { rate, frames: Frames::Decoded(frames), skipped: reader.skipped })
+}
+
+fn unwrap(mut bytes: Vec<u8>, skipped: &mut Skipped) -> Parsed<Encoded> {
+    super::refuse_stand_ins(&bytes)?;
+    let mut start = 0;
+    while let length @ 1.. = id3_length(&bytes[start..]) {
+        start = (start + length).min(bytes.len());
+        start += bytes[start..].iter().take_while(|&&byte| byte == 0).count();
+    }
+    bytes.drain(..start);
+    if let Some(name) = unsupported_name(&bytes) {
+        return Err(format!("it is {name}, which is not supported; convert it to Ogg Vorbis, or to WAV or MP3"));
+    }
+    let (kind, frames) = match bytes[..] {
+        [b'R', b'I', b'F', b'F', ..] | [b'R', b'F', b'6', b'4', ..] | [b'B', b'W', b'6', b'4', ..] => {
+            let wav = wav::rewrite(&bytes, skipped).map_err(|cause| Kind::Wav.damaged(cause))?;
+            bytes = wav.bytes;
+            (Kind::Wav, wav.frames)
+        }
+        [b'O', b'g', b'g', b'S', ..] => (Kind::Ogg, None),
+        [0xff, 0xe0..=0xff, ..] => (Kind::Mp3, None),
+        // After a tag, the decoder may yet find a frame.
+        _ if start > 0 => (Kind::Mp3, None),
+        _ => return Err("it is not a WAV, Ogg Vorbis or MP3 file".into()),
     };
-    // The decoders trust some of a file's numbers.
-    let result = std::panic::catch_unwind(|| read(bytes, skipped));
-    let result = result.unwrap_or(Err(Error::DecodeError("its header makes no sense")));
-    let mut samples = result.map_err(|error| format!("damaged or unsupported {kind} file: {error}"))?;
-    samples.frames.truncate(frames.unwrap_or(usize::MAX));
-    Ok(samples)
+    Ok(Encoded { kind, bytes: bytes.into(), frames })
+}
+
+/// What a file is, if it is of a kind that people may well have and that is not decoded.
+fn unsupported_name(bytes: &[u8]) -> Option<&'static str> {
+    const MARKS: [(usize, &[u8], &str); 13] = [
+        (0, b"fLaC", "a FLAC file"),
+        (28, b"\x7fFLAC", "an Ogg FLAC file"),
+        (28, b"OpusHead", "an Opus file"),
+        (28, b"Speex", "a Speex file"),
+        (4, b"ftyp", "an M4A or MP4 file"),
+        (8, b"AIF", "an AIFF file"),
+        (0, b"caff", "a CAF file"),
+        (0, b"\x30\x26\xb2\x75", "a WMA file"),
+        (0, b"\x1a\x45\xdf\xa3", "a WebM or Matroska file"),
+        (0, b"MThd", "a MIDI file"),
+        (0, b"Extended Module", "a tracker's module"),
+        (0, b"IMPM", "a tracker's module"),
+        (44, b"SCRM", "a tracker's module"),
+    ];
+    let is_marked =
+        |&&(at, mark, _): &&(usize, &[u8], &str)| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
+    match *bytes {
+        [b'R', b'I', b'F', b'F', ..] => None,
+        // The layer of an MPEG frame. MP3 is 1.
+        [0xff, flags @ 0xe0..=0xff, ..] => {
+            [Some("an AAC file"), None, Some("an MP2 file"), Some("an MP1 file")][usize::from(flags >> 1 & 3)]
+        }
+        _ => MARKS.iter().find(is_marked).map(|&(.., name)| name),
+    }
+}
+
+/// Whether an Ogg file ends in another stream than it starts with. Its header then counts only the first.
+fn is_chained(Encoded { kind, bytes, .. }: &Encoded) -> bool {
+    let serial = |page: usize| bytes.get(page + 14..page + 18);
+    *kind == Kind::Ogg && bytes.windows(5).rposition(|window| window == b"OggS\0").and_then(serial) != serial(0)
 }
 
 /// The length of the tag that some editors put before any sound file.
@@ -50,95 +138,4 @@ fn id3_length(bytes: &[u8]) -> usize {
     let [b'I', b'D', b'3', _, _, flags, a, b, c, d, ..] = *bytes else { return 0 };
     let footer = if flags & 0x10 != 0 { 10 } else { 0 };
     10 + footer + [a, b, c, d].iter().fold(0, |length, &byte| length << 7 | usize::from(byte & 0x7f))
-}
-
-struct Track {
-    id: u32,
-    rate: u32,
-    decoder: Box<dyn AudioDecoder>,
-}
-
-impl Track {
-    fn first_of(reader: &dyn FormatReader) -> Result<Self, Error> {
-        let track = reader.default_track(TrackType::Audio).ok_or(Error::Unsupported("it has no sound"))?;
-        let Some(CodecParameters::Audio(parameters)) = &track.codec_params else {
-            return Err(Error::Unsupported("it has no sound"));
-        };
-        let rate = parameters.sample_rate.filter(|rate| (1000..=768_000).contains(rate));
-        let rate = rate.ok_or(Error::Unsupported("its rate is not from 1 to 768 kHz"))?;
-        let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default())?;
-        Ok(Self { id: track.id, rate, decoder })
-    }
-}
-
-fn read(bytes: Vec<u8>, mut skipped: Skipped) -> Result<Samples, Error> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let mut reader =
-        symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default())?;
-    let mut track = Track::first_of(&*reader)?;
-    let rate = track.rate;
-    let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
-    loop {
-        let packet = match reader.next_packet() {
-            Ok(Some(packet)) if packet.track_id == track.id => packet,
-            Ok(Some(_)) => continue,
-            Ok(None) => break,
-            // An Ogg file may hold one stream after another.
-            Err(Error::ResetRequired) => {
-                track = Track::first_of(&*reader)?;
-                if track.rate == rate {
-                    continue;
-                }
-                skipped.note(|| format!("a later stream is at {} Hz, and the first at {rate}", track.rate));
-                break;
-            }
-            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof && !frames.is_empty() => {
-                skipped.note(|| "the end of the sound is missing, or is not marked".into());
-                break;
-            }
-            Err(error) => return Err(error),
-        };
-        let decoded = track.decoder.decode(&packet)?;
-        let weights = stereo_weights(decoded.spec().channels().count())?;
-        if frames.len() + decoded.frames() > MAX_FRAMES {
-            return Err(Error::LimitError("it has more than 67108864 frames"));
-        }
-        decoded.copy_to_vec_interleaved(&mut samples);
-        frames.extend(samples.chunks_exact(weights.len()).map(|frame| mix_down(frame, weights)));
-    }
-    if frames.is_empty() { Err(Error::DecodeError("it has no samples")) } else { Ok(Samples { rate, frames, skipped }) }
-}
-
-/// How much of each channel goes left and right, for the usual layout of so many speakers.
-fn stereo_weights(channels: usize) -> Result<&'static [[f32; 2]], Error> {
-    const HALF_POWER: f32 = std::f32::consts::FRAC_1_SQRT_2;
-    const L: [f32; 2] = [1.0, 0.0];
-    const R: [f32; 2] = [0.0, 1.0];
-    const MIDDLE: [f32; 2] = [HALF_POWER; 2];
-    const BASS: [f32; 2] = [0.0; 2];
-    const SIDE_L: [f32; 2] = [HALF_POWER, 0.0];
-    const SIDE_R: [f32; 2] = [0.0, HALF_POWER];
-    Ok(match channels {
-        1 => &[[1.0; 2]],
-        2 => &[L, R],
-        3 => &[L, R, MIDDLE],
-        4 => &[L, R, SIDE_L, SIDE_R],
-        5 => &[L, R, MIDDLE, SIDE_L, SIDE_R],
-        6 => &[L, R, MIDDLE, BASS, SIDE_L, SIDE_R],
-        7 => &[L, R, MIDDLE, BASS, MIDDLE, SIDE_L, SIDE_R],
-        8 => &[L, R, MIDDLE, BASS, SIDE_L, SIDE_R, SIDE_L, SIDE_R],
-        _ => return Err(Error::Unsupported("only 1 to 8 channels are")),
-    })
-}
-
-fn mix_down(frame: &[f32], weights: &[[f32; 2]]) -> [f32; 2] {
-    let finite = |sample: f32| if sample.is_finite() { sample } else { 0.0 };
-    match *frame {
-        [only] => [finite(only); 2],
-        [left, right] => [finite(left), finite(right)],
-        _ => [0, 1].map(|side| {
-            let sum: f32 = frame.iter().zip(weights).map(|(&sample, weight)| finite(sample) * weight[side]).sum();
-            sum / weights.iter().map(|weight| weight[side]).sum::<f32>()
-        }),
-    }
 }

@@ -3,6 +3,7 @@
 mod fixed_step;
 #[cfg(feature = "text")]
 mod interface;
+mod loads;
 mod picture;
 mod stack;
 mod transition;
@@ -38,7 +39,7 @@ enum FrameStage {
     /// The changes of screen that the frame has asked for.
     Screens,
     Layout,
-    /// World transforms, and the extents of endless planes.
+    /// World transforms, the extents of endless planes, and where the sounds on nodes are heard from.
     Transforms,
 }
 
@@ -101,7 +102,9 @@ impl Director {
         if let Some(recorder) = &mut self.recorder {
             recorder.event(event.clone());
         }
-        if let Event::Resize(pixels) = event {
+        if event == Event::Arrival {
+            return self.arrive();
+        } else if let Event::Resize(pixels) = event {
             self.cx.display.pixels = pixels.max(glam::UVec2::ONE);
             self.lay_out();
         }
@@ -195,6 +198,10 @@ impl Director {
                         scene.tree.update_transforms();
                         view::measure_planes(scene);
                     }
+                    #[cfg(feature = "audio")]
+                    self.cx.node_sounds.step(&mut self.cx.audio, &self.cx.scene, |node| {
+                        self.stack.held_scenes().any(|(_, scene)| scene.contains(node))
+                    });
                 }
             }
         }

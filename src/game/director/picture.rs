@@ -25,6 +25,8 @@ pub(crate) struct Picture {
     effects: Vec<Effect>,
     /// The seconds of the whole game, for the materials of those and of transitions.
     pub clock: f64,
+    /// How many patches of loaded images were waiting to be sent, a frame ago.
+    pub patches_ahead: usize,
     /// How many pictures have been asked for.
     count: u64,
     /// The serials of the screens that are being drawn: the old ones of a transition, and then the rest.
@@ -38,6 +40,7 @@ impl Picture {
             cache_key: None,
             effects: Vec::new(),
             clock: 0.0,
+            patches_ahead: 0,
             count: 0,
             serials: Vec::new(),
         }

@@ -24,6 +24,12 @@ pub fn step_actions(game: &mut Headless, dt: f32) {
     game.director.step_actions(dt, None, 1.0);
 }
 
+/// Runs a frame with the loads that are ready, as a window does, and waits for none.
+pub fn step_live(game: &mut Headless, dt: f32) -> crate::GameResult {
+    game.director.take_ready_loads();
+    game.director.frame(dt)
+}
+
 /// Updates transforms, finds the contacts and delivers them.
 pub fn step_contacts(game: &mut Headless, dt: f32) {
     game.director.step_contacts(dt);
@@ -167,4 +173,23 @@ pub fn reload_unchecked(material: &Material, source: &str) {
     let compiled =
         CompiledShader { source: source.into(), ..material.with_current(|it| it.program().compiled.clone()) };
     material.replace_shader(&Material::new("unchecked".into(), "unchecked".into(), compiled));
+}
+
+/// Plays a web server's part: it lists some files as fetched on demand, and has them delivered by hand.
+pub struct Server(std::sync::Arc<crate::assets::Remote>);
+
+#[expect(missing_docs)]
+impl Server {
+    pub fn listing(assets: &crate::assets::Assets, names: &[&str]) -> Self {
+        names.iter().for_each(|&name| assets.remote().list(name.into()));
+        Self(assets.remote().clone())
+    }
+
+    pub fn take_wanted(&self) -> Vec<String> {
+        self.0.take_wanted()
+    }
+
+    pub fn deliver(&self, name: &str, result: Result<Vec<u8>, String>) {
+        self.0.deliver(name, result);
+    }
 }

@@ -59,6 +59,9 @@ impl Headless {
     /// negative, NaN or infinite is an error that changes nothing.
     pub fn step(&mut self, dt: f32) -> GameResult {
         self.warnings.take();
+        if dt >= 0.0 && dt.is_finite() {
+            self.director.take_one_load();
+        }
         let result = self.director.frame(dt);
         self.save_screenshots();
         result

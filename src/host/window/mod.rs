@@ -194,6 +194,8 @@ impl Host {
         if !self.run.step(&mut self.director, if counted { FRAME } else { elapsed.min(LONGEST_FRAME) })? {
             return Ok(false);
         }
+        #[cfg(target_arch = "wasm32")]
+        super::web::fetch_wanted(&self.director.cx);
         // A recording must not write to the clipboard of whoever is watching it.
         if self.run.player.is_none() {
             let cx = &mut self.director.cx;

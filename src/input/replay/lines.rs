@@ -33,6 +33,7 @@ impl fmt::Display for Line {
             Self::Event(Event::CancelTouch(id)) => write!(f, "cancel {id}"),
             Self::Event(Event::FocusLost) => f.write_str("blur"),
             Self::Event(Event::Resize(pixels)) => write!(f, "resize {} {}", pixels.x, pixels.y),
+            Self::Event(Event::Arrival) => f.write_str("arrive"),
             Self::Event(Event::PointerLeft) => f.write_str("leave"),
             Self::Event(Event::Paste(text)) => write!(f, "paste {}", hex(text.as_bytes())),
             Self::Event(Event::Compose(text, caret)) => write!(f, "compose {caret} {}", hex(text.as_bytes())),
@@ -97,6 +98,7 @@ impl Line {
             "cancel" => Event::CancelTouch(words.next()?),
             "blur" => Event::FocusLost,
             "resize" => Event::Resize(UVec2::new(words.next()?, words.next()?)),
+            "arrive" => Event::Arrival,
             "leave" => Event::PointerLeft,
             "paste" => Event::Paste(words.text()?),
             "compose" => {
@@ -120,6 +122,7 @@ mod tests {
     fn touches_and_gamepads_keep_their_wording() {
         for (text, event) in [
             ("touch 7 1.5 -2", Event::Touch(7, Some(Vec2::new(1.5, -2.0)))),
+            ("arrive", Event::Arrival),
             ("leave", Event::PointerLeft),
             ("paste 610a62", Event::Paste("a\nb".into())),
             ("compose 3 e381ab", Event::Compose("に".into(), 3)),

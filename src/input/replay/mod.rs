@@ -4,7 +4,7 @@
 //! it. It is written again after each frame's lines, so a file that is shorter has been cut, and whatever is past that
 //! length was being written when the game was killed. Numbers are written so that they read back to the same bits.
 //!
-//! Format 1 is the same without the lines `leave`, `paste`, `compose` and `gamepad`.
+//! Format 1 is the same without the lines `leave`, `paste`, `compose`, `gamepad` and `arrive`.
 
 mod lines;
 

@@ -18,8 +18,10 @@ const PIECES: u8 = 24;
 pub struct Keys {
     times: Vec<f32>,
     easing: Easing,
-    add: Box<dyn FnOnce(&mut Target) -> Parsed<()>>,
+    add: AddKeys,
 }
+
+type AddKeys = Box<dyn FnOnce(&mut Target) -> Parsed<()>>;
 
 /// Where keys are added.
 struct Target<'a> {

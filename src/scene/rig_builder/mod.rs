@@ -33,13 +33,16 @@ use crate::formats::Parsed;
 use crate::formats::rig::{Budget, Motion, Skin};
 use crate::scene::visual::Rig;
 
+/// A slot, the name of an attachment, and what a skin shows for it.
+type SkinEntry = (String, String, Attachment);
+
 /// The parts of a [`Rig`]. Their names are checked by [`build`](Self::build).
 #[derive(Default)]
 #[must_use]
 pub struct RigBuilder {
     bones: Vec<Bone>,
     slots: Vec<Slot>,
-    skins: Vec<(String, Vec<(String, String, Attachment)>)>,
+    skins: Vec<(String, Vec<SkinEntry>)>,
     constraints: Vec<Constraint>,
     animations: Vec<(String, Vec<Keys>)>,
 }

@@ -1,5 +1,7 @@
 //! The places that a game's files come from.
 
+mod remote;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::ErrorKind;
@@ -7,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+pub(crate) use self::remote::Remote;
 use crate::base::asset_name::{beside, fold, tidy};
 use crate::base::error::Error;
 
@@ -16,6 +19,11 @@ const MAX_FILE: u64 = 1 << 30;
 pub(super) trait Source: Send + Sync {
     /// The first of some names that is a file here.
     fn find(&self, names: &[String]) -> Result<Option<Location>, Error>;
+
+    /// Asks for a file that has to come from elsewhere before it can be read. Returns whether it is on its way.
+    fn fetch(&self, _location: &Location) -> bool {
+        false
+    }
 
     fn read(&self, location: &Location) -> Result<Vec<u8>, Error>;
 
@@ -132,6 +140,8 @@ pub(super) struct Sources {
     memory: Option<Arc<Memory>>,
     /// In the order of searching.
     earlier: Vec<Arc<dyn Source>>,
+    /// It comes after all else.
+    pub remote: Arc<Remote>,
 }
 
 impl Sources {
@@ -174,7 +184,8 @@ impl Sources {
     /// In the order of searching. Mounting more does not change them.
     pub fn snapshot(&self) -> Vec<Arc<dyn Source>> {
         let memory = self.memory.clone().map(|memory| memory as Arc<dyn Source>);
-        memory.into_iter().chain(self.earlier.iter().cloned()).collect()
+        let remote = Some(self.remote.clone() as Arc<dyn Source>).filter(|_| !self.remote.is_empty());
+        memory.into_iter().chain(self.earlier.iter().cloned()).chain(remote).collect()
     }
 }
 
