@@ -46,7 +46,7 @@ pub(super) fn aseprite(file: &File, _: &mut Files) -> Result<Contents<ImageData>
 
 #[cfg(feature = "aseprite")]
 pub(super) fn aseprite(file: &File, files: &mut Files) -> Result<Contents<ImageData>, Error> {
-    use super::sheets::AtlasBuilder;
+    use super::atlas_builder::AtlasBuilder;
     use crate::base::properties::Properties;
     use crate::formats::atlas::{Sheet, apply_slices};
 

@@ -3,6 +3,8 @@
 
 #[cfg(feature = "atlas")]
 mod animations;
+#[cfg(feature = "atlas")]
+mod atlas_builder;
 mod custom;
 mod cut;
 #[cfg(feature = "particles")]
