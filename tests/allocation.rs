@@ -230,3 +230,50 @@ fn an_idle_interface_reuses_its_draw_list_and_allocates_nothing() -> GameResult 
     assert!(game.context().scene.each::<Label>().any(|(.., label)| label.text == "A tip"));
     Ok(())
 }
+
+#[test]
+fn a_steady_frame_of_skeletons_with_riders_allocates_nothing() -> GameResult {
+    let mut game = App::new("Steady").headless(|cx| {
+        cx.assets.mount(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/rig"));
+        for name in ["imp.json", "imp_ske.json"].repeat(20) {
+            let (rig, place) = (cx.assets.rig(name)?, cx.random.point(Rect::new((40.0, 40.0), (200.0, 200.0))));
+            let imp = cx.scene.add(multiplane::Skeleton::new(&rig).at(place));
+            cx.scene.run(imp, rig.animation("wave")?.on_event(|_, _, _| ()).forever());
+            cx.scene.run(imp, rig.animation("reach")?.layer(1).weight(0.5));
+            cx.scene.ride(imp, "hand", Collider::circle(3.0))?;
+        }
+        Ok(())
+    })?;
+    let mut play = || {
+        allocation_counter::measure(|| {
+            for _ in 0..256 {
+                game.step(1.0 / 32.0).unwrap();
+                assert!(game.draw_stats().unwrap().quads > 100);
+            }
+        })
+    };
+    assert!(play().count_total > 0, "the counter sees the buffers grow");
+    assert_eq!(play().count_total, 0);
+    Ok(())
+}
+
+#[test]
+fn a_long_piece_of_music_is_never_decoded_whole() -> GameResult {
+    // Decoded, they are 38 MB and 2 MB. The tables of a Vorbis decoder take 2 MB.
+    for (name, most) in [("long.ogg", 3_000_000), ("tone.mp3", 700_000)] {
+        let mut game = App::new("Music").headless(|_| Ok(()))?;
+        game.listen(0.0);
+        let memory = allocation_counter::measure(|| {
+            let tone = game
+                .context()
+                .assets
+                .sound(&format!("{}/tests/fixtures/music/{name}", env!("CARGO_MANIFEST_DIR")))
+                .unwrap();
+            game.context().audio.play_music(tone.pitch(60.0), 0.0);
+            let is_loud = |_: &u32| game.listen(0.1).iter().any(|frame| frame[0] > 0.4);
+            assert!((0..110).filter(is_loud).count() >= 2, "it plays to its end");
+        });
+        assert!(memory.bytes_max < most, "{name}: {}", memory.bytes_max);
+    }
+    Ok(())
+}

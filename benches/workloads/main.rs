@@ -9,7 +9,9 @@ mod collide;
 mod drawing;
 mod frames;
 mod interface;
+mod loading;
 mod movement;
+mod skeletons;
 mod transforms;
 
 use multiplane::prelude::*;
@@ -20,7 +22,7 @@ const ENGINE: &str = "multiplane";
 type Workload = fn(&Args, &str) -> GameResult;
 
 /// Each workload, with the sizes that it runs at when none is given.
-const WORKLOADS: [(&str, Workload, &[usize]); 33] = {
+const WORKLOADS: [(&str, Workload, &[usize]); 36] = {
     const EVERY: &[usize] = &[1_000, 10_000, 100_000, 1_000_000];
     const USUAL: &[usize] = &[100_000];
     [
@@ -57,6 +59,9 @@ const WORKLOADS: [(&str, Workload, &[usize]); 33] = {
         ("chasers", movement::chasers, USUAL),
         ("paths", movement::paths, USUAL),
         ("interface", interface::all, USUAL),
+        ("skeletons", skeletons::all, USUAL),
+        ("load-images", loading::images, USUAL),
+        ("load-music", loading::music, USUAL),
     ]
 };
 

@@ -6,6 +6,7 @@
 mod command_line;
 mod files;
 mod formats;
+mod loading;
 #[path = "../fixtures/made.rs"]
 mod made;
 mod pages;
@@ -68,6 +69,7 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
         screens::CASES,
         files::CASES,
         formats::CASES,
+        loading::CASES,
         pages::CASES,
         picking::CASES,
         text::CASES,
@@ -81,6 +83,7 @@ fn play(role: &str) -> GameResult {
     match role {
         "game" => window::game(),
         "typing" => window::typing_game(),
+        "loading" => loading::game(),
         "replayed" => replay::game(),
         "yard" => replayed_bodies::game(),
         "cards" => cards::app().flags().run(cards::start),

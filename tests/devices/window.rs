@@ -80,6 +80,7 @@ mod x11 {
         a_game_saves_what_its_window_shows,
         the_game_outlasts_a_lost_device_and_any_state_of_the_window,
         a_recording_made_in_a_window_replays_without_one,
+        frames_go_on_during_a_slow_load_which_replays_to_the_frame,
         the_two_games_start_from_their_menus,
         typing_dead_keys_and_the_clipboard_work_and_replay,
         cards_is_played_with_a_mouse
@@ -231,6 +232,19 @@ mod x11 {
         assert!(
             printed.contains("state: ") && crate::replay::run(folder.path(), "--replay a.rec", "")? == (true, printed)
         );
+        Ok(())
+    }
+
+    fn frames_go_on_during_a_slow_load_which_replays_to_the_frame() -> GameResult {
+        let folder = tempfile::tempdir()?;
+        let run = |command: &mut Command| -> GameResult<String> {
+            let output = command.current_dir(&folder).env_remove("WAYLAND_DISPLAY").output()?;
+            assert!(output.status.success(), "{output:?}");
+            Ok(String::from_utf8(output.stdout)?)
+        };
+        let played = run(crate::copy("loading").args(["--record", "a.rec"]).env("SLOW", "1"))?;
+        assert!(played.lines().count() > 7 && played.contains("1 1\nstate: "), "{played}");
+        assert_eq!(run(crate::copy("loading").args(["--replay", "a.rec", "--headless"]))?, played);
         Ok(())
     }
 

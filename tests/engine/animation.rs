@@ -63,3 +63,38 @@ fn a_note_is_told_once_a_loop_as_its_frame_appears() {
     game.step(10.0).unwrap();
     assert_eq!((calls.take(), sink.take()), (vec![9, 9], vec![0]));
 }
+
+fn film(count: u32) -> multiplane::Animation {
+    let frame = |width| multiplane::Image::from_rgba(width, 1, vec![255; 4 * width as usize]).unwrap();
+    multiplane::Animation::new((1..=count).map(frame), 0.25)
+}
+
+#[test]
+fn a_callback_comes_as_its_frame_appears_on_each_loop() {
+    let calls = Calls::default();
+    let note =
+        |calls: Calls| move |cx: &mut Context, node| calls.push(cx.scene.part::<Sprite>(node).unwrap().size().x as u32);
+    let (mut game, node, _) =
+        playing(Animate::new(&film(4)).on_frame(2, note(calls.clone())).on_frame(0, note(calls.clone())).forever());
+    game.steps(2, 0.8);
+    assert_eq!(calls.take(), [1, 3, 1, 3]);
+    game.scene().run(node, Animate::new(&film(4)).on_frame(4, |_, _| ()));
+    assert!(game.failure().contains("there is no frame 4: it has 4"));
+}
+
+#[test]
+fn play_leaves_the_same_frames_playing_and_can_keep_their_phase() {
+    let (walk, run) = (film(4), film(8));
+    let (mut game, node, moving) = playing(MoveBy::new(9.0, Vec2::X));
+    let shown = |game: &mut multiplane::Headless| game.scene().part::<Sprite>(node).unwrap().size().x;
+    for _ in 0..16 {
+        game.scene().play(node, Animate::new(&walk).forever());
+        game.step(0.1).unwrap();
+    }
+    assert_eq!((shown(&mut game), game.scene().actions(node).count()), (3.0, 2));
+    game.scene().play_in_phase(node, Animate::new(&run).forever());
+    assert_eq!(shown(&mut game), 5.0);
+    game.scene().play(node, Animate::new(&walk).forever());
+    game.step(0.1).unwrap();
+    assert_eq!((shown(&mut game), game.scene().actions(node).count(), game.scene().is_running(moving)), (1.0, 2, true));
+}

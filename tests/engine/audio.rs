@@ -79,3 +79,122 @@ fn wav_and_ogg_load_and_damage_is_an_error() {
         assert!(assets.sound("cut").unwrap_err().to_string().contains("cut: damaged or unsupported"));
     }
 }
+
+#[test]
+fn mp3_has_the_length_of_its_original_and_a_long_piece_loops_with_no_gap() -> GameResult {
+    let assets = |name| with_fixtures("").context().assets.sound(name);
+    assert_eq!(assets("sound/click.mp3")?.duration(), assets("sound/click.wav")?.duration());
+    // Each is 32 s of a tone of 100 Hz.
+    for name in ["music/tone.mp3", "music/tone.ogg"] {
+        let (mut game, tone) = (listening(), assets(name)?);
+        assert_eq!(tone.duration(), 32.0);
+        game.context().audio.play(tone.clone().pitch(6.0).looping(true));
+        let heard = game.listen(11.0);
+        let ideal = |at: usize| 0.488 * ((at % 80) as f32 / 80.0 * std::f32::consts::TAU).sin();
+        let worst = heard.iter().enumerate().map(|(at, frame)| (frame[0] - ideal(at)).abs()).fold(0.0, f32::max);
+        assert!(worst < 0.1, "{name} is off by {worst}");
+
+        let mut game = listening();
+        game.context().audio.play(tone.pitch(60.0));
+        assert_eq!(
+            game.listen(1.0).iter().rposition(|frame| frame[0] != 0.0).map(|last| (last + 50) / 100),
+            Some(256),
+            "{name}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_format_that_is_not_taken_is_named_with_what_to_convert_it_to() {
+    let opus = [&b"OggS"[..], &[0; 24], b"OpusHead"].concat();
+    for (bytes, name) in [
+        (&b"fLaC\0\0\0\x22"[..], "FLAC"),
+        (b"\0\0\0\x20ftypM4A ", "M4A"),
+        (&opus, "Opus"),
+        (b"MThd", "MIDI"),
+        (b"\xff\xf1\x50\x80", "AAC"),
+    ] {
+        let mut game = game();
+        game.context().assets.mount_files([("song.ogg", bytes.to_vec())]);
+        let message = game.context().assets.sound("song.ogg").unwrap_err().to_string();
+        assert!(message.contains(name) && message.contains("convert it to Ogg Vorbis"), "{message}");
+    }
+}
+
+/// A second that rises from 0 to 1, so that its level tells how far it has got.
+fn ramp() -> Sound {
+    Sound::from_samples(48_000, (0..48_000).map(|at| [at as f32 / 48_000.0; 2])).unwrap()
+}
+
+#[test]
+fn a_bus_is_paused_resumed_and_stopped_by_itself() {
+    let game = &mut listening();
+    game.context().audio.play(ramp().pan(-1.0).volume(0.5f32.sqrt()));
+    game.context().audio.play_music(level(0.5).pan(1.0), 0.0);
+    assert_near(heard(game, 0.2), (0.2, 0.707), 0.02);
+    // Only the last word before the mixer's next turn counts.
+    game.context().audio.resume_bus(Bus::EFFECTS);
+    game.context().audio.pause_bus(Bus::EFFECTS);
+    assert_near(heard(game, 5.0), (0.0, 0.707), 0.02);
+    game.context().audio.pause_bus(Bus::MASTER);
+    game.context().audio.resume_bus(Bus::EFFECTS);
+    assert_eq!(heard(game, 5.0), Vec2::ZERO);
+    game.context().audio.stop_bus(Bus::MUSIC, 9.0);
+    game.listen(0.1);
+    game.context().audio.resume_bus(Bus::MASTER);
+    assert_near(heard(game, 0.2), (0.4, 0.0), 0.02);
+    game.context().audio.stop_bus(Bus::MASTER, 0.1);
+    assert_eq!(heard(game, 0.15), Vec2::ZERO);
+}
+
+#[test]
+fn the_oldest_voice_of_a_capped_sound_makes_way() {
+    let (game, capped) = (&mut listening(), ramp().max_voices(2));
+    for _ in 0..3 {
+        game.context().audio.play(capped.clone());
+        game.listen(0.1);
+    }
+    assert_near(heard(game, 0.1), Vec2::splat(0.3 + 0.2), 0.01);
+    (0..50).for_each(|_| _ = game.context().audio.play(capped.clone()));
+    assert_near(heard(game, 0.1), Vec2::splat(0.2), 0.01);
+}
+
+#[test]
+fn thirty_hits_in_a_frame_do_not_clip_and_the_mix_comes_back_up() -> GameResult {
+    let game = &mut listening();
+    let hit = game.context().assets.sound("sounds/boom.wav")?;
+    (0..30).for_each(|_| _ = game.context().audio.play(hit.clone()));
+    let loud = game.listen(hit.duration());
+    let peak = loud.as_flattened().iter().fold(0f32, |peak, sample| peak.max(sample.abs()));
+    assert!((0.9..0.99).contains(&peak), "{peak}");
+    assert!(loud.iter().filter(|frame| frame[0].abs() > 0.97).count() * 100 < loud.len(), "the wave is flattened");
+    game.context().audio.play(level(0.99).looping(true));
+    game.listen(2.0);
+    assert_eq!(heard(game, 0.1), Vec2::splat(0.99));
+    Ok(())
+}
+
+#[test]
+fn a_sound_on_a_node_has_distance_and_pan_waits_with_it_and_ends_with_it() -> GameResult {
+    let game = &mut listening();
+    let bee = game
+        .scene()
+        .add(Node::new().at((160.0, 240.0)).running(PlaySound::on_node(level(0.5).looping(true).range(400.0))));
+    let mut after = |change: &dyn Fn(&mut Context)| {
+        change(game.context());
+        game.step(0.1).unwrap();
+        heard(game, 0.1)
+    };
+    assert_near(after(&|_| ()), (0.5, 0.5), 1e-3);
+    assert_near(after(&|cx| cx.scene[bee].position.y += 200.0), (0.125, 0.125), 1e-3);
+    let left = after(&|cx| cx.scene.camera.position = vec2(360.0, 440.0));
+    assert!(left.x > 1.5 * left.y && (left.length() - 0.125 * 2f32.sqrt()).abs() < 1e-3, "{left}");
+    assert_near(after(&|cx| cx.set_listener(Some(bee))), (0.5, 0.5), 1e-3);
+    assert_eq!(after(&|cx| cx.scene.pause(bee)), Vec2::ZERO);
+    assert_near(after(&|cx| cx.scene.resume(bee)), (0.5, 0.5), 1e-3);
+    assert_eq!(after(&|cx| cx.push(|_| Ok(()))), Vec2::ZERO);
+    assert_near(after(&|cx| cx.pop()), (0.5, 0.5), 1e-3);
+    assert_eq!(after(&|cx| _ = cx.scene.remove(bee)), Vec2::ZERO);
+    Ok(())
+}

@@ -137,7 +137,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 
 #[test]
 fn no_mutation_of_a_fixture_panics() {
-    for kind in ["atlas", "font", "image", "map", "material", "particles", "sound"] {
+    for kind in ["atlas", "font", "image", "map", "material", "particles", "rig", "sound", "world"] {
         let (mut loaded, mut refused) = (0, 0);
         for path in std::fs::read_dir(fixture(kind)).unwrap().map(|entry| entry.unwrap().path()) {
             let original = std::fs::read(&path).unwrap();

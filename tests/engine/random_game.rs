@@ -5,7 +5,8 @@ use multiplane::internals::{self, FastPath};
 use multiplane::prelude::*;
 use multiplane::{
     Agent, Animation, Body, Canvas, Drawing, Effect, Effects, Flash, Gradient, Headless, Image, Joint, Layers, Light,
-    Lighting, Mask, Material, Mesh, Polygon, Random, Rope, Tile, Trail, Unlit, Vertex, View, Wipe, YSort,
+    Lighting, Mask, Material, Mesh, Polygon, Random, Rig, Rope, Skeleton, Tile, Trail, Unlit, Vertex, View, Wipe,
+    YSort,
 };
 
 use crate::collision_properties::hitbox;
@@ -20,6 +21,7 @@ pub struct RandomGame {
     images: Vec<Image>,
     materials: Vec<Material>,
     canvas: Canvas,
+    rigs: Vec<Rig>,
     /// Some have been removed.
     pub nodes: Vec<NodeId>,
     /// Nodes that are parents of many.
@@ -71,6 +73,9 @@ impl RandomGame {
                 .map(|name| Material::from_wgsl(name, &fixture_text(&format!("material/{name}"))).unwrap())
                 .into(),
             canvas: Canvas::new((40.0, 40.0))?,
+            rigs: ["imp.json", "imp_ske.json"]
+                .map(|name| with_fixtures("rig").context().assets.rig(name).unwrap())
+                .into(),
             nodes: Vec::new(),
             crowds: Vec::new(),
             level: root,
@@ -147,7 +152,7 @@ impl RandomGame {
     }
 
     fn visual(&mut self) -> NodeBuilder {
-        match self.random.int(0..17) {
+        match self.random.int(0..19) {
             0 => Shape::circle(9.0).stroke(1.0, self.color()).into(),
             1 => Shape::polygon([(0.0, 0.0), (20.0, 3.0), (4.0, 15.0)]).into(),
             2 => Panel::new(self.sprite(), 2.0, (30.0, 14.0)).into(),
@@ -168,6 +173,18 @@ impl RandomGame {
                 drawing.mesh(&self.mesh(), Affine2::from_angle(1.0), self.color());
                 drawing.sprite(&self.sprite(), Affine2::IDENTITY, self.color());
                 drawing.into()
+            }
+            13 => {
+                let rig = self.random.choose(&self.rigs).unwrap();
+                let ride = CallBlock::new(|cx, node| {
+                    _ = cx.scene.ride(node, "hand", Sprite::solid((4.0, 4.0)).with(Collider::circle(9.0)))
+                });
+                let [wave, reach] = ["wave", "reach"].map(|name| rig.animation(name).unwrap().fade(0.1));
+                Skeleton::new(rig).running(ride.then(wave.speed(4.0).then(reach).forever()))
+            }
+            14 => {
+                let folk = [(); 3].map(|()| self.sprite().at(self.random.direction() * 60.0));
+                self.tiles().with(YSort::among_tiles()).children(folk)
             }
             12 => Sprite::new(self.canvas.image()).into(),
             _ => self.sprite().into(),

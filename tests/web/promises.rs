@@ -1,4 +1,5 @@
 //! Shows one of the scenes of `tests/fixtures/promises.rs` in a browser, for `run.mjs` to check. S saves a screenshot.
+//! A number past the last scene gives a loading screen.
 
 use multiplane::Stage;
 use multiplane::prelude::*;
@@ -6,9 +7,26 @@ use multiplane::prelude::*;
 #[path = "../fixtures/promises.rs"]
 mod scenes;
 
+/// Loads files that are fetched on demand, reports on each frame, and shows a rig once it has come.
+fn on_demand(cx: &mut Context) -> GameResult {
+    let list = multiplane::LoadList::new().sounds(["sound/click.mp3"]).rigs(["rig/imp_ske.json"]);
+    let (loading, mut frames, mut is_shown) = (cx.assets.preload(list), 0, false);
+    cx.scene.background = Color::BLACK;
+    cx.add_system("report", Stage::Late, move |cx, _| -> GameResult {
+        frames += 1;
+        let errors = Vec::from_iter(loading.errors().iter().map(ToString::to_string));
+        page::tell(&format!(r#"{{"frames": {frames}, "progress": {}, "errors": {errors:?}}}"#, loading.progress()));
+        if loading.is_done() && !std::mem::replace(&mut is_shown, true) {
+            cx.scene.add(multiplane::Skeleton::new(&cx.assets.rig("rig/imp_ske.json")?).at((160.0, 60.0)));
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
 fn main() -> GameResult {
     App::new("Promises").size(scenes::SIZE).run(|cx| {
-        let (name, set_up) = scenes::SCENES[page::scene_number()];
+        let Some(&(name, set_up)) = scenes::SCENES.get(page::scene_number()) else { return on_demand(cx) };
         let as_json = |scenes::Probe { at, color, slack }| format!("[{at:?}, {color:?}, {slack}]");
         let probes = set_up(cx)?.into_iter().map(as_json).collect::<Vec<_>>().join(", ");
         let mut report =

@@ -12,7 +12,10 @@ const { chromium } = require("playwright-core");
 const { PNG } = require("pngjs");
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
-const server = createServer((request, response) => {
+/** Each lets a request be answered. */
+const held = [];
+const server = createServer(async (request, response) => {
+  if (request.url === "/on-demand/assets/rig/imp.png") await new Promise((release) => held.push(release));
   const path = join(root, normalize(decodeURIComponent(request.url)));
   readFile(path).then(
     (bytes) => response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes),
@@ -206,6 +209,23 @@ async function promisedScene(page, complaints) {
   return count;
 }
 
+/** The server lacks the sound, and keeps the rig's image back for a while. */
+async function onDemand(page, complaints) {
+  const report = async () => JSON.parse(await (await page.waitForFunction("window.report", null, { timeout: 120_000 })).jsonValue());
+  await eventually("the image is asked for", () => held.length === 1);
+  const { frames } = await report();
+  await eventually("frames go on meanwhile", async () => (await report()).frames > frames + 10);
+  const { progress, errors } = await report();
+  assert.equal(progress, 0.5);
+  assert.match(errors.join(), /click\.mp3.*404/);
+  assert.match(complaints.pop(), /404/);
+  assert.equal(await count(page, [0, 0, 320, 180], isBlack), 320 * 180);
+  held.pop()();
+  await eventually("the rig shows", async () => (await count(page, [0, 0, 320, 180], isBlack)) < 320 * 180 - 50);
+  const fetched = await page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)");
+  assert.deepEqual(fetched.filter((name) => name.includes("/rig/")).map((name) => name.split("/").pop()), ["imp_ske.json", "imp_tex.json", "imp.png"]);
+}
+
 /** Opens an example, and returns what a check of it does. It fails if the page has complained. */
 async function visit(browser, backend, example, [width, height], sceneNumber, check) {
   const page = await browser.newPage({ viewport: { width, height }, hasTouch: true });
@@ -238,6 +258,8 @@ try {
         await visit(browser, backend, example, size, 0, check);
         console.log(`${example} on ${backend}: ok`);
       }
+      await visit(browser, backend, "on-demand", [320, 180], 1000, onDemand);
+      console.log(`loading on demand on ${backend}: ok`);
       for (let scene = 0, count = 1; scene < count; scene++) {
         count = await visit(browser, backend, "promises", [320, 180], scene, promisedScene);
         console.log(`scene ${scene + 1} of ${count} on ${backend}: ok`);

@@ -34,6 +34,9 @@ mod materials;
 #[path = "../../../examples/paint.rs"]
 mod paint;
 #[allow(dead_code)]
+#[path = "../../../examples/skeleton/main.rs"]
+mod skeleton;
+#[allow(dead_code)]
 #[path = "../../../examples/slingshot/main.rs"]
 mod slingshot;
 #[allow(dead_code)]
@@ -63,6 +66,7 @@ crate::cases![
     stored_split_screen,
     stored_slingshot,
     stored_cards,
+    stored_skeleton,
 ];
 
 fn sized(width: f32, height: f32) -> App {
@@ -220,4 +224,12 @@ fn stored_cards() -> GameResult {
         game.step_frames(2)?;
     }
     play(game, 40, "cards-deck")
+}
+
+fn stored_skeleton() -> GameResult {
+    let mut game = skeleton::app().headless(skeleton::Meadow::new)?;
+    play(&mut game, 80, "skeleton")?;
+    game.step_frames(600)?;
+    assert!(game.screen::<skeleton::Meadow>().is_some_and(|meadow| meadow.hits >= 4), "its palm misses the hives");
+    Ok(())
 }
