@@ -58,8 +58,15 @@ impl Meadow {
         Ok(())
     }
 
+    fn is_swiping(&self, scene: &Scene) -> bool {
+        self.swipe.is_some_and(|swipe| scene.is_running(swipe))
+    }
+
     /// Which way to walk, and whether to swipe.
     fn autopilot(&self, scene: &Scene) -> (f32, bool) {
+        if self.is_swiping(scene) {
+            return (0.0, false);
+        }
         let way = if self.hits.is_multiple_of(2) { 1.0 } else { -1.0 };
         let is_there = (scene[self.bear].position.x - 240.0) * way > 125.0;
         (if is_there { 0.0 } else { way }, is_there)
@@ -79,7 +86,7 @@ impl Screen for Meadow {
 
         let gait = self.rig.animation(if way == 0.0 { "idle" } else { "walk" })?;
         cx.scene.play(self.bear, gait.fade(0.15).on_event_of(Self::on_event).forever());
-        if swipes && !self.swipe.is_some_and(|swipe| cx.scene.is_running(swipe)) {
+        if swipes && !self.is_swiping(&cx.scene) {
             let swipe = self.rig.animation("swipe")?.layer(1).fade(0.08).fade_out(0.2).on_event_of(Self::on_event);
             self.swipe = Some(cx.scene.run(self.bear, swipe));
         }
