@@ -69,8 +69,8 @@ fn octopus() -> GameResult<Rig> {
 /// The checksum is how many quads and triangles the last frame has.
 pub fn all(args: &Args, _: &str) -> GameResult {
     let rig = octopus()?;
-    for (name, camera) in [("skeletons", Vec2::ZERO), ("skeletons-out-of-view", vec2(1e4, 0.0))] {
-        for count in [100, 1_000, 10_000] {
+    for (name, camera, most) in [("skeletons", Vec2::ZERO, 3_000), ("skeletons-out-of-view", vec2(1e4, 0.0), 10_000)] {
+        for count in [100, 1_000, most] {
             let mut game = App::new(name).size(SCREEN).headless(|_| Ok(()))?;
             let scene = &mut game.context().scene;
             scene.camera.position = camera;

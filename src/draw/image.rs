@@ -48,7 +48,7 @@ pub(crate) struct Pixels {
     /// Its normal map, of the same size and trim, and with the same alpha.
     pub normals: Option<Rc<Pixels>>,
     pub canvas: Option<Box<CanvasState>>,
-    pub vector: Option<Box<Vector>>,
+    pub vector: Option<Box<Vector<Rc<Pixels>>>>,
 }
 
 impl Image {
@@ -356,4 +356,12 @@ pub enum Filter {
     Nearest,
     /// As `Linear`, even while [`Display::pixel_art`](crate::Display::pixel_art) gives all else hard edges.
     Smooth,
+}
+
+/// A picture at the lowest resolution that has a pixel for each of those along two edges, if it can be redrawn.
+pub(super) fn sharpened(pixels: &Rc<Pixels>, across: Vec2, down: Vec2) -> &Rc<Pixels> {
+    let Some(vector) = &pixels.vector else { return pixels };
+    let magnification = (Vec2::new(across.length(), down.length()) / pixels.full).max_element();
+    let wrap = |rgba, times| Rc::new(Pixels::new(rgba, pixels.density * times));
+    vector.copy(pixels.size(), magnification, wrap).unwrap_or(pixels)
 }

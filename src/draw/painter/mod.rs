@@ -299,7 +299,7 @@ pub(crate) fn instance(mut quad: Quad, whole: &AtlasEntry, style: DrawStyle, for
 /// A picture at the lowest resolution that still has a pixel for each of the target's.
 fn reduced(mut pixels: &Rc<Pixels>, style: DrawStyle, across: Vec2, down: Vec2) -> &Rc<Pixels> {
     if style.filter != Filter::Nearest {
-        pixels = super::vector::sharpened(pixels, across, down);
+        pixels = super::image::sharpened(pixels, across, down);
     }
     while style.filter != Filter::Nearest
         && pixels.canvas.is_none()

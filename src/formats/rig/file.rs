@@ -1,25 +1,8 @@
 //! Tells which kind of skeleton a file is.
 
-use std::sync::Arc;
-
-use super::RigData;
+use super::RigFile;
+use crate::formats::Parsed;
 use crate::formats::document::{At, Document, Syntax};
-use crate::formats::{Parsed, Skipped};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    DragonBones,
-    Spine,
-}
-
-pub struct RigFile {
-    pub format: Format,
-    /// At least one. The first is in no other.
-    pub rigs: Vec<Arc<RigData>>,
-    /// The names in the atlas of the images that [`Regions`](super::Regions) count.
-    pub regions: Vec<String>,
-    pub skipped: Skipped,
-}
 
 pub fn parse(bytes: &[u8]) -> Parsed<RigFile> {
     if bytes.starts_with(b"DBDT") {

@@ -6,6 +6,8 @@
 
 mod attachment;
 mod constraint;
+#[cfg(feature = "_rigs")]
+mod contents;
 #[cfg(feature = "dragonbones")]
 mod dragonbones;
 #[cfg(feature = "_rigs")]
@@ -23,7 +25,9 @@ use glam::Vec2;
 pub use self::attachment::{Attachment, Content, Geometry, Influence, Regions, Triangles};
 pub use self::constraint::{Bend, Constraint, Ik, Mapping, PathRule, Quantity, Rule, Spacing, TransformRule, Turning};
 #[cfg(feature = "_rigs")]
-pub use self::file::{Format, RigFile, parse};
+pub use self::contents::{Format, RigFile};
+#[cfg(feature = "_rigs")]
+pub use self::file::parse;
 pub(crate) use self::limits::Budget;
 pub use self::motion::{Cue, Deform, DeformKey, Motion, Playback, RigEvent, SequenceKey, Steps};
 pub(crate) use self::names::Names;

@@ -12,6 +12,7 @@ mod leaf;
 mod runner;
 mod running;
 mod skeletal;
+mod slice_clock;
 mod state;
 mod time_map;
 mod timeline;

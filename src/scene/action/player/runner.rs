@@ -9,7 +9,7 @@ use super::fast::parallel::ParallelRanges;
 use super::fast::prefetch::Prefetch;
 use super::fast::segment::{ActiveSegment, Extra};
 use super::running::{RunningAction, reach};
-use super::skeletal::SliceClock;
+use super::slice_clock::SliceClock;
 use super::state::{Cursor, Progress, State, Way};
 use super::timeline::{Halt, PlayMode, Timeline};
 use super::{ActionId, Request};

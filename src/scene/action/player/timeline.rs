@@ -11,7 +11,7 @@
 use super::access::{InitialValue, InitialValues, NodeProperty, PropertyAccess};
 use super::frames::{self, SpriteImage};
 use super::leaf::LeafState;
-use super::skeletal::SliceClock;
+use super::slice_clock::SliceClock;
 use super::state::{ChildClock, Cursor, Progress, Series, State, Way};
 use super::{ActionId, Request, RequestKind};
 use crate::scene::action::{Action, ActionKind, Leaf};

@@ -2,7 +2,6 @@
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::outfit::Outfit;
 use super::pose::{Moved, Pose};
 use crate::base::geometry::{shortest_turn, sin_cos};
 use crate::formats::rig::{Inherit, Local, RigData};
@@ -89,7 +88,7 @@ impl Pose {
     }
 
     #[inline]
-    fn world_of(&self, rig: &RigData, bone: usize) -> Affine2 {
+    pub fn world_of(&self, rig: &RigData, bone: usize) -> Affine2 {
         let (parent, local) = (self.parent_world(rig, bone), self.local(bone));
         let frame = match self.inherit(bone) {
             Inherit::All => parent.matrix2,
@@ -121,27 +120,7 @@ impl Pose {
         if own.is_finite() { decompose(own, local.scale.x.signum()) } else { local }
     }
 
-    pub fn place_bones(&mut self, rig: &RigData, outfit: &Outfit, steered: &[(usize, Steering)]) {
-        self.worlds.clear();
-        for bone in 0..rig.bones.len() {
-            self.worlds.push(self.world_of(rig, bone));
-        }
-        self.moved.resize(rig.bones.len(), Moved::No);
-        self.steer(rig, steered);
-        for (index, constraint) in rig.constraints.iter().enumerate() {
-            let row = rig.constraint_row(index);
-            if !outfit.is_off[row] {
-                self.constrain(rig, constraint, row);
-                self.settle(rig);
-            }
-        }
-        // A constraint may have moved the parent of a bone that is steered.
-        if !rig.constraints.is_empty() {
-            self.steer(rig, steered);
-        }
-    }
-
-    fn steer(&mut self, rig: &RigData, steered: &[(usize, Steering)]) {
+    pub fn steer(&mut self, rig: &RigData, steered: &[(usize, Steering)]) {
         for &(bone, Steering { place, aim }) in steered {
             let position = place.map(|place| self.parent_world(rig, bone).inverse().transform_point2(place));
             if let Some(position) = position.filter(|position| position.is_finite()) {

@@ -7,6 +7,7 @@ mod bones;
 mod clip;
 mod constraints;
 mod draw;
+mod mixing;
 mod outfit;
 mod pieces;
 mod pose;

@@ -7,13 +7,13 @@ use crate::base::geometry::{Orientation, Rect, sin_cos};
 use crate::draw::{DrawStyle, MOST_QUADS, Painter, SeamlessQuad};
 use crate::scene::tree::Placement;
 
-pub(super) fn draw(
-    layer: &TileLayer,
-    at: &Placement,
-    portion: Portion,
-    cells: &mut Vec<(IVec2, Tile)>,
-    painter: &mut Painter,
-) {
+impl TileLayer {
+    pub(crate) fn draw_portion(&self, portion: Portion, at: &Placement, painter: &mut Painter) {
+        painter.with_scratch(|cells, painter| draw(self, at, portion, cells, painter));
+    }
+}
+
+fn draw(layer: &TileLayer, at: &Placement, portion: Portion, cells: &mut Vec<(IVec2, Tile)>, painter: &mut Painter) {
     let grid = &layer.grid;
     let place = at.to_pixels.as_daffine2();
     let view = painter.view().transformed(&place.inverse().as_affine2());

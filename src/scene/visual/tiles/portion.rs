@@ -1,11 +1,9 @@
-//! Draws and picks a tile layer a few rows at a time, so that its children can stand among its tall tiles.
+//! Takes a tile layer a few rows at a time, so that its children can stand among its tall tiles.
 
 use glam::{IVec2, Vec2};
 
-use super::{Tile, TileInfo, TileLayer, draw};
+use super::{Tile, TileInfo, TileLayer};
 use crate::base::geometry::{Orientation, Rect};
-use crate::draw::Painter;
-use crate::scene::tree::Placement;
 
 /// Some of a layer's tiles.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,10 +59,6 @@ impl TileLayer {
             let ends = [IVec2::new((top - 1 - y).max(first.x), y), IVec2::new((bottom + 1 - y).min(last.x), y)];
             cells.extend(self.within(ends).filter(is_wanted).take(most.saturating_sub(cells.len())));
         }
-    }
-
-    pub(crate) fn draw_portion(&self, portion: Portion, at: &Placement, painter: &mut Painter) {
-        painter.with_scratch(|cells, painter| draw::draw(self, at, portion, cells, painter));
     }
 
     /// Whether the tile at a point of the node's space is of a portion.

@@ -4,7 +4,6 @@ mod ik;
 mod path;
 mod transform;
 
-pub(super) use self::path::PathScratch;
 use super::pose::Pose;
 use crate::formats::rig::{Bend, Constraint, RigData, Rule};
 

@@ -4,13 +4,7 @@ use glam::Vec2;
 
 use crate::formats::rig::{Content, PathRule, RigData, Row, Spacing, Turning, bezier};
 use crate::scene::visual::skeleton::bones::{angle, turn, wrap};
-use crate::scene::visual::skeleton::pose::{Moved, Pose};
-
-#[derive(Default)]
-pub(in crate::scene::visual::skeleton) struct PathScratch {
-    points: Vec<Vec2>,
-    lengths: Vec<f32>,
-}
+use crate::scene::visual::skeleton::pose::{Moved, PathScratch, Pose};
 
 struct Path<'a> {
     /// In threes: a handle, a point and a handle.
