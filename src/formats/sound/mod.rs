@@ -1,5 +1,6 @@
 //! WAV, Ogg Vorbis and MP3 files.
 
+mod mp3;
 mod reader;
 mod speakers;
 mod wav;
@@ -13,6 +14,7 @@ use super::{Parsed, Skipped};
 const MAX_FRAMES: usize = 1 << 26;
 /// A sound that is longer is decoded as it plays.
 const LONGEST_DECODED_SECONDS: u64 = 30;
+const CONVERT: &str = "convert it to Ogg Vorbis, or to WAV or MP3";
 
 pub struct Samples {
     /// Frames a second.
@@ -33,7 +35,7 @@ pub enum Frames {
 pub struct Encoded {
     kind: Kind,
     pub bytes: Arc<Vec<u8>>,
-    /// How many frames are the file's own, if its last block has been filled out.
+    /// How many frames are the file's own, if its header does not say.
     frames: Option<usize>,
 }
 
@@ -80,22 +82,55 @@ fn unwrap(mut bytes: Vec<u8>, skipped: &mut Skipped) -> Parsed<Encoded> {
         start += bytes[start..].iter().take_while(|&&byte| byte == 0).count();
     }
     bytes.drain(..start);
-    if let Some(name) = unsupported_name(&bytes) {
-        return Err(format!("it is {name}, which is not supported; convert it to Ogg Vorbis, or to WAV or MP3"));
+    let is_wav = [b"RIFF", b"RF64", b"BW64"].iter().any(|mark| bytes.starts_with(*mark));
+    let is_ogg = bytes.starts_with(b"OggS");
+    let name = unsupported_name(&bytes);
+    // The end of a packet that was cut may look like the start of another kind.
+    if !is_wav
+        && !is_ogg
+        && (name.is_none() || bytes[0] == 0xff)
+        && let Some(stream) = mp3::find(&bytes)
+    {
+        return measured_mp3(bytes, &stream, skipped);
+    } else if let Some(name) = name {
+        return Err(format!("it is {name}, which is not supported; {CONVERT}"));
     }
     let (kind, frames) = match bytes[..] {
-        [b'R', b'I', b'F', b'F', ..] | [b'R', b'F', b'6', b'4', ..] | [b'B', b'W', b'6', b'4', ..] => {
-            let wav = wav::rewrite(&bytes, skipped).map_err(|cause| Kind::Wav.damaged(cause))?;
-            bytes = wav.bytes;
-            (Kind::Wav, wav.frames)
-        }
-        [b'O', b'g', b'g', b'S', ..] => (Kind::Ogg, None),
+        _ if is_wav => match wav::rewrite(&bytes, skipped).map_err(|cause| Kind::Wav.damaged(cause))? {
+            wav::Contents::Wav(rewritten, frames) => {
+                bytes = rewritten;
+                (Kind::Wav, frames)
+            }
+            wav::Contents::Mp3(packets) => {
+                let stream = mp3::find(packets).ok_or_else(|| Kind::Wav.damaged("it has no samples"))?;
+                return measured_mp3(packets.into(), &stream, skipped);
+            }
+        },
+        _ if is_ogg => (Kind::Ogg, None),
+        // Too short to be sure of.
         [0xff, 0xe0..=0xff, ..] => (Kind::Mp3, None),
-        // After a tag, the decoder may yet find a frame.
-        _ if start > 0 => (Kind::Mp3, None),
         _ => return Err("it is not a WAV, Ogg Vorbis or MP3 file".into()),
     };
     Ok(Encoded { kind, bytes: bytes.into(), frames })
+}
+
+/// Goes by the packets that are there, unless the header agrees with them. That also knows the encoder's padding.
+fn measured_mp3(mut bytes: Vec<u8>, stream: &mp3::Stream, skipped: &mut Skipped) -> Parsed<Encoded> {
+    /// The header's own packet, and the padding at both ends.
+    const MOST_UNCOUNTED_PACKETS: u64 = 8;
+    bytes.drain(..stream.start);
+    let mut encoded = Encoded { kind: Kind::Mp3, bytes: bytes.into(), frames: None };
+    let listed = Reader::new(&encoded)?.listed_frames();
+    match listed {
+        Some(listed) if listed > stream.frames => skipped.note(|| "the end of the sound is missing".into()),
+        Some(listed) if listed + MOST_UNCOUNTED_PACKETS * stream.frames_a_packet >= stream.frames => {
+            return Ok(encoded);
+        }
+        // Files have been joined, and the decoder would stop where the first one's header says.
+        Some(_) => _ = Arc::make_mut(&mut encoded.bytes).drain(..stream.first_bytes),
+        None => {}
+    }
+    Ok(Encoded { frames: usize::try_from(stream.frames).ok(), ..encoded })
 }
 
 /// What a file is, if it is of a kind that people may well have and that is not decoded.

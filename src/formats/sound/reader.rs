@@ -7,7 +7,7 @@ use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 use super::speakers::{mix_down, stereo_weights};
 use super::{Encoded, Kind};
@@ -56,7 +56,11 @@ impl Track {
 }
 
 fn open_format(encoded: &Encoded) -> Result<Box<dyn FormatReader>, Error> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(Shared(encoded.bytes.clone()))), Default::default());
+    let bytes = Cursor::new(Shared(encoded.bytes.clone()));
+    // If it can seek in an MP3 file, the decoder guesses the length from the first packets, and stops there.
+    let source: Box<dyn MediaSource> =
+        if encoded.kind == Kind::Mp3 { Box::new(ReadOnlySource::new(bytes)) } else { Box::new(bytes) };
+    let stream = MediaSourceStream::new(source, Default::default());
     symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default())
 }
 

@@ -11,15 +11,16 @@ const FLOAT: u16 = 3;
 const A_LAW: u16 = 6;
 const MU_LAW: u16 = 7;
 const IMA_ADPCM: u16 = 0x11;
+const MP3: u16 = 0x55;
 const EXTENSIBLE: u16 = 0xfffe;
 
-pub(super) struct Wav {
-    pub bytes: Vec<u8>,
-    /// How many frames are the file's own, if its last block has been filled out.
-    pub frames: Option<usize>,
+pub(super) enum Contents<'a> {
+    /// With how many frames are the file's own, if its last block has been filled out.
+    Wav(Vec<u8>, Option<usize>),
+    Mp3(&'a [u8]),
 }
 
-pub(super) fn rewrite(file: &[u8], skipped: &mut Skipped) -> Parsed<Wav> {
+pub(super) fn rewrite<'a>(file: &'a [u8], skipped: &mut Skipped) -> Parsed<Contents<'a>> {
     let (format, data) = format_and_data(file, skipped)?;
     if format.len() < 16 {
         return Err("its format is cut short".into());
@@ -27,6 +28,11 @@ pub(super) fn rewrite(file: &[u8], skipped: &mut Skipped) -> Parsed<Wav> {
     let header = format;
     let word = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
     let tag = if word(0) == EXTENSIBLE && format.len() >= 26 { word(24) } else { word(0) };
+    match tag {
+        PCM | FLOAT | A_LAW | MU_LAW | MICROSOFT_ADPCM | IMA_ADPCM => {}
+        MP3 => return Ok(Contents::Mp3(data)),
+        _ => return Err(format!("its codec is number {tag:#x}; convert it to PCM or to Ogg Vorbis")),
+    }
     let (channels, mut block, bits) = (word(2), word(12), word(14));
     if !(1..=8).contains(&channels) {
         return Err(format!("it has {channels} channels; 1 to 8 are supported"));
@@ -69,7 +75,7 @@ pub(super) fn rewrite(file: &[u8], skipped: &mut Skipped) -> Parsed<Wav> {
     let start = bytes.len();
     bytes.extend_from_slice(data);
     bytes.resize(start + length, 0);
-    Ok(Wav { bytes, frames })
+    Ok(Contents::Wav(bytes, frames))
 }
 
 fn format_and_data<'a>(file: &'a [u8], skipped: &mut Skipped) -> Parsed<(&'a [u8], &'a [u8])> {
