@@ -18,6 +18,7 @@ use crate::base::report::report;
 
 /// How long a voice takes to make way for another of its sound.
 const STEAL_SECONDS: f32 = 0.01;
+const MOST_HEARD_ON_A_BUS: usize = 128;
 
 /// The handle of a sound that was played. It stays safe to use after the sound has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -64,6 +65,8 @@ pub struct Audio {
     /// Kept so that it can start when an output is opened.
     music: Option<(SoundId, Sound)>,
     played: u64,
+    /// A buffer: for some of `playing`, their samples, gain, place and cap.
+    ranked: Vec<(usize, f32, usize, u32)>,
     is_suspended: bool,
 }
 
@@ -80,7 +83,20 @@ struct Playing {
     sound: Sound,
     placement: Placement,
     stop: Option<f32>,
+    /// Whether it is a loop on a node that nearer ones have left no voice for.
+    is_outranked: bool,
     voice: VoiceHandle,
+}
+
+impl Playing {
+    fn is_heard(&self) -> bool {
+        self.placement.gain > 0.0 && !self.is_outranked && self.stop.is_none_or(|seconds| seconds > STEAL_SECONDS)
+    }
+}
+
+/// Such a sound is never stopped to make way, since the listener may come to it.
+fn is_ambient(sound: &Sound, placement: Placement) -> bool {
+    sound.looping && placement.is_on_node
 }
 
 /// What the place of a sound's node does to it.
@@ -89,16 +105,36 @@ pub(crate) struct Placement {
     pub gain: f32,
     pub pan: f32,
     pub is_held: bool,
+    pub is_on_node: bool,
 }
 
 impl Placement {
-    const NOWHERE: Self = Self { gain: 1.0, pan: 0.0, is_held: false };
-    pub const HELD: Self = Self { gain: 0.0, pan: 0.0, is_held: true };
+    const NOWHERE: Self = Self { gain: 1.0, pan: 0.0, is_held: false, is_on_node: false };
+    pub const HELD: Self = Self { gain: 0.0, pan: 0.0, is_held: true, is_on_node: true };
 }
 
 fn controls(sound: &Sound, placement: Placement, is_paused: bool, stop: Option<f32>) -> Controls {
     let (volume, pan) = (sound.volume * placement.gain, sound.pan + placement.pan);
     Controls { volume, pitch: sound.pitch, pan, is_paused: is_paused || placement.is_held, stop }
+}
+
+/// The sounds that must stop for a new one, unless there is no room for it.
+fn make_way(playing: &[Playing], sound: &Sound, placement: Placement) -> Option<Vec<SoundId>> {
+    let mut twins = Vec::new();
+    if let Some(most) = sound.max_voices.filter(|_| !is_ambient(sound, placement)) {
+        let is_twin =
+            |other: &&Playing| other.sound.has_the_samples_of(sound) && !is_ambient(&other.sound, other.placement);
+        twins.extend(playing.iter().rev().filter(|other| other.stop.is_none()).filter(is_twin));
+        twins.sort_by(|a, b| b.placement.gain.total_cmp(&a.placement.gain));
+        let kept = (most as usize).checked_sub(1)?;
+        if twins.get(kept).is_some_and(|last| last.placement.gain > placement.gain) {
+            return None;
+        }
+        twins.drain(..kept.min(twins.len()));
+    }
+    let heard = playing.iter().filter(|other| other.sound.bus == sound.bus && other.is_heard()).count();
+    let has_room = heard < MOST_HEARD_ON_A_BUS + twins.len() || is_ambient(sound, placement);
+    has_room.then(|| twins.iter().map(|twin| twin.id).collect())
 }
 
 impl Audio {
@@ -110,6 +146,7 @@ impl Audio {
             playing: Vec::new(),
             music: None,
             played: 0,
+            ranked: Vec::new(),
             is_suspended: false,
         }
     }
@@ -237,8 +274,25 @@ impl Audio {
 
     fn send(&mut self, at: usize) {
         let is_paused = self.is_held(self.playing[at].sound.bus);
-        let Playing { sound, placement, stop, voice, .. } = &mut self.playing[at];
-        voice.set(controls(sound, *placement, is_paused, *stop));
+        let Playing { sound, placement, stop, is_outranked, voice, .. } = &mut self.playing[at];
+        let gain = if *is_outranked { 0.0 } else { placement.gain };
+        voice.set(controls(sound, Placement { gain, ..*placement }, is_paused, *stop));
+    }
+
+    /// Gives the voices of each capped loop on nodes to those that are nearest. Call once they have all been placed.
+    pub(crate) fn rank_ambient(&mut self) {
+        let mut ranked = std::mem::take(&mut self.ranked);
+        ranked.clear();
+        ranked.extend(self.playing.iter().enumerate().filter_map(|(at, Playing { sound, placement, stop, .. })| {
+            let is_ranked = is_ambient(sound, *placement) && stop.is_none();
+            Some((sound.samples_id(), placement.gain, at, sound.max_voices.filter(|_| is_ranked)?))
+        }));
+        ranked.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
+        for (rank, &(_, _, at, most)) in ranked.chunk_by(|a, b| a.0 == b.0).flat_map(|twins| (0..).zip(twins)) {
+            self.playing[at].is_outranked = rank >= most;
+            self.send(at);
+        }
+        self.ranked = ranked;
     }
 
     fn send_all(&mut self) {
@@ -257,16 +311,10 @@ impl Audio {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));
         }
         self.playing.retain(|playing| !playing.voice.has_ended());
-        let is_twin = |playing: &&Playing| playing.stop.is_none() && playing.sound.has_the_samples_of(&sound);
-        let room = sound.max_voices.map_or(usize::MAX, |most| most as usize);
-        let Some(track) = track.as_mut().filter(|track| room > 0 && track.num_sounds() < track.sound_capacity()) else {
-            return;
-        };
-        let stolen: Vec<SoundId> =
-            self.playing.iter().rev().filter(is_twin).skip(room - 1).map(|playing| playing.id).collect();
+        let Some((track, stolen)) = track.as_mut().zip(make_way(&self.playing, &sound, placement)) else { return };
         let (voice, handle) = Voice::new(sound.cursor(), controls(&sound, placement, is_paused, None), sound.fade_in);
         if track.play(voice).is_ok() {
-            self.playing.push(Playing { id, sound, placement, stop: None, voice: handle });
+            self.playing.push(Playing { id, sound, placement, stop: None, is_outranked: false, voice: handle });
             stolen.into_iter().for_each(|id| self.stop(id, STEAL_SECONDS));
         }
     }

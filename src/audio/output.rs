@@ -7,6 +7,9 @@ use kira::{AudioManager, AudioManagerSettings};
 
 use super::limiter::Limiter;
 
+/// With those that are out of range, and those that are making way.
+const SOUNDS_A_BUS: usize = 1024;
+
 const BUFFER_RATE: u32 = 48_000;
 
 /// Mixes only when it is asked to.
@@ -74,7 +77,7 @@ pub(super) trait Output {
 
 impl<B: Backend + 'static> Output for Mixer<B> {
     fn add_bus(&mut self, volume: kira::Decibels) -> Option<TrackHandle> {
-        self.manager.add_sub_track(TrackBuilder::new().volume(volume)).ok()
+        self.manager.add_sub_track(TrackBuilder::new().volume(volume).sound_capacity(SOUNDS_A_BUS)).ok()
     }
 
     fn set_volume(&mut self, volume: kira::Decibels, tween: kira::Tween) {

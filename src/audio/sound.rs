@@ -27,7 +27,8 @@ pub struct Sound {
     pub fade_in: f32,
     /// The bus whose volume it has as well. Default [`Bus::EFFECTS`].
     pub bus: Bus,
-    /// How many of these samples may be heard at once. The oldest makes way for a new one.
+    /// How many of these samples may be heard at once. The furthest, or else the oldest, makes way for a new one. Of
+    /// loops on nodes, the nearest are heard and the others play on unheard.
     pub max_voices: Option<u32>,
     /// The distance at which it is silent, if it is [on a node](crate::Context::play_on). Otherwise that is twice the longer
     /// side of the view.
@@ -83,7 +84,11 @@ impl Sound {
     }
 
     pub(super) fn has_the_samples_of(&self, other: &Self) -> bool {
-        self.source.is(&other.source)
+        self.samples_id() == other.samples_id()
+    }
+
+    pub(super) fn samples_id(&self) -> usize {
+        self.source.address()
     }
 
     pub(super) fn cursor(&self) -> Cursor {

@@ -21,11 +21,11 @@ impl Source {
         }
     }
 
-    pub fn is(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Decoded(a), Self::Decoded(b)) => Arc::ptr_eq(a, b),
-            (Self::Encoded(a), Self::Encoded(b)) => Arc::ptr_eq(&a.bytes, &b.bytes),
-            _ => false,
+    /// The same for its clones, and for no other.
+    pub fn address(&self) -> usize {
+        match self {
+            Self::Decoded(frames) => Arc::as_ptr(frames).addr(),
+            Self::Encoded(encoded) => Arc::as_ptr(&encoded.bytes).addr(),
         }
     }
 }

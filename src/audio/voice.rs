@@ -88,6 +88,18 @@ impl Voice {
         (voice, VoiceHandle { controls: writer, last: controls, has_ended })
     }
 
+    #[inline]
+    fn advance(&mut self, frames: f64) {
+        self.share += frames;
+        while self.share >= 1.0 {
+            self.share -= 1.0;
+            self.window = [self.window[1], self.window[2], self.window[3], self.cursor.next()];
+        }
+        if self.window.iter().all(Option::is_none) {
+            self.end();
+        }
+    }
+
     fn end(&self) {
         self.has_ended.store(true, Ordering::Relaxed);
     }
@@ -128,6 +140,10 @@ impl kira::sound::Sound for Voice {
         }
         self.has_started = true;
         let (count, frames_a_step) = (out.len() as f64, f64::from(self.cursor.rate) * dt);
+        if [self.volume.previous_value(), self.volume.value()] == [Decibels::SILENCE; 2] {
+            out.fill(Frame::ZERO);
+            return self.advance(count * frames_a_step * self.rate.value());
+        }
         for (at, frame) in (1..).zip(out) {
             let along = f64::from(at) / count;
             let [volume, fade, gate] =
@@ -135,14 +151,7 @@ impl kira::sound::Sound for Voice {
             let [a, b, c, d] = self.window.map(Option::unwrap_or_default);
             *frame = (kira::interpolate_frame(a, b, c, d, self.share as f32) * (fade * gate) * volume)
                 .panned(self.pan.interpolated_value(along));
-            self.share += frames_a_step * self.rate.interpolated_value(along);
-            while self.share >= 1.0 {
-                self.share -= 1.0;
-                self.window = [self.window[1], self.window[2], self.window[3], self.cursor.next()];
-            }
-        }
-        if self.window.iter().all(Option::is_none) {
-            self.end();
+            self.advance(frames_a_step * self.rate.interpolated_value(along));
         }
     }
 

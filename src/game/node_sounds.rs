@@ -9,7 +9,8 @@ use crate::scene::tree::{NodeId, ROOT};
 pub(crate) struct NodeSounds {
     /// Each with its range.
     playing: Vec<(SoundId, NodeId, Option<f32>)>,
-    listener: Option<NodeId>,
+    /// At most one for each screen.
+    listeners: Vec<NodeId>,
 }
 
 /// # Sounds on nodes
@@ -28,7 +29,8 @@ impl Context {
     /// Has the sounds on nodes heard from a node, such as the player's. With none, or once that has been removed, they
     /// are heard from the middle of the view.
     pub fn set_listener(&mut self, node: Option<NodeId>) {
-        self.node_sounds.listener = node;
+        self.node_sounds.listeners.retain(|&other| !self.scene.contains(other));
+        self.node_sounds.listeners.extend(node);
     }
 }
 
@@ -37,8 +39,11 @@ impl NodeSounds {
     fn placement(&self, scene: &Scene, node: NodeId, range: Option<f32>) -> Option<Placement> {
         let is_in_world = scene.tree.lineage(scene.tree.index(node)?).last() == Some(ROOT);
         let (camera, screen, position) = (&scene.camera, scene.screen_bounds(), scene.world_position(node));
-        let listener =
-            self.listener.filter(|&listener| scene.contains(listener)).map(|listener| scene.world_position(listener));
+        let listener = self
+            .listeners
+            .iter()
+            .find(|&&listener| scene.contains(listener))
+            .map(|&listener| scene.world_position(listener));
         let listener = listener.unwrap_or_else(|| camera.to_world(screen.center()));
         // The HUD's space is the screen's.
         let seen = if is_in_world {
@@ -54,6 +59,7 @@ impl NodeSounds {
             gain: nearness.clamp(0.0, 1.0).powi(2),
             pan: seen.x / screen.size().x,
             is_held: scene.rate(node) == 0.0,
+            is_on_node: true,
         })
     }
 
@@ -69,5 +75,7 @@ impl NodeSounds {
             }
         });
         self.playing = playing;
+        self.listeners.retain(|&node| scene.contains(node) || is_held(node));
+        audio.rank_ambient();
     }
 }

@@ -198,3 +198,58 @@ fn a_sound_on_a_node_has_distance_and_pan_waits_with_it_and_ends_with_it() -> Ga
     assert_eq!(after(&|cx| _ = cx.scene.remove(bee)), Vec2::ZERO);
     Ok(())
 }
+
+#[test]
+fn an_mp3_has_all_its_packets_whatever_its_header_says_and_whatever_is_around_them() -> GameResult {
+    let [bare, tone] = ["sound/bare_vbr.mp3", "music/tone.mp3"].map(|name| std::fs::read(fixture(name)).unwrap());
+    let format = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x55\0\x01\0\x22\x56\0\0\0\0\0\0\x01\0\0\0data\xff\xff\xff\xff";
+    for (what, bytes, seconds, reports) in [
+        ("no header", bare.clone(), 2.06, 0),
+        ("junk first", [b"APETAGEX and so on", &bare[..]].concat(), 2.06, 0),
+        ("a cut packet first", [&bare[30..60], &bare[..]].concat(), 2.06, 0),
+        ("in a WAV file", [format, &bare[..]].concat(), 2.06, 0),
+        ("joined", tone.repeat(2), 64.3, 0),
+        ("cut short", tone.repeat(2)[..tone.len() * 31 / 32].into(), 31.1, 1),
+    ] {
+        let mut game = listening();
+        game.context().assets.mount_files([("a.mp3", bytes)]);
+        let sound = game.context().assets.sound("a.mp3")?;
+        assert_eq!(game.warnings().len(), reports, "{what}");
+        game.context().audio.play(sound.clone().pitch(20.0));
+        let heard = game.listen(4.0).iter().rposition(|frame| frame[0] != 0.0).unwrap_or(0) as f32 / 2400.0;
+        let is_near = |length: f32| (length / seconds - 1.0).abs() < 0.01;
+        assert!(is_near(heard) && is_near(sound.duration()), "{what}: {heard} of {}", sound.duration());
+    }
+    Ok(())
+}
+
+#[test]
+fn what_is_unheard_takes_no_voice_and_the_nearest_loops_get_them() -> GameResult {
+    let game = &mut listening();
+    let (torch, hit) = (level(0.1).looping(true).range(300.0).max_voices(2), level(0.001).max_voices(2));
+    let torches = Vec::from_iter((0..200).map(|at| game.scene().add(Node::new().at((100.0 * at as f32, 0.0)))));
+    torches.iter().for_each(|&node| _ = game.context().play_on(node, torch.clone()));
+    (0..200).for_each(|_| _ = game.context().audio.play(hit.clone()));
+    game.context().audio.play(level(0.5).looping(true));
+    let mut listen_at = |node| {
+        game.context().set_listener(Some(node));
+        game.step(0.1).unwrap();
+        heard(game, 0.1).element_sum() / 2.0
+    };
+    // The one that it is at, and a neighbour at four ninths of that.
+    for node in [torches[0], torches[150]] {
+        assert!((listen_at(node) - 0.645).abs() < 0.005, "{}", listen_at(node));
+    }
+    game.context().push(|cx| {
+        cx.set_listener(Some(cx.scene.root()));
+        Ok(())
+    });
+    game.step(0.1)?;
+    game.context().pop();
+    game.step_frames(2)?;
+    let position = game.scene()[torches[150]].position;
+    game.scene().camera.position = position + 9000.0;
+    game.step(0.1)?;
+    assert!(heard(game, 0.1).element_sum() > 1.25, "the screen has kept its listener");
+    Ok(())
+}
