@@ -83,6 +83,7 @@ impl Scene {
     pub fn seek(&mut self, action: ActionId, time: f32) {
         if time.is_finite() {
             self.actions.seek(action, time.max(0.0), &mut self.tree);
+            self.seek_fades(action);
         } else {
             self.fail(Error::bad_value("seek", format!("the time is {time}, but must be finite")));
         }

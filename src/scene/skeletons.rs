@@ -7,11 +7,52 @@ use crate::base::error::Error;
 use crate::base::geometry::{shortest_turn, sin_cos};
 use crate::formats::rig::Local;
 use crate::scene::action::ActionId;
-use crate::scene::tree::{Node, NodeId, Tree, ones};
-use crate::scene::visual::{Follower, Side, Skeleton, Steering};
+use crate::scene::tree::{Hooks, Node, NodeId, Part, Tree, ones};
+use crate::scene::visual::{Rig, Side, Skeleton, Steering};
 
 /// A bone's node turns on past 360 degrees, so that its colliders go the short way. Past this it is wound back.
 const MOST_DEGREES: f32 = 3600.0;
+
+/// The nodes that follow a skeleton's bones, each after its parent. It is a part of its own, so that they outlast a
+/// [`Skeleton`] that is replaced.
+#[derive(Clone, Debug)]
+struct Followers {
+    rig: Rig,
+    all: Vec<Follower>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Follower {
+    bone: usize,
+    /// Whether it is of the chain that is drawn behind the skeleton.
+    is_behind: bool,
+    node: NodeId,
+}
+
+impl Part for Followers {
+    fn __hooks() -> Hooks<Self> {
+        Hooks::data()
+    }
+}
+
+impl Followers {
+    /// Those whose bones another rig has too, under the same names all the way up.
+    fn for_rig(&self, rig: &Rig) -> Self {
+        fn lineage(rig: &Rig, bone: usize) -> impl Iterator<Item = &str> {
+            let bones = &rig.data.bones;
+            std::iter::successors(Some(&bones[bone]), |bone| Some(&bones[bone.parent?])).map(|bone| &*bone.name)
+        }
+        let kept = |follower: &Follower| {
+            let bone = rig.bone_index(&self.rig.data.bones[follower.bone].name).ok()?;
+            lineage(rig, bone).eq(lineage(&self.rig, follower.bone)).then_some(Follower { bone, ..*follower })
+        };
+        if self.rig == *rig {
+            self.clone()
+        } else {
+            Self { rig: rig.clone(), all: self.all.iter().filter_map(kept).collect() }
+        }
+    }
+}
 
 /// Buffers that are kept from frame to frame.
 #[derive(Default)]
@@ -30,7 +71,8 @@ struct Scratch {
 impl Scene {
     /// Adds a node that rides a bone, as its child would. A collider on it is swept along the bone's arc.
     ///
-    /// It is drawn in front of the whole skeleton, or behind it if its `z` is below 0.
+    /// It is drawn in front of the whole skeleton, or behind it if it is given with a `z` below 0. It stays on its bone
+    /// when the [`Skeleton`] is replaced by one that has the same.
     pub fn ride(&mut self, skeleton: NodeId, bone: &str, node: impl Into<NodeBuilder>) -> Result<NodeId, Error> {
         let node = node.into();
         let bone = self.follower(skeleton, bone, node.z < 0)?;
@@ -85,10 +127,11 @@ impl Scene {
 
     fn follower(&mut self, id: NodeId, name: &str, is_behind: bool) -> Result<NodeId, Error> {
         let Some((bone, skeleton)) = self.bone_index(id, name)?.zip(self.part::<Skeleton>(id)) else { return Ok(id) };
-        let (rig, mut followers) = (skeleton.rig().data.clone(), skeleton.followers.clone());
+        let rig = skeleton.rig().clone();
+        let mut followers = self.part::<Followers>(id).map_or(Vec::new(), |known| known.for_rig(&rig).all);
         followers.retain(|follower| self.contains(follower.node));
         skeleton.pose_at(None);
-        let lineage = std::iter::successors(Some(bone), |&bone| rig.bones[bone].parent);
+        let lineage = std::iter::successors(Some(bone), |&bone| rig.data.bones[bone].parent);
         let lineage: Vec<_> = lineage.map(|bone| (bone, skeleton.followed(bone))).collect();
         let mut parent = id;
         for (bone, followed) in lineage.into_iter().rev() {
@@ -99,10 +142,8 @@ impl Scene {
                 self.tree.id(index)
             });
         }
-        self.change(id, |skeleton: &mut Skeleton| {
-            skeleton.followers = followers;
-            skeleton.tracks_mut().trace();
-        });
+        self.insert_part(id, Followers { rig, all: followers });
+        self.change(id, |skeleton: &mut Skeleton| skeleton.tracks_mut().trace());
         Ok(parent)
     }
 
@@ -130,15 +171,27 @@ impl Scene {
             skeleton_mut(&mut self.tree, index, |skeleton| skeleton.tracks_mut().fade(seconds, elapsed));
             self.tree.version += 1;
         }
-        follow(&mut self.tree, index, 1.0, scratch);
+        let is_ridden = follow(&mut self.tree, index, 1.0, scratch);
         skeleton_mut(&mut self.tree, index, |skeleton| {
-            skeleton.end_slice(|driver| scratch.ousted.push(ActionId::of_driver(driver, id)));
+            skeleton.end_slice(is_ridden, |driver| scratch.ousted.push(ActionId::of_driver(driver, id)));
         });
+    }
+
+    /// Takes the fades of an action that has been sought to its new time.
+    pub(super) fn seek_fades(&mut self, action: ActionId) {
+        let (Some(index), Some(time)) =
+            (self.actions.node_index(action, &self.tree), self.actions.elapsed(action.driver()))
+        else {
+            return;
+        };
+        if self.tree.parts.get::<Skeleton>(index).is_some() {
+            skeleton_mut(&mut self.tree, index, |skeleton| skeleton.tracks_mut().seek_fades(action.driver(), time));
+        }
     }
 
     /// Brings the nodes on a skeleton's bones up to the present moment of the actions, for a callback to see.
     pub(crate) fn follow_bones_so_far(&mut self, id: NodeId) {
-        if self.part::<Skeleton>(id).is_some_and(|skeleton| !skeleton.followers.is_empty()) {
+        if self.part::<Followers>(id).is_some() {
             let (mut scratch, share) = (self.state.take::<Scratch>(), self.tree.change_log.clock.unwrap_or(0.0));
             follow(&mut self.tree, id.index, share, &mut scratch);
             self.state.put(scratch);
@@ -164,16 +217,23 @@ fn skeleton_mut(tree: &mut Tree, index: u32, change: impl FnOnce(&mut Skeleton))
 }
 
 /// Moves the nodes on a skeleton's bones up to some share of the actions' slice, by way of the poses between.
-fn follow(tree: &mut Tree, index: u32, until: f32, scratch: &mut Scratch) {
-    let Some(skeleton) = tree.parts.get::<Skeleton>(index).filter(|it| !it.is_followed && !it.followers.is_empty())
-    else {
-        return;
+/// Returns whether there are any.
+fn follow(tree: &mut Tree, index: u32, until: f32, scratch: &mut Scratch) -> bool {
+    let Some((followers, skeleton)) = tree.parts.get::<Followers>(index).zip(tree.parts.get::<Skeleton>(index)) else {
+        return false;
     };
+    if skeleton.is_followed {
+        return true;
+    } else if followers.rig != *skeleton.rig() {
+        let followers = followers.for_rig(skeleton.rig());
+        tree.parts.store_mut().insert(index, followers);
+        return follow(tree, index, until, scratch);
+    }
     let is_watched =
         |follower: &Follower| tree.index(follower.node).is_some_and(|node| tree.change_log.watched.has(node));
     let (since, clock) = (skeleton.tracks().followed, tree.change_log.clock);
     let mut stops = std::mem::take(&mut scratch.stops);
-    skeleton.tracks().stops(until.max(since), skeleton.followers.iter().any(is_watched), &mut stops);
+    skeleton.tracks().stops(until.max(since), followers.all.iter().any(is_watched), &mut stops);
     for &(share, jumps) in &stops {
         tree.change_log.clock = Some(share);
         let when = |side| (share < 1.0 || side == Side::Before).then_some((share, side));
@@ -191,12 +251,15 @@ fn follow(tree: &mut Tree, index: u32, until: f32, scratch: &mut Scratch) {
     }
     (scratch.stops, tree.change_log.clock) = (stops, clock);
     skeleton_mut(tree, index, |skeleton| skeleton.note_followed(until.max(since)));
+    true
 }
 
 fn place(tree: &mut Tree, index: u32, when: Option<(f32, Side)>, nodes: &mut Vec<(u32, Node)>) {
-    let Some(skeleton) = tree.parts.get::<Skeleton>(index) else { return };
+    let Some((followers, skeleton)) = tree.parts.get::<Followers>(index).zip(tree.parts.get::<Skeleton>(index)) else {
+        return;
+    };
     skeleton.pose_at(when);
-    let living = skeleton.followers.iter().filter_map(|follower| Some((tree.index(follower.node)?, follower.bone)));
+    let living = followers.all.iter().filter_map(|follower| Some((tree.index(follower.node)?, follower.bone)));
     nodes.clear();
     nodes.extend(living.map(|(node, bone)| (node, placed(*tree.node(node), skeleton.followed(bone)))));
     for &(index, node) in &*nodes {

@@ -60,17 +60,18 @@ impl Action {
         self.children().iter().filter(|child| child.animates)
     }
 
-    /// The layer of its first animation, if that is of a skeleton.
-    pub(crate) fn skeleton_layer(&self) -> Option<u8> {
+    /// Its first animation, if that is of a skeleton.
+    pub(crate) fn first_stretch(&self) -> Option<&Stretch> {
         match &self.kind {
-            ActionKind::Leaf(Leaf::Skeleton(stretch)) => Some(stretch.layer),
-            _ => self.animating_children().next()?.skeleton_layer(),
+            ActionKind::Leaf(Leaf::Skeleton(stretch)) => Some(stretch),
+            _ => self.animating_children().next()?.first_stretch(),
         }
     }
 
     /// Whether both show frames, or both play on one layer of a skeleton.
     pub(crate) fn shares_channel_with(&self, other: &Self) -> bool {
-        self.animates && other.animates && self.skeleton_layer() == other.skeleton_layer()
+        let layer = |action: &Self| action.first_stretch().map(|stretch| stretch.layer);
+        self.animates && other.animates && layer(self) == layer(other)
     }
 
     /// Whether both play the same animations, put together in the same way.
@@ -91,6 +92,26 @@ impl Action {
                     && self.animating_children().count() == other.animating_children().count()
                     && self.animating_children().zip(other.animating_children()).all(|(a, b)| a.animates_as(b))
             }
+        }
+    }
+
+    /// How far through a pass it is at some time. An introduction to a loop is a pass of its own.
+    pub(crate) fn phase(&self, mut time: f64) -> f64 {
+        match &self.kind {
+            ActionKind::Sequence(steps) if self.duration == f64::INFINITY => {
+                for step in steps.iter() {
+                    if time < step.duration {
+                        return step.phase(time);
+                    }
+                    time -= step.duration;
+                }
+                0.0
+            }
+            ActionKind::Spawn(_) if self.duration == f64::INFINITY => {
+                self.animating_children().next().map_or(0.0, |child| child.phase(time))
+            }
+            ActionKind::Speed(child, factor) => child.phase(time * f64::from(*factor)),
+            _ => (time / self.pass()).fract(),
         }
     }
 

@@ -31,7 +31,7 @@ pub use rope::Rope;
 pub use shape::Shape;
 #[cfg(feature = "internals")]
 pub use skeleton::SlotReport;
-pub(crate) use skeleton::{Driver, Follower, Moment, Side, Steering, Stretch, Track};
+pub(crate) use skeleton::{Driver, Moment, Side, Steering, Stretch, Track};
 pub use skeleton::{Rig, Skeleton};
 pub use sprite::Sprite;
 pub use trail::Trail;

@@ -185,3 +185,75 @@ fn a_clone_keeps_the_pose_and_takes_no_action_from_the_original() -> GameResult 
     assert!(game.scene().is_running(id));
     Ok(())
 }
+
+#[test]
+fn an_action_that_has_lost_its_layer_does_nothing_more_at_any_frame_rate() -> GameResult {
+    for steps in [1, 100] {
+        let rig = rig();
+        let (mut game, node) = showing(&rig);
+        game.scene().run(node, rig.animation("low")?.and(MoveBy::new(1.0, (100.0, 0.0))).then(Hide));
+        game.step(0.9)?;
+        game.scene().run(node, rig.animation("swing")?.fade(0.3));
+        game.steps(steps, 1.0 / steps as f32);
+        assert_near(game.scene()[node].position, (90.0, 0.0), 1e-3);
+        assert!(game.scene()[node].visible);
+    }
+    Ok(())
+}
+
+#[test]
+fn of_two_actions_that_take_a_layer_in_one_frame_the_later_in_time_keeps_it() -> GameResult {
+    for steps in [1, 100] {
+        let rig = rig();
+        let (mut game, node) = showing(&rig);
+        game.scene().run(node, Delay::new(0.6).then(rig.animation("swing")?));
+        let early = game.scene().run(node, Delay::new(0.3).then(rig.animation("low")?.forever()));
+        game.steps(steps, 1.1 / steps as f32);
+        assert_angle(&mut game, node, "arm", 45.0);
+        assert!(!game.scene().is_running(early));
+    }
+    Ok(())
+}
+
+#[test]
+fn playing_a_pose_or_a_rest_on_every_frame_fades_once() -> GameResult {
+    let rig = rig();
+    let (mut game, node) = showing(&rig);
+    for action in [rig.animation("bend")?, rig.rest()] {
+        for frame in 1..=40 {
+            game.scene().play(node, action.clone().layer(1).fade(0.5));
+            game.step_frames(1)?;
+            if frame == 15 {
+                assert_angle(&mut game, node, "hand", 45.0);
+            }
+        }
+    }
+    assert_angle(&mut game, node, "hand", 0.0);
+    Ok(())
+}
+
+#[test]
+fn the_phase_is_that_of_the_loop_after_an_introduction() -> GameResult {
+    let rig = rig();
+    let (mut game, node) = showing(&rig);
+    game.scene().play(node, rig.animation("swing")?.then(rig.animation("low")?.forever()));
+    game.step(3.25)?;
+    game.scene().play_in_phase(node, rig.animation("swing")?.forever());
+    assert_angle(&mut game, node, "arm", 45.0);
+    Ok(())
+}
+
+#[test]
+fn a_seek_lands_in_a_fade_and_spares_a_skeleton_of_another_rig() -> GameResult {
+    let rig = rig();
+    let (mut game, node) = showing(&rig);
+    game.scene().run(node, rig.animation("swing")?);
+    let action = game.scene().run(node, rig.animation("low")?.fade(0.5).fade_out(1.0).and(Delay::new(3.0)));
+    game.scene().seek(action, 1.5);
+    assert_angle(&mut game, node, "arm", -30.0);
+    game.scene().insert_part(node, Skeleton::new(&arm().build()?));
+    game.scene().seek(action, 0.1);
+    assert_angle(&mut game, node, "arm", 0.0);
+    assert!(game.step(0.1).is_err_and(|error| error.to_string().contains("AnimateRig")));
+    Ok(())
+}

@@ -107,3 +107,20 @@ fn a_kinematic_body_on_a_bone_shoves_a_dynamic_one() -> GameResult {
     assert!(game.scene()[ball].position.x < -80.0, "{}", game.scene()[ball].position);
     Ok(())
 }
+
+#[test]
+fn a_rider_stays_on_its_bone_when_the_skeleton_is_replaced() -> GameResult {
+    let (first, second) = (rig(), rig());
+    let (mut game, node) = showing(&first);
+    let rider = game.scene().ride(node, "hand", Node::new())?;
+    for rig in [&first, &first, &second] {
+        game.scene().insert_part(node, Skeleton::new(rig));
+        let swing = game.scene().play(node, rig.animation("swing")?.forever());
+        for (time, place) in [(1.0, (0.0, 100.0)), (0.0, (100.0, 0.0))] {
+            game.scene().seek(swing, time);
+            game.step(0.0)?;
+            assert_near(game.scene().world_position(rider), place, 0.01);
+        }
+    }
+    Ok(())
+}

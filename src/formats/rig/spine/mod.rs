@@ -100,7 +100,12 @@ impl Reader {
     fn bone(&mut self, at: At) -> Parsed<()> {
         let bone = Bone {
             name: at.need("name")?,
-            parent: at.get("parent").map(|parent| self.bone_named(parent)).transpose()?,
+            parent: at
+                .get("parent")
+                .map(|parent| {
+                    self.bone_named(parent).map_err(|cause| cause + "; a parent must come before its children")
+                })
+                .transpose()?,
             length: at.or("length", 0.0)?,
             setup: local(at)?,
             inherit: inherit(at, if at.get("inherit").is_some() { "inherit" } else { "transform" })?,

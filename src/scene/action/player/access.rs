@@ -9,7 +9,7 @@ use super::Request;
 use super::frames::SpriteImage;
 use crate::scene::action::OpaqueCallback;
 use crate::scene::tree::{Node, NodeId, Tree};
-use crate::scene::visual::{Sprite, Track};
+use crate::scene::visual::{Rig, Sprite, Track};
 
 /// Whatever its type, a property's value is handled as a `DVec3`, with the components that it lacks at zero.
 #[derive(Clone, Copy, PartialEq)]
@@ -138,7 +138,7 @@ pub(crate) enum InitialValue {
     /// A tween, with the progress that it starts from.
     Tween(OpaqueCallback, f32),
     /// What a layer of a skeleton was playing.
-    Layer(u8, Vec<Track>),
+    Layer(u8, Box<(Rig, Vec<Track>)>),
 }
 
 /// What one action found in each property when it first touched it. A seek puts these back.

@@ -150,6 +150,10 @@ impl Runner {
         Some((&self.runs[self.slot(id, tree)? as usize].action, self.elapsed(id.driver())?))
     }
 
+    pub fn node_index(&self, id: ActionId, tree: &Tree) -> Option<u32> {
+        Some(self.runs[self.slot(id, tree)? as usize].node.index)
+    }
+
     pub fn elapsed(&self, driver @ (slot, generation): Driver) -> Option<f64> {
         let run = self.runs.get(slot as usize).filter(|run| run.generation == generation)?;
         let at_request = self.suspended.is_some_and(|it| it.id.driver() == driver) || run.behind || run.finishing;
@@ -168,7 +172,8 @@ impl Runner {
 
     pub fn mute(&mut self, id: ActionId, tree: &Tree) {
         if let Some(slot) = self.slot(id, tree) {
-            self.runs[slot as usize].is_muted = true;
+            let run = &mut self.runs[slot as usize];
+            (run.is_muted, self.segments[run.segment as usize].until) = (true, f64::NEG_INFINITY);
         }
     }
 
@@ -277,10 +282,13 @@ impl Runner {
                     (Some(index), InitialValue::Value(property, value)) => {
                         timeline.access.write(index, *property, *value)
                     }
-                    (Some(index), InitialValue::Layer(layer, tracks)) => {
+                    (Some(index), InitialValue::Layer(layer, found)) => {
+                        let (rig, tracks) = &**found;
                         let tree = &mut *timeline.access.tree;
                         let share = tree.change_log.clock.unwrap_or(0.0);
-                        if let Some(skeleton) = tree.parts.store_mut::<Skeleton>().get_mut(index) {
+                        if let Some(skeleton) = tree.parts.store_mut::<Skeleton>().get_mut(index)
+                            && skeleton.rig() == rig
+                        {
                             skeleton.tracks_mut().restore(*layer, tracks, share);
                         }
                         tree.version += 1;

@@ -319,6 +319,7 @@ impl Runner {
             Timeline::new(id, run.node, &mut run.states, &mut run.initial, &mut access, self.frame, self.budget);
         let root = Cursor::root(&run.action, run.node);
 
+        timeline.is_muted = run.is_muted;
         let mut ended = false;
         let outcome = loop {
             run.seeking = run.seeking.filter(|&until| run.now <= until);
@@ -358,7 +359,7 @@ impl Runner {
                 timeline.advance(root, run.now, Way::Forward);
             } else {
                 run.seeking = None;
-                if !(run.polls || timeline.polls)
+                if !(run.polls || timeline.polls || run.is_muted)
                     && timeline.access.tree.fast_paths.allows(FastPath::ActionSegments)
                     && let Some(plan) = timeline.plan(root, segment, run.next_boundary)
                 {
@@ -397,6 +398,7 @@ impl<'a, 'b> Timeline<'a, 'b> {
             id,
             owner,
             mode: PlayMode::Playing,
+            is_muted: false,
             frame,
             budget,
             polls: false,

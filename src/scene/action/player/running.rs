@@ -27,7 +27,7 @@ pub(crate) struct RunningAction {
     pub behind: bool,
     /// Whether it was told to finish, and has stopped on the way for a request.
     pub finishing: bool,
-    /// Whether it has lost a skeleton's layer, and plays on with no callbacks until it has faded out.
+    /// Whether it has lost a skeleton's layer, and moves only what it had there, until it has faded out.
     pub is_muted: bool,
     /// Its own pause and speed, apart from those of its node.
     pub paused: bool,

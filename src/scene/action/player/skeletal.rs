@@ -23,8 +23,16 @@ impl Timeline<'_, '_> {
             let cause = format!("it is of {:?}, but {:?} shows {:?}", stretch.rig, at.node, skeleton.rig());
             return self.request(at, RequestKind::Fail(Box::new(Error::BadAction { action: "AnimateRig", cause })));
         }
+        if self.is_muted && !skeleton.tracks().is_driven_by(self.id.driver(), stretch.layer) {
+            return;
+        }
         if progress.is_none() {
-            let layer = || InitialValue::Layer(stretch.layer, skeleton.tracks().of_layer(stretch.layer));
+            let layer = || {
+                InitialValue::Layer(
+                    stretch.layer,
+                    Box::new((stretch.rig.clone(), skeleton.tracks().of_layer(stretch.layer))),
+                )
+            };
             self.initial.note_layer(at.node, stretch.layer, layer);
         }
         let [from, to] = stretch.span.map(f64::from);
@@ -32,9 +40,9 @@ impl Timeline<'_, '_> {
         let moment = Moment { share, elapsed: now - start, end: end.max(now) - start };
         let ousted = skeleton.tracks_mut().write(self.id.driver(), stretch, time, moment, progress.is_none());
         tree.version += 1;
-        if let Some(driver) = ousted {
+        if let Some((driver, fades)) = ousted {
             let action = ActionId::of_driver(driver, at.node);
-            self.request(at, RequestKind::Oust { action, layer: stretch.layer, fades: stretch.fade > 0.0 });
+            self.request(at, RequestKind::Oust { action, layer: stretch.layer, fades });
         }
     }
 

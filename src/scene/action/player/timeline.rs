@@ -56,6 +56,8 @@ pub(crate) struct Timeline<'a, 'b> {
     pub id: ActionId,
     pub owner: NodeId,
     pub mode: PlayMode,
+    /// Whether it moves nothing but the animations of skeletons that it has already started.
+    pub is_muted: bool,
     pub frame: std::num::NonZeroU32,
     /// Visits that the action may still make in this frame.
     pub budget: i64,
@@ -162,6 +164,9 @@ impl Timeline<'_, '_> {
     }
 
     fn apply(&mut self, at: Cursor, leaf: &Leaf, time: f64) {
+        if self.is_muted && !matches!(leaf, Leaf::Skeleton(_)) {
+            return;
+        }
         let (duration, state) = (at.action.duration, &mut self.states[at.slot]);
         let (Some(index), Progress::Leaf(live)) = (self.access.tree.index(at.node), &mut state.progress) else {
             return;
@@ -221,7 +226,7 @@ impl Timeline<'_, '_> {
         self.budget -= 1;
         match &at.action.kind {
             ActionKind::Leaf(Leaf::Animate(step)) => {
-                if let Some(index) = self.access.tree.index(at.node) {
+                if let Some(index) = self.access.tree.index(at.node).filter(|_| !self.is_muted) {
                     frames::play(step, way == Way::Forward, self.access.tree, index);
                 }
                 let begin = self.states[at.slot].begin;

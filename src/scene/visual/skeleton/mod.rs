@@ -31,7 +31,7 @@ use crate::base::color::Color;
 use crate::base::error::Error;
 use crate::draw::Filter;
 use crate::formats::rig::{EMPTY, Local};
-use crate::scene::tree::{Hooks, NodeId, Part};
+use crate::scene::tree::{Hooks, Part};
 
 /// Shows a [`Rig`] in some pose. [`Rig::animation`] gives the actions that move it.
 ///
@@ -54,20 +54,10 @@ pub struct Skeleton {
     tracks: Tracks,
     /// The bones that the game aims or places, in order.
     steered: Vec<(usize, Steering)>,
-    /// The nodes that follow its bones, each after its parent.
-    pub(crate) followers: Vec<Follower>,
     pose: RefCell<Pose>,
     is_posed: Cell<bool>,
-    /// Whether the followers are where the pose has their bones.
+    /// Whether the nodes that follow its bones are where the pose has their bones.
     pub(crate) is_followed: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Follower {
-    pub bone: usize,
-    /// Whether it is of the chain that is drawn behind the skeleton.
-    pub is_behind: bool,
-    pub node: NodeId,
 }
 
 impl Part for Skeleton {
@@ -85,7 +75,6 @@ impl Skeleton {
             rig: rig.clone(),
             tracks: Tracks::default(),
             steered: Vec::new(),
-            followers: Vec::new(),
             pose: RefCell::default(),
             is_posed: Cell::new(false),
             is_followed: false,
@@ -169,9 +158,9 @@ impl Skeleton {
     }
 
     /// Drops what has faded out, which leaves the pose as it is, and gives the actions that were playing that.
-    pub(crate) fn end_slice(&mut self, ousted: impl FnMut(Driver)) {
+    pub(crate) fn end_slice(&mut self, is_ridden: bool, ousted: impl FnMut(Driver)) {
         self.tracks.drop_faded(ousted);
-        self.tracks.end_slice(!self.followers.is_empty());
+        self.tracks.end_slice(is_ridden);
     }
 
     pub(crate) fn note_followed(&mut self, share: f32) {

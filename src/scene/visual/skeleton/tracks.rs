@@ -109,6 +109,16 @@ impl Tracks {
         self.all[self.range(layer)].last()
     }
 
+    pub fn is_driven_by(&self, driver: Driver, layer: u8) -> bool {
+        self.all[self.range(layer)].iter().any(|track| track.driver == Some(driver))
+    }
+
+    /// Whether a layer shows, or is fading to, what a stretch of no length would give it.
+    pub fn holds(&self, stretch: &Stretch) -> bool {
+        let is_same = |leader: &Track| (leader.motion, leader.weight) == (stretch.motion, stretch.weight);
+        self.leader(stretch.layer).map_or(stretch.motion.is_none(), is_same)
+    }
+
     /// What is to be blended: now, or at some share of the slice.
     pub(super) fn mix(&self, when: Option<(f32, Side)>) -> impl Iterator<Item = Mixed> {
         self.all.iter().filter_map(move |track| track.mixed(when))
@@ -120,7 +130,7 @@ impl Tracks {
         Self { all: self.all.iter().map(frozen).collect(), ..Self::default() }
     }
 
-    /// Puts an action's animation at some time. Returns the action that it has taken the layer from, if any.
+    /// Puts an action's animation at some time. Returns the action that loses the layer, if any, and whether it fades.
     pub fn write(
         &mut self,
         driver: Driver,
@@ -128,15 +138,22 @@ impl Tracks {
         time: f32,
         moment: Moment,
         is_start: bool,
-    ) -> Option<Driver> {
+    ) -> Option<(Driver, bool)> {
         let range = self.range(stretch.layer);
         let own = range.clone().rev().find(|&at| self.all[at].driver == Some(driver));
         let is_leader = own.is_some_and(|at| at + 1 == range.end);
         let Some(track) = own.map(|at| &mut self.all[at]).filter(|own| own.motion == stretch.motion || !is_leader)
         else {
+            // Actions take turns, so one that went before may have started here later in the slice. That one wins.
+            let is_later = |&at: &usize| self.all[at].added.is_some_and(|added| added > moment.share);
+            if let Some(later) = range.clone().find(is_later).filter(|_| own.is_none()) {
+                let fades = self.all[later].fade > 0.0;
+                self.add(later, driver, stretch, time, moment);
+                return Some((driver, fades));
+            }
             let ousted = self.leader(stretch.layer).and_then(|leader| leader.driver).filter(|_| !is_leader);
             self.add(range.end, driver, stretch, time, moment);
-            return ousted;
+            return ousted.map(|ousted| (ousted, stretch.fade > 0.0));
         };
         // An action that is fading out keeps to the animation that it had.
         if track.motion != stretch.motion {
@@ -187,6 +204,10 @@ impl Tracks {
         self.all
             .splice(self.range(layer), tracks.iter().map(|track| Track { end: None, added: None, ..track.clone() }));
         self.jumps.extend(self.is_traced.then_some(share));
+    }
+
+    pub fn seek_fades(&mut self, driver: Driver, elapsed: f64) {
+        self.all.iter_mut().filter(|track| track.driver == Some(driver)).for_each(|track| track.clock = elapsed);
     }
 
     /// Has the fades of an action start from where its clock is now.
