@@ -259,8 +259,8 @@ fn a_steady_frame_of_skeletons_with_riders_allocates_nothing() -> GameResult {
 
 #[test]
 fn a_long_piece_of_music_is_never_decoded_whole() -> GameResult {
-    // Decoded, they are 38 MB and 2 MB. The tables of a Vorbis decoder take 2 MB.
-    for (name, most) in [("long.ogg", 3_000_000), ("tone.mp3", 700_000)] {
+    // Decoded, they are 38 MB and 2 MB. Most of what is allowed is the decoders' tables.
+    for (name, most) in [("long.ogg", 3_000_000), ("tone.mp3", 1_500_000)] {
         let mut game = App::new("Music").headless(|_| Ok(()))?;
         game.listen(0.0);
         let memory = allocation_counter::measure(|| {

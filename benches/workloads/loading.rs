@@ -45,17 +45,20 @@ pub fn images(_: &Args, name: &str) -> GameResult {
 
         let (mut game, bar) = start()?;
         let loading = game.context().assets.preload(LoadList::new().images(names.clone()));
-        let (mut samples, mut longest, mut frames) = (Samples::new(0), Duration::ZERO, 0);
+        let (mut samples, mut longest, mut frames, mut late) = (Samples::new(0), Duration::ZERO, 0, 0);
         while !loading.is_done() {
             let (before, stamp) = (Instant::now(), Stamp::now());
             game.context().scene[bar].scale.x = loading.progress();
             frame(&mut game)?;
             samples.add(stamp, Stamp::now());
             (longest, frames) = (longest.max(before.elapsed()), frames + 1);
+            late += u32::from(before.elapsed().as_secs_f32() > DT);
             std::thread::sleep(Duration::from_secs_f32(DT).saturating_sub(before.elapsed()));
         }
         let (longest, after) = (longest.as_secs_f64() * 1e3, show_all(&mut game)?);
-        let extra = format!(r#","longest_ms":{longest:.1},"first_use_ms":{after:.1},"at_once_ms":{at_once:.0}"#);
+        let extra = format!(
+            r#","late_frames":{late},"longest_ms":{longest:.1},"first_use_ms":{after:.1},"at_once_ms":{at_once:.0}"#
+        );
         samples.report(ENGINE, name, side as usize, f64::from(frames), &extra);
     }
     Ok(())

@@ -159,6 +159,17 @@ impl Cache {
         entries.iter().filter_map(|entry| (&*entry.asset as &dyn Any).downcast_ref().cloned()).collect()
     }
 
+    /// What cannot change in the running game, such as a map, is read again when it is next asked for.
+    fn forget_outdated(&mut self) {
+        self.entries.retain(|key, entry| {
+            let stays = entry.asset.reloads() || !entry.is_outdated();
+            if !stays {
+                self.keys.lock().remove(key);
+            }
+            stays
+        });
+    }
+
     /// Returns whether anything went.
     pub fn age(&mut self, seconds: f32) -> bool {
         let before = self.entries.len();
@@ -194,7 +205,8 @@ impl Assets {
     }
 
     fn reload(&mut self) -> bool {
-        let mut changed = false;
+        self.cache.forget_outdated();
+        let (mut changed, mut failures) = (false, HashSet::new());
         for entry in self.cache.entries_where(|entry| entry.asset.reloads() && entry.is_outdated()) {
             let mut stamps = Vec::new();
             let result = (entry.reload)(self, &mut stamps);
@@ -208,7 +220,9 @@ impl Assets {
                     changed = true;
                 }
                 Err(error) => {
-                    self.warnings.add_or_repeat(format!("keeping the old art: {error}"));
+                    if failures.insert(error.to_string()) {
+                        self.warnings.add_or_repeat(format!("keeping the old art: {error}"));
+                    }
                     stamps.retain(|stamp| !loaded.contains(stamp));
                     loaded.append(&mut stamps);
                 }

@@ -19,7 +19,7 @@ const SUPPORTED: &str = "PNG, JPEG, WebP, GIF, BMP, TGA, SVG or Aseprite";
 
 pub fn kind(bytes: &[u8]) -> Option<Kind> {
     let is_svg = || {
-        let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(4096)]).0;
+        let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1 << 16)]).0;
         start.trim_start().starts_with('<') && start.contains("<svg")
     };
     match image::guess_format(bytes) {
@@ -84,15 +84,20 @@ pub fn gif_frames(bytes: &[u8]) -> Parsed<impl Iterator<Item = Parsed<(RgbaImage
     let mut options = gif::DecodeOptions::new();
     options.skip_frame_decoding(true);
     let (mut listed, mut count) = (options.read_info(bytes).map_err(|error| damaged(&error))?, 0);
-    while listed.read_next_frame().map_err(|error| damaged(&error))?.is_some() {
-        count += 1;
+    // Browsers play the frames before a missing or stray last byte. A frame that is cut short fails when it is decoded.
+    while let Some(frame) = listed.next_frame_info().transpose() {
+        match frame {
+            Ok(_) => count += 1,
+            Err(error) if count == 0 => return Err(damaged(&error)),
+            Err(_) => break,
+        }
     }
     if count == 0 || count * u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(format!(
             "it has {count} frames of {width}x{height}, but must have from 1 to {MAX_PIXELS} pixels in all"
         ));
     }
-    Ok(decoder.into_frames().map(move |frame| {
+    Ok(decoder.into_frames().take(count as usize).map(move |frame| {
         let frame = frame.map_err(|error| damaged(&error))?;
         let seconds = std::time::Duration::from(frame.delay()).as_secs_f32();
         // Browsers show a frame of 0.01 s or less for 0.1 s, and files are made to suit them.

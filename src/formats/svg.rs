@@ -8,11 +8,17 @@ use super::{Parsed, Skipped};
 
 const MAX_BYTES: usize = 1 << 24;
 const MAX_SIDE: f32 = 4096.0;
+/// Each counts for every time that it is used.
+const MAX_SHAPES: usize = 1 << 22;
+/// resvg draws the whole tile of a pattern, however little of it shows.
+const MAX_PATTERN_SIDE: f32 = 8192.0;
 
 pub struct Drawing {
     tree: usvg::Tree,
     /// Its own, in whole pixels.
     pub size: UVec2,
+    /// The longest side of a pattern's tile, at that size.
+    pattern_side: f32,
     pub skipped: Skipped,
 }
 
@@ -33,6 +39,10 @@ pub fn parse(bytes: &[u8]) -> Parsed<Drawing> {
     if size.max_element() > MAX_SIDE {
         return Err(format!("the image is {}x{}; the limit for SVG is {MAX_SIDE} a side", size.x, size.y));
     }
+    let pattern_side = longest_pattern_side(tree.root(), &mut { MAX_SHAPES });
+    if pattern_side > MAX_PATTERN_SIDE {
+        return Err(format!("it has a pattern more than {MAX_PATTERN_SIDE} across, or more than {MAX_SHAPES} shapes"));
+    }
     let mut skipped = Skipped::default();
     for (tag, advice) in
         [("<text", "text is not drawn; convert it to paths"), ("<image", "images inside SVG are not drawn")]
@@ -41,12 +51,46 @@ pub fn parse(bytes: &[u8]) -> Parsed<Drawing> {
             skipped.note(|| advice.into());
         }
     }
-    Ok(Drawing { tree, size: size.round().as_uvec2().max(UVec2::ONE), skipped })
+    Ok(Drawing { tree, size: size.round().as_uvec2().max(UVec2::ONE), pattern_side, skipped })
+}
+
+/// Masks and patterns may use each other many times over, so once `visits` have been spent the answer is infinite.
+fn longest_pattern_side(group: &usvg::Group, visits: &mut usize) -> f32 {
+    let stretch = |transform: usvg::Transform| Vec2::from(transform.get_scale()).max_element();
+    let mut longest = 0f32;
+    for node in group.children() {
+        let Some(left) = visits.checked_sub(1) else { return f32::INFINITY };
+        *visits = left;
+        match node {
+            usvg::Node::Group(group) => {
+                let mut inner = longest_pattern_side(group, visits);
+                node.subroots(|root| inner = inner.max(longest_pattern_side(root, visits)));
+                longest = longest.max(inner * stretch(group.transform()));
+            }
+            usvg::Node::Path(path) => {
+                for paint in
+                    path.fill().map(usvg::Fill::paint).into_iter().chain(path.stroke().map(usvg::Stroke::paint))
+                {
+                    if let usvg::Paint::Pattern(pattern) = paint {
+                        let own = pattern.rect().width().max(pattern.rect().height());
+                        let side = own.max(longest_pattern_side(pattern.root(), visits));
+                        longest = longest.max(side * stretch(pattern.transform()));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    longest
 }
 
 impl Drawing {
     /// Premultiplied.
     pub fn draw(&self, size: UVec2) -> RgbaImage {
+        let times = (size / self.size).max_element();
+        if times > 1 && self.pattern_side * times as f32 > MAX_PATTERN_SIDE {
+            return image::imageops::resize(&self.draw(size / 2), size.x, size.y, image::imageops::Triangle);
+        }
         let mut rgba = RgbaImage::new(size.x, size.y);
         let scale = size.as_vec2() / Vec2::new(self.tree.size().width(), self.tree.size().height());
         if let Some(mut pixmap) = tiny_skia::PixmapMut::from_bytes(&mut rgba, size.x, size.y) {

@@ -93,3 +93,32 @@ fn files_that_claim_more_than_the_limits_are_refused_before_they_are_inflated() 
     assert!(failure(gif).contains("3 frames of 12288x12288"));
     Ok(())
 }
+
+#[test]
+fn a_gif_may_lack_its_last_byte_but_not_part_of_a_frame() -> GameResult {
+    let (whole, mut game) = (std::fs::read(fixture("atlas/blink.gif"))?, game());
+    let cut = |bytes: usize| whole[..whole.len() - bytes].to_vec();
+    game.context().assets.mount_files([
+        ("a.gif", cut(1)),
+        ("b.gif", [cut(1), vec![0, b';']].concat()),
+        ("c.gif", cut(8)),
+    ]);
+    let frames = ["a.gif", "b.gif", "c.gif"].map(|name| Some(game.context().assets.atlas(name).ok()?.frames().count()));
+    assert_eq!(frames, [Some(3), Some(3), None]);
+    Ok(())
+}
+
+#[test]
+fn an_svg_whose_pattern_would_fill_the_memory_is_refused() {
+    for (side, scale, loads) in [(500, 1, true), (300_000, 1, false), (500, 900, false)] {
+        let (mut game, comment) = (game(), "licence ".repeat(1000));
+        let svg = format!(
+            r#"<!-- {comment} --><svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><pattern id="p" width="{side}"
+            height="{side}" patternUnits="userSpaceOnUse"><path d="M0 0H9V9z"/></pattern><g transform="scale({scale})">
+            <path d="M0 0H20V20z" fill="url(#p)"/></g></svg>"#
+        );
+        game.context().assets.mount_files([("a.svg", svg.into_bytes())]);
+        let told = game.context().assets.image("a.svg").err().map(|error| error.to_string());
+        assert!(told.as_ref().map_or(loads, |told| !loads && told.contains("a.svg: it has a pattern")), "{told:?}");
+    }
+}

@@ -114,3 +114,17 @@ fn a_game_s_own_file_is_cached_and_reloads_unless_it_has_become_bad() -> GameRes
     assert!(matches!(game.warnings(), [only] if only.contains("lives.txt: invalid digit")), "{:?}", game.warnings());
     Ok(())
 }
+
+#[test]
+fn a_map_that_has_been_edited_is_read_again_when_it_is_next_asked_for() -> GameResult {
+    let (folder, mut game) = (tempfile::tempdir()?, game());
+    game.context().assets.mount(folder.path());
+    game.context().assets.watch(true);
+    for width in [3, 40] {
+        let map = format!(r#"<map orientation="orthogonal" width="{width}" height="1" tilewidth="1" tileheight="1"/>"#);
+        std::fs::write(folder.path().join("a.tmx"), map)?;
+        game.steps(4, 0.25);
+        assert_eq!(game.context().assets.map("a.tmx")?.size().x, width as f32);
+    }
+    Ok(())
+}
