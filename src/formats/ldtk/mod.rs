@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use glam::Vec2;
 
 use self::definitions::Definitions;
-pub use self::definitions::{Fit, IntValue, LayerDefinition, Tileset};
+pub use self::definitions::{Fit, LayerDefinition, Tileset};
 pub use self::level::{Background, Entity, EntityPicture, Layer, Level, Tile};
 use super::document::{At, Document, Syntax};
 use super::{File, Parsed, Skipped};

@@ -29,7 +29,9 @@ pub use self::contents::{Format, RigFile};
 #[cfg(feature = "_rigs")]
 pub use self::file::parse;
 pub(crate) use self::limits::Budget;
-pub use self::motion::{Cue, Deform, DeformKey, Motion, Playback, RigEvent, SequenceKey, Steps};
+pub use self::motion::{Deform, DeformKey, Motion, RigEvent, Steps};
+#[cfg(feature = "spine")]
+pub use self::motion::{Playback, SequenceKey};
 pub(crate) use self::names::Names;
 pub use self::polyline::Polyline;
 pub(crate) use self::polyline::{Easing, Key, bezier};
