@@ -2,6 +2,7 @@
 
 mod angle;
 mod bounds;
+mod bounds_tree;
 pub(crate) mod contour;
 mod grid;
 mod hull;
@@ -9,7 +10,8 @@ mod outline;
 mod rect;
 
 pub(crate) use angle::{shortest_turn, sin_cos, sin_cos_each};
-pub(crate) use bounds::{Bounds, BoundsTree};
+pub(crate) use bounds::Bounds;
+pub(crate) use bounds_tree::BoundsTree;
 pub use grid::{Grid, Orientation};
 pub(crate) use hull::Hull;
 pub(crate) use outline::Outline;
