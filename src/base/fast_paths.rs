@@ -24,12 +24,16 @@ fast_paths! {
     SiblingTransforms,
     /// One sweep in order of slot, with cached local transforms, when much of a tree is carried by its ancestors.
     CarriedTransforms,
+    /// The world transforms of a few written nodes, without a scan of the tree.
+    FewTransforms,
     /// World transforms on several threads.
     ParallelTransforms,
     /// Stepping an action between two boundaries without walking it.
     ActionSegments,
-    /// Playing relative motion from a flat list.
+    /// Playing relative motion and the frames of animations from a flat list.
     BakedActions,
+    /// Playing each branch of a large `Spawn` by itself, when none can see another.
+    SeparateBranches,
     /// Baked actions on several threads.
     ParallelActions,
     /// Updating circle colliders 64 at a time.
@@ -40,12 +44,14 @@ fast_paths! {
     SleepingColliders,
     /// Finding and comparing pairs of colliders on several threads.
     ParallelContacts,
-    /// The loop for siblings that are sprites and nothing more.
-    SpriteRuns,
-    /// Making those sprites' instances in order of slot, when they are drawn in another.
-    ShuffledSprites,
-    /// Passing over those sprites that were out of view and have not changed.
-    CullCache,
+    /// Drawing small subtrees that have no modifier but paint, without the walk.
+    Clusters,
+    /// Drawing those in order of slot, and then putting their instances in order.
+    ShuffledClusters,
+    /// Keeping their instances from one frame to the next.
+    RetainedClusters,
+    /// Finding the children that are in view by an index of those that are still.
+    CullIndex,
     /// Drawing the last frame's list again.
     ReusedDrawList,
     /// Writing instances straight to the GPU's staging memory.

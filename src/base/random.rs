@@ -31,6 +31,11 @@ impl Random {
         mix(self.state)
     }
 
+    /// Passes over as many numbers as it has given since it was `earlier`, so many times.
+    pub(crate) fn skip_as_since(&mut self, earlier: &Self, times: u64) {
+        self.state = self.state.wrapping_add(self.state.wrapping_sub(earlier.state).wrapping_mul(times));
+    }
+
     /// A number from the start of the range to its end.
     pub fn range(&mut self, range: Range<f32>) -> f32 {
         range.start + (range.end - range.start) * ((self.bits() >> 40) as f32 / 16_777_216.0)

@@ -12,3 +12,9 @@ impl Serial {
         Self(MADE.fetch_add(1, Ordering::Relaxed))
     }
 }
+
+impl Default for Serial {
+    fn default() -> Self {
+        Self::new()
+    }
+}

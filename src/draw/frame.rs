@@ -30,12 +30,20 @@ impl FrameBuilder {
     }
 
     /// Makes the list again, for a screen of some size that starts black.
-    pub fn build(&mut self, size: UVec2, fill: impl FnOnce(&mut Self)) -> Result<(), Error> {
-        self.list.begin(size);
-        fill(self);
-        self.groups.flush(&mut self.list);
-        self.list.finish();
-        self.error.take().map_or(Ok(()), Err)
+    pub fn build(&mut self, size: UVec2, mut fill: impl FnMut(&mut Self)) -> Result<(), Error> {
+        loop {
+            let arrangement = self.pages.arrangement();
+            self.list.begin(size);
+            fill(self);
+            self.groups.flush(&mut self.list);
+            self.list.finish();
+            // Room may have been taken back from an image that an earlier frame's instances show. The second try has none of
+            // those, as they go by the arrangement.
+            if !self.list.has_earlier_instances || self.pages.arrangement() == arrangement {
+                return self.error.take().map_or(Ok(()), Err);
+            }
+            self.pages.rearrange();
+        }
     }
 
     /// Draws within a region.

@@ -49,6 +49,7 @@ impl Sheet {
 
 impl GroupSheets {
     /// Whether a list has no more room, with the instances that are waiting for [`flush`](Self::flush).
+    #[inline(always)]
     pub fn is_full(&self, list: &DrawList) -> bool {
         list.instances.len() as usize + self.instances > MOST_QUADS || list.records.is_full()
     }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
-use image::imageops::{FilterType, replace, resize};
+use image::imageops::replace;
 
+use super::halving::{Half, framed};
 use super::vector::{Redraw, Vector};
 use super::{CanvasState, MAX_PATCH, PAGE_SIDE};
 use crate::base::error::Error;
@@ -73,11 +74,13 @@ impl Image {
     }
 
     /// The point that its file says it stands on, as an anchor.
+    #[inline]
     pub(crate) fn pivot(&self) -> Option<Vec2> {
         self.pixels.successor.borrow().as_ref().unwrap_or(&self.pixels).pivot
     }
 
     /// Width and height in points.
+    #[inline]
     pub fn size(&self) -> Vec2 {
         let successor = self.pixels.successor.borrow();
         let pixels = successor.as_ref().unwrap_or(&self.pixels);
@@ -121,7 +124,9 @@ pub(crate) struct ImageData {
     offset: Vec2,
     density: f32,
     pub pivot: Option<Vec2>,
-    normals: Option<RgbaImage>,
+    halves: Vec<Half>,
+    /// With its halves.
+    normals: Option<(RgbaImage, Vec<Half>)>,
     redraw: Option<Redraw>,
 }
 
@@ -132,15 +137,12 @@ impl ImageData {
     }
 
     pub fn from_premultiplied(rgba: RgbaImage, density: f32) -> Self {
-        Self {
-            full: UVec2::from(rgba.dimensions()).as_vec2(),
-            rgba,
-            offset: Vec2::ZERO,
-            density,
-            pivot: None,
-            normals: None,
-            redraw: None,
-        }
+        Self::new(UVec2::from(rgba.dimensions()).as_vec2(), Vec2::ZERO, rgba, density)
+    }
+
+    fn new(full: Vec2, offset: Vec2, rgba: RgbaImage, density: f32) -> Self {
+        let halves = Half::series(&rgba, full, offset);
+        Self { rgba, full, offset, density, pivot: None, halves, normals: None, redraw: None }
     }
 
     /// A premultiplied picture of which only a part is kept. Each side that was cut gets a clear pixel back, for filtering to fade
@@ -154,7 +156,7 @@ impl ImageData {
         } else {
             framed(&rgba, before, before + size + after)
         };
-        Self { rgba, full, offset: offset - before.as_vec2(), density, pivot: None, normals: None, redraw: None }
+        Self::new(full, offset - before.as_vec2(), rgba, density)
     }
 
     /// A part of a picture, given in pixels of the untrimmed whole.
@@ -165,25 +167,20 @@ impl ImageData {
             replace(&mut rgba, &pixels.rgba, at.x, at.y);
             rgba
         };
-        let normals = pixels.normals.as_deref().map(cut);
-        Self {
-            rgba: cut(pixels),
-            full: size.as_vec2(),
-            offset: Vec2::ZERO,
-            density: pixels.density,
-            pivot: None,
-            normals,
-            redraw: None,
+        let part = Self::from_premultiplied(cut(pixels), pixels.density);
+        match &pixels.normals {
+            Some(normals) => part.with_own_normals(cut(normals)),
+            None => part,
         }
     }
 
     pub(super) fn copy_of(pixels: &Pixels) -> Self {
         let Pixels { full, offset, density, pivot, .. } = *pixels;
-        Self { rgba: pixels.rgba.clone(), full, offset, density, pivot, normals: None, redraw: None }
+        Self { pivot, ..Self::new(full, offset, pixels.rgba.clone(), density) }
     }
 
     /// Takes its normals from a picture of the same untrimmed size. Where that is clear, they are flat.
-    pub fn with_normals(mut self, map: &Self) -> Self {
+    pub fn with_normals(self, map: &Self) -> Self {
         let shift = (self.offset - map.offset).as_ivec2();
         let normal = |x: u32, y: u32| {
             let found = map.rgba.get_pixel_checked(x.wrapping_add_signed(shift.x), y.wrapping_add_signed(shift.y));
@@ -193,8 +190,12 @@ impl ImageData {
         };
         let mut normals = RgbaImage::from_fn(self.rgba.width(), self.rgba.height(), normal);
         premultiply(&mut normals);
-        self.normals = Some(normals);
-        self
+        self.with_own_normals(normals)
+    }
+
+    fn with_own_normals(self, normals: RgbaImage) -> Self {
+        let halves = Half::series(&normals, self.full, self.offset);
+        Self { normals: Some((normals, halves)), ..self }
     }
 
     #[cfg_attr(not(feature = "svg"), allow(dead_code))]
@@ -203,10 +204,11 @@ impl ImageData {
     }
 
     pub fn into_image(self) -> Image {
-        let Self { rgba, full, offset, density, pivot, normals, redraw } = self;
+        let Self { rgba, full, offset, density, pivot, halves, normals, redraw } = self;
         let vector = redraw.map(|redraw| Box::new(Vector::new(redraw)));
-        let normals = normals.map(|rgba| Rc::new(Pixels { full, offset, ..Pixels::new(rgba, density) }));
-        Image { pixels: Rc::new(Pixels { full, offset, pivot, normals, vector, ..Pixels::new(rgba, density) }) }
+        let pixels = |rgba, halves| Pixels { full, offset, ..Pixels::new(rgba, density) }.with_halves(halves);
+        let normals = normals.map(|(rgba, halves)| Rc::new(pixels(rgba, halves)));
+        Image { pixels: Rc::new(Pixels { pivot, normals, vector, ..pixels(rgba, halves) }) }
     }
 }
 
@@ -285,26 +287,24 @@ impl Pixels {
         self.successor.borrow().clone()
     }
 
-    /// The same picture at half the resolution, made on first use. Being an image of its own, it is padded in the
-    /// atlas like any other, where a mipmap of a whole page would mix neighbours.
+    /// The same picture at half the resolution. That of a game's image has been made already, unless it is tiny.
+    #[inline]
     pub fn half(&self) -> &Rc<Self> {
-        self.half.get_or_init(|| {
-            let halve = |rgba: &RgbaImage| {
-                resize(rgba, rgba.width().div_ceil(2), rgba.height().div_ceil(2), FilterType::Triangle)
-            };
-            if !self.is_trimmed() {
-                return Rc::new(Self::new(halve(&self.rgba), self.density / 2.0));
-            }
-            // The filter needs room to spread into, and the same pairs of pixels as in the whole picture.
-            let before = (self.offset.floor().rem_euclid(Vec2::splat(2.0)) + 2.0).min(self.offset.floor()).as_uvec2();
-            let after = (self.full - self.offset - self.size().as_vec2()).min(Vec2::splat(3.0)).as_uvec2();
-            let rgba = halve(&framed(&self.rgba, before, (before + self.size() + after + 1) / 2 * 2));
-            Rc::new(Self {
-                full: self.full / 2.0,
-                offset: (self.offset - before.as_vec2()) / 2.0,
-                ..Self::new(rgba, self.density / 2.0)
-            })
-        })
+        self.half
+            .get_or_init(|| Rc::new(Self::of_half(Half::of(&self.rgba, self.full, self.offset), self.density / 2.0)))
+    }
+
+    fn of_half(Half { rgba, full, offset }: Half, density: f32) -> Self {
+        Self { full, offset, ..Self::new(rgba, density) }
+    }
+
+    /// Takes its half, the half of that, and so on.
+    fn with_halves(self, halves: Vec<Half>) -> Self {
+        let mut last = &self;
+        for half in halves {
+            last = last.half.get_or_init(|| Rc::new(Self::of_half(half, last.density / 2.0)));
+        }
+        self
     }
 
     /// The same picture with nothing trimmed, and small enough for one page, so that any triangle of it can be drawn.
@@ -321,13 +321,6 @@ impl Pixels {
             self
         }
     }
-}
-
-/// A picture at some place on a clear one.
-fn framed(rgba: &RgbaImage, at: UVec2, size: UVec2) -> RgbaImage {
-    let mut frame = RgbaImage::new(size.x.max(1), size.y.max(1));
-    replace(&mut frame, rgba, at.x.into(), at.y.into());
-    frame
 }
 
 /// Two handles are equal when they share their pixels.

@@ -33,6 +33,11 @@ impl Instance {
     pub const CLAMPED: u32 = 0x400;
     /// The area is of the target that the run reads, and is in whole pixels.
     pub const FROM_TARGET: u32 = 0x600;
+    /// With a number of chords in place of the page, and that not 0, the same bits make it a [rounded
+    /// box](super::RoundedBox). Its area has the radii of the corners and the widths of the band, as shares of half its sides.
+    pub const ROUNDED: u32 = Self::FROM_TARGET;
+    /// The area's alpha is the coverage of a figure, whose edge is kept a pixel wide however far it is magnified.
+    pub const SHARPENED: u32 = Self::FROM_TARGET | Self::NEAREST;
     pub const PAINT_SHIFT: u32 = 11;
 
     /// One whose picture is given by its paint, and not by an area.
@@ -58,6 +63,9 @@ impl Instance {
 /// is no room. In a large frame, that saves a tenth of the time.
 pub(crate) type UploadSink = Box<dyn FnMut(u32, &[Instance]) -> bool>;
 
+/// Fewer instances than this are gathered before they go to the sink.
+const WORTH_SENDING: usize = 32;
+
 #[derive(Default)]
 pub(crate) struct InstanceStream {
     /// The renderer may lend one while a list is being made.
@@ -68,6 +76,8 @@ pub(crate) struct InstanceStream {
     pub kept: Vec<Instance>,
     /// While this is above 0, instances are kept, to be measured.
     pub holds: u32,
+    /// A buffer for those that are made in a batch.
+    pub batch: Vec<Instance>,
 }
 
 impl InstanceStream {
@@ -81,19 +91,44 @@ impl InstanceStream {
         self.kept.clear();
     }
 
-    /// Sends all that there is to the sink, as far as that has room.
+    #[inline(always)]
     pub fn extend(&mut self, instances: &[Instance]) {
-        if let Some(sink) = &mut self.sink
-            && self.holds == 0
-            && (self.kept.is_empty() || sink(self.sent, &self.kept))
-        {
+        if self.sink.is_some() && instances.len() >= WORTH_SENDING && self.send(instances) {
+            return;
+        }
+        // A copy of a known length needs no call.
+        match *instances {
+            [a] => self.kept.extend([a]),
+            [a, b] => self.kept.extend([a, b]),
+            [a, b, c] => self.kept.extend([a, b, c]),
+            _ => self.kept.extend_from_slice(instances),
+        }
+        self.send_if_many();
+    }
+
+    /// Call now and then, so that the instances go to the sink while they are in the cache.
+    #[inline(always)]
+    pub fn send_if_many(&mut self) {
+        if self.sink.is_some() && self.kept.len() >= 4 * WORTH_SENDING {
+            self.send(&[]);
+        }
+    }
+
+    /// Sends those that are kept to the sink, and then more, as far as it has room. Returns whether it had.
+    #[inline(never)]
+    fn send(&mut self, more: &[Instance]) -> bool {
+        let Some(sink) = self.sink.as_mut().filter(|_| self.holds == 0) else { return false };
+        let mut has_room = self.kept.is_empty() || sink(self.sent, &self.kept);
+        if has_room {
             self.sent += self.kept.len() as u32;
             self.kept.clear();
-            if sink(self.sent, instances) {
-                self.sent += instances.len() as u32;
-                return;
-            }
+            has_room = sink(self.sent, more);
         }
-        self.kept.extend_from_slice(instances);
+        if has_room {
+            self.sent += more.len() as u32;
+        } else {
+            self.sink = None;
+        }
+        has_room
     }
 }

@@ -7,6 +7,7 @@ mod effect;
 mod frame;
 mod gradient;
 mod groups;
+mod halving;
 mod image;
 mod instance;
 mod list;
@@ -17,6 +18,7 @@ mod pass;
 mod plan;
 mod quad;
 mod readable;
+mod recording;
 mod records;
 pub(crate) mod shaders;
 mod shadows;
@@ -39,15 +41,16 @@ pub(crate) use instance::{Instance, InstanceStream, MOST_QUADS};
 pub(crate) use list::DrawList;
 pub(crate) use material::{CompiledShader, Program, compile};
 pub use material::{Material, Param};
-pub(crate) use pages::{AtlasEntry, Pages};
+pub(crate) use pages::{AtlasEntry, Lookup, Pages};
 pub use painter::Vertex;
 pub(crate) use painter::{
-    Clock, Coat, LightMap, LightSource, Masking, Offscreen, OpenGroup, Paint, Painter, Reveal, Skin, Spaces,
-    StripPoint, Surface, instance,
+    Clock, Coat, LightMap, LightSource, Masking, Offscreen, OpenGroup, Paint, Painter, PainterKey, Reveal, RoundedBox,
+    Skin, Spaces, StripPoint, Surface, instance,
 };
 pub(crate) use pass::{CanvasJob, MOST_LEVELS, MOST_PASSES, Pass, PassKind, Run, Second, Shading, Target, TargetId};
 pub(crate) use plan::TextureSpec;
 pub(crate) use quad::{Quad, SeamlessQuad};
+pub(crate) use recording::{Mark, Recording};
 pub(crate) use records::{RECORDS_A_ROW, Record};
 pub use stats::DrawStats;
 pub use style::Blend;

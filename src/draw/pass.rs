@@ -45,6 +45,11 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
+    #[cfg(feature = "internals")]
+    pub fn is_sheet(&self) -> bool {
+        self.order.0 == 0 && self.canvas.is_none()
+    }
+
     pub fn new(target: Target, kind: PassKind, region: Region, clear: Vec4) -> Self {
         Self { target, kind, region, clear, runs: 0..0, canvas: None, order: (u64::MAX, 0) }
     }

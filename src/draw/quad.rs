@@ -1,7 +1,8 @@
 //! Parallelograms, in pixels of the target.
 
-use glam::{DVec2, Mat2, Vec2};
+use glam::{DVec2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
+use super::simd::{DOWN, twice};
 use crate::base::geometry::Rect;
 
 /// A picture's place on the target: its top-left corner, and its top and left edges.
@@ -16,15 +17,28 @@ impl Quad {
     /// A picture of some size whose node's space maps to pixels by `matrix`, with its anchor at `origin`.
     #[inline(always)]
     pub fn of(size: Vec2, anchor: Vec2, matrix: Mat2, origin: Vec2) -> Self {
-        let (across, down) = (matrix.x_axis * size.x, matrix.y_axis * -size.y);
-        Self { corner: origin - across * anchor.x - down * (1.0 - anchor.y), across, down }
+        let edges = Vec4::from(matrix.to_cols_array()) * twice(size).xxyy() * DOWN;
+        let before = edges * (twice(anchor).xxyy() * DOWN + Vec4::new(0.0, 0.0, 1.0, 1.0));
+        Self::of_edges(twice(origin) - before - before.zwzw(), edges)
+    }
+
+    /// The corner is the first half of its vector.
+    #[inline(always)]
+    pub fn of_edges(corner: Vec4, edges: Vec4) -> Self {
+        Self { corner: corner.xy(), across: edges.xy(), down: edges.zw() }
+    }
+
+    /// The top edge and the left, side by side.
+    #[inline(always)]
+    pub fn edges(self) -> Vec4 {
+        Vec4::from((self.across, self.down))
     }
 
     /// The part that starts at some shares of the edges, and spans others.
     #[inline(always)]
     pub fn part(self, start: Vec2, span: Vec2) -> Self {
-        let corner = self.corner + self.across * start.x + self.down * start.y;
-        Self { corner, across: self.across * span.x, down: self.down * span.y }
+        let before = self.edges() * twice(start).xxyy();
+        Self::of_edges(twice(self.corner) + before + before.zwzw(), self.edges() * twice(span).xxyy())
     }
 
     pub fn over(area: Rect) -> Self {

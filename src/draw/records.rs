@@ -117,7 +117,7 @@ impl Records {
         }
     }
 
-    /// What a paint leads to, with pictures in place of pointers, and without its geometry. `shader` is its run's.
+    /// What a paint leads to, with the sizes of pictures in place of pointers, and without its geometry. `shader` is its run's.
     #[cfg(feature = "internals")]
     pub fn describe(&self, paint: u32, shader: Option<&super::CompiledShader>) -> Vec<Record> {
         const POINTER: u32 = MOST_RECORDS as u32 - 1;
@@ -125,14 +125,14 @@ impl Records {
         let [flash, flags, surface, picture] = at(paint, 1)[0];
         let tint = at(surface + 1, 1)[0][2];
         let mut all = vec![[flash, flags & !POINTER, tint, picture & !POINTER], at(flags, 1)[0]];
-        all.extend(at(picture, 3));
+        all.extend(at(picture, 1));
         if flags & GRADIENT != 0 {
             let [stops, count, ..] = at(surface - 2, 1)[0];
             all.extend(at(stops, 2 * count as usize + 2).iter().filter(|record| record[0] != stops));
         }
         for slot in shader.iter().flat_map(|shader| &shader.slots) {
             let word = at(surface + 2 + slot.word as u32 / 4, 1)[0][slot.word % 4];
-            all.push(if slot.is_picture() { at(word, 3)[2] } else { [word; 4] });
+            all.push(if slot.is_picture() { at(word, 1)[0] } else { [word; 4] });
         }
         all
     }

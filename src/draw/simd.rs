@@ -2,6 +2,9 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
+/// Turns the second of two round.
+pub(crate) const DOWN: Vec4 = Vec4::new(1.0, 1.0, -1.0, -1.0);
+
 #[inline(always)]
 pub(crate) fn twice(pair: Vec2) -> Vec4 {
     Vec4::new(pair.x, pair.y, pair.x, pair.y)

@@ -1,6 +1,6 @@
 //! Draws areas and lines as triangles with smooth edges.
 //!
-//! Each edge gets a fringe one pixel wide, in which a ramp in the atlas fades the colour out. So shapes need no shader
+//! Each edge gets a fringe one pixel wide, in which a ramp in the atlas fades the colour out. So they need no shader
 //! of their own, and share a draw call with sprites.
 
 use glam::{Vec2, Vec4};

@@ -37,7 +37,7 @@ impl Context {
 impl NodeSounds {
     /// Unless the node is not in the scene.
     fn placement(&self, scene: &Scene, node: NodeId, range: Option<f32>) -> Option<Placement> {
-        let is_in_world = scene.tree.lineage(scene.tree.index(node)?).last() == Some(ROOT);
+        let is_in_world = scene.tree.root_of(scene.tree.index(node)?) == ROOT;
         let (camera, screen, position) = (&scene.camera, scene.screen_bounds(), scene.world_position(node));
         let listener = self
             .listeners

@@ -83,8 +83,8 @@ impl Renderer {
 fn cheapest_shader(run: &Run, list: &DrawList, pages: &Pages) -> Shader {
     if run.shading.is_painted {
         Shader::Painted
-    } else if list.clips[run.clip as usize].rotated_count > 0 {
-        Shader::RichClipped
+    } else if list.clips[run.clip as usize].rotated_count > 0 || list.has_figures {
+        Shader::Full
     } else if run.reads.is_some() || pages.has_borderless() {
         Shader::Rich
     } else {

@@ -18,7 +18,7 @@ const UNIFORM_SIZE: u64 = 128;
 pub(super) enum Shader {
     Plain,
     Rich,
-    RichClipped,
+    Full,
     Painted,
 }
 
@@ -208,7 +208,7 @@ impl Layouts {
         let (vertex, fragment, group_count) = match key.shader {
             Shader::Plain => ("plain_vertex", "plain", 2),
             Shader::Rich => ("rich_vertex", "rich", 3),
-            Shader::RichClipped => ("rich_vertex", "rich_clipped", 3),
+            Shader::Full => ("full_vertex", "full", 3),
             Shader::Painted => ("mp_vertex", "mp_fragment", 4),
         };
         let groups = [Some(&self.atlas), Some(&self.uniforms), Some(&self.source), Some(&self.source)];

@@ -48,7 +48,7 @@ pub struct Unlit;
 
 impl Part for Unlit {
     fn __hooks() -> Hooks<Self> {
-        Hooks::<Self>::modifier().describe(|_| "Unlit".into())
+        Hooks::<Self>::modifier().within_reach().describe(|_| "Unlit".into())
     }
 }
 

@@ -19,6 +19,7 @@ mod dump;
 mod groups;
 mod light;
 mod mover;
+mod names;
 mod nav;
 #[cfg(not(feature = "physics"))]
 mod no_simulation;
@@ -35,7 +36,6 @@ mod visuals;
 
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
-use std::rc::Rc;
 
 use glam::Vec2;
 
@@ -61,7 +61,7 @@ use crate::base::report::Warnings;
 use crate::base::type_map::TypeMap;
 use crate::scene::action::Runner;
 use crate::scene::collision::Collisions;
-use crate::scene::tree::{HUD, Hooks, NONE, Node, NodeId, Part, Piece, ROOT, Tree};
+use crate::scene::tree::{HUD, NONE, Node, NodeId, Piece, ROOT, Tree};
 
 /// A tree of nodes, and all that they are doing.
 ///
@@ -101,22 +101,12 @@ pub struct Scene {
     movers: Option<Box<mover::Movers>>,
     #[cfg(feature = "physics")]
     simulation: Option<Box<simulation::Simulation>>,
-    names_given: u64,
+    names: names::Names,
+    /// Of the nodes that have a label, those on which it waves, shakes or is being typed.
+    #[cfg(feature = "text")]
+    moving_labels: tree::Bits,
     /// The buffer of `retain`.
     doomed: Vec<NodeId>,
-}
-
-#[derive(Debug)]
-struct Name {
-    text: Rc<str>,
-    /// Decides among nodes of the same name.
-    serial: u64,
-}
-
-impl Part for Name {
-    fn __hooks() -> Hooks<Self> {
-        Hooks::<Self>::opaque().hash(|name, hash| hash.bytes(name.text.as_bytes()))
-    }
 }
 
 impl Scene {
@@ -140,7 +130,9 @@ impl Scene {
             physics: physics::Physics::default(),
             #[cfg(feature = "physics")]
             simulation: None,
-            names_given: 0,
+            names: names::Names::default(),
+            #[cfg(feature = "text")]
+            moving_labels: tree::Bits::default(),
             doomed: Vec::new(),
         }
     }
@@ -287,40 +279,6 @@ impl Scene {
         if let Some(index) = self.tree.index(id) {
             self.tree.set_z(index, z);
         }
-    }
-
-    /// The node's name, if it has one.
-    pub fn name(&self, id: NodeId) -> Option<&str> {
-        Some(&self.tree.parts.get::<Name>(self.tree.index(id)?)?.text)
-    }
-
-    /// Names a node. Names need not be unique.
-    pub fn set_name(&mut self, id: NodeId, name: &str) {
-        if let Some(index) = self.tree.index(id) {
-            self.give_name(index, name.into());
-        }
-    }
-
-    fn give_name(&mut self, index: u32, text: Rc<str>) {
-        self.names_given += 1;
-        self.tree.parts.store_mut().insert(index, Name { text, serial: self.names_given });
-    }
-
-    /// The node that has had a name longest. This looks through all the named nodes, so keep the result.
-    pub fn find(&self, name: &str) -> Option<NodeId> {
-        self.find_where(name, |_| true)
-    }
-
-    /// Like [`find`](Self::find), among the descendants of one node.
-    pub fn find_in(&self, ancestor: NodeId, name: &str) -> Option<NodeId> {
-        let ancestor = self.tree.index(ancestor)?;
-        self.find_where(name, |index| self.tree.lineage(index).skip(1).any(|above| above == ancestor))
-    }
-
-    fn find_where(&self, wanted: &str, allowed: impl Fn(u32) -> bool) -> Option<NodeId> {
-        let named =
-            self.tree.parts.store::<Name>()?.iter().filter(|&(index, name)| *name.text == *wanted && allowed(index));
-        named.min_by_key(|(_, name)| name.serial).map(|(index, _)| self.tree.id(index))
     }
 
     /// Keeps the first failure of a command that has no way to return it.

@@ -152,10 +152,10 @@ impl Scene {
         if self.tree.parts.store::<Skeleton>().is_none() {
             return;
         }
-        let (mut scratch, mut at) = (self.state.take::<Scratch>(), 0);
-        while let Some(word) = self.tree.parts.store::<Skeleton>().and_then(|all| all.word(at)) {
+        let (mut scratch, mut next) = (self.state.take::<Scratch>(), 0);
+        while let Some((at, word)) = self.tree.parts.store::<Skeleton>().and_then(|all| all.word_from(next)) {
             ones(at, word).for_each(|index| self.step_skeleton(index, seconds, &mut scratch));
-            at += 1;
+            next = at + 1;
         }
         scratch.ousted.drain(..).for_each(|action| self.actions.stop_if_muted(action, &mut self.tree));
         self.state.put(scratch);
@@ -169,7 +169,7 @@ impl Scene {
             let seconds = seconds * f64::from(self.actions.node_rate(index, &self.tree));
             let elapsed = |driver| self.actions.elapsed(driver);
             skeleton_mut(&mut self.tree, index, |skeleton| skeleton.tracks_mut().fade(seconds, elapsed));
-            self.tree.version += 1;
+            self.tree.repaint(index);
         }
         let is_ridden = follow(&mut self.tree, index, 1.0, scratch);
         skeleton_mut(&mut self.tree, index, |skeleton| {

@@ -95,7 +95,7 @@ pub(super) fn from_the_deepest(
     let LayoutOrder(all, order) = &mut *buffers;
     all.extend(scene.each::<Layout>().map(|(id, ..)| id.index));
     list_others(scene, all);
-    order.extend(all.drain(..).map(|index| (scene.tree.lineage(index).count(), index)));
+    order.extend(all.drain(..).map(|index| (scene.tree.depth(index), index)));
     order.sort_unstable();
     while let Some((_, index)) = order.pop() {
         work(scene, index);

@@ -124,13 +124,13 @@ pub(super) fn sweep(scene: &mut Scene) {
 
 /// Calls a function with each node that has a part, in order of slot. It may change the scene, and nothing is allocated.
 pub(super) fn each_with<T: Part>(scene: &mut Scene, mut work: impl FnMut(&mut Scene, NodeId)) {
-    let mut at = 0;
-    while let Some(word) = scene.tree.parts.store::<T>().and_then(|store| store.word(at)) {
+    let mut next = 0;
+    while let Some((at, word)) = scene.tree.parts.store::<T>().and_then(|store| store.word_from(next)) {
         for index in crate::scene::tree::ones(at, word) {
             if scene.has::<T>(index) {
                 work(scene, scene.tree.id(index));
             }
         }
-        at += 1;
+        next = at + 1;
     }
 }

@@ -3,20 +3,24 @@
 //! A [`SceneView`] says from where, and one [`Walker`] serves drawing, picking and the debug overlay. They all go
 //! through [`look`], which hands them the scene to read and only caches to write.
 
+mod clusters;
 mod draw;
+mod families;
 mod masks;
+mod order;
 mod painted;
 mod pick;
 mod repeat;
 mod scene_view;
-mod sprite_runs;
-
 mod traverse;
 mod viewport;
 mod walk;
 
+use std::cell::RefCell;
+
 use draw::DrawBuffers;
 pub(crate) use draw::{Backdrop, FrameCacheKey, draw_scene, draw_stamps, warn_of_limits};
+use families::Families;
 pub(crate) use pick::{Roots, Seen};
 use repeat::PlaneExtents;
 pub(crate) use scene_view::SceneView;
@@ -27,7 +31,7 @@ use walk::BufferPool;
 pub(crate) use walk::{Inherited, Visitor, Walker};
 
 use crate::base::geometry::Rect;
-use crate::scene::tree::{HeightOrders, Plane, Shown, ShownPoses, Visual};
+use crate::scene::tree::{Plane, Shown, ShownPoses, Visual};
 use crate::scene::{Scene, View};
 use glam::Affine2;
 
@@ -35,22 +39,28 @@ use glam::Affine2;
 #[derive(Default)]
 struct ViewCaches {
     poses: ShownPoses,
-    orders: HeightOrders,
+    families: RefCell<Families>,
+    /// The tree's version when its news was last taken.
+    version: u64,
     drawing: DrawBuffers,
     walks: BufferPool,
     views: Vec<SceneView>,
 }
 
 impl ViewCaches {
-    /// Takes them out of a scene, with its transforms current and the shown poses fresh.
+    /// Takes them out of a scene, with its transforms current and what has changed taken in.
     fn take(scene: &mut Scene) -> Box<Self> {
         scene.tree.update_transforms();
+        #[cfg(feature = "text")]
+        scene.notice_labels();
         let mut caches = scene.state.take::<Self>();
-        let mut moved = std::mem::take(&mut scene.tree.recomputed);
-        caches.poses.refresh(&scene.tree, &mut moved);
-        caches.drawing.sprite_runs.cull.forget(&moved);
-        moved.words.fill(0);
-        scene.tree.recomputed = moved;
+        if std::mem::replace(&mut caches.version, scene.tree.version) != scene.tree.version {
+            let mut news = std::mem::take(&mut scene.tree.news);
+            caches.poses.refresh(&scene.tree, &mut news.moved);
+            caches.families.get_mut().take_news(&news, Shown::new(&scene.tree, &caches.poses));
+            news.clear();
+            scene.tree.news = news;
+        }
         caches
     }
 }
@@ -80,10 +90,9 @@ impl Look<'_> {
 /// Brings a scene's caches up to date, and lends it to be read.
 pub(crate) fn look<R>(scene: &mut Scene, read: impl FnOnce(Look) -> R) -> R {
     let mut caches = ViewCaches::take(scene);
-    let ViewCaches { poses, orders, drawing, walks, .. } = &mut *caches;
-    orders.refresh(&scene.tree);
-    let shown = Shown::new(&scene.tree, poses, Some(orders));
-    let result = read(Look { scene, walker: Walker::new(shown, scene.state.get(), walks), drawing });
+    let ViewCaches { poses, families, drawing, walks, .. } = &mut *caches;
+    let walker = Walker::new(Shown::new(&scene.tree, poses), scene.state.get(), families, walks);
+    let result = read(Look { scene, walker, drawing });
     scene.state.put(caches);
     result
 }
@@ -101,7 +110,7 @@ pub(crate) fn measure_planes(scene: &mut Scene) {
     let through = |(id, _, view)| screen[0].through(id, view, Rect::default(), &Affine2::IDENTITY);
     caches.views.clear();
     caches.views.extend(screen.into_iter().chain(scene.each::<View>().map(through)));
-    let shown = Shown::new(&scene.tree, &caches.poses, None);
+    let shown = Shown::new(&scene.tree, &caches.poses);
     caches
         .walks
         .lend(|buffers| extents.update(&scene.tree, shown, &caches.views, &mut buffers.repeat, &mut scene.warnings));

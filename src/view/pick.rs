@@ -28,12 +28,11 @@ impl Scene {
     pub fn pick_with<T: Part>(&mut self, point: impl Into<Vec2>) -> Option<NodeId> {
         let found = self.topmost(point.into(), Roots::Both, &|tree, index| {
             let stops =
-                |&index: &u32| tree.parts.get::<T>(index).is_some() || tree.parts.get::<Shield>(index).is_some();
-            tree.lineage(index).find(stops)
+                [tree.nearest_with::<T>(index).map(|(it, _)| it), tree.nearest_with::<Shield>(index).map(|(it, _)| it)];
+            stops.into_iter().flatten().max_by_key(|&stop| tree.depth(stop))
         })?;
         // A shield does not keep the pointer from its own ancestors.
-        let owner = self.tree.lineage(found.node.index).find(|&index| self.tree.parts.get::<T>(index).is_some());
-        owner.map(|index| self.tree.id(index))
+        self.tree.nearest_with::<T>(found.node.index).map(|(owner, _)| self.tree.id(owner))
     }
 
     /// The id of the `[link]` of [`Markup`](crate::Markup) at a point, in the topmost label there.
@@ -42,7 +41,7 @@ impl Scene {
         use crate::scene::visual::Label;
         let point = point.into();
         let found = self.topmost(point, Roots::Both, &|tree, index| {
-            let is_shielded = || tree.lineage(index).any(|above| tree.parts.get::<Shield>(above).is_some());
+            let is_shielded = || tree.nearest_with::<Shield>(index).is_some();
             (tree.parts.get::<Label>(index).is_some() || is_shielded()).then_some(index)
         })?;
         let local = self.screen_to_local(found, point);

@@ -7,6 +7,9 @@ use crate::base::geometry::Rect;
 use crate::scene::tree::{Layers, NodeId, Plane, ROOT, Shown};
 use crate::scene::{Camera, Scene, View};
 
+/// The pixels by which smooth edges, hairlines and snapping may take a picture past its reach.
+const OVERHANG: f32 = 6.0;
+
 /// One way of seeing a subtree. It is a plain value: any number can be made of one scene.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct SceneView {
@@ -79,6 +82,14 @@ impl SceneView {
     /// From the world to pixels.
     pub fn world_to_pixels(&self) -> Affine2 {
         Affine2 { matrix2: self.matrix, translation: self.viewport.center - self.matrix * self.eye }
+    }
+
+    /// A rectangle of the world outside which nothing is seen in some pixels from an eye, unless there is none.
+    pub(super) fn window(&self, pixels: Rect, eye: Vec2) -> Option<Rect> {
+        let from_center = Rect { min: pixels.min - self.viewport.center, max: pixels.max - self.viewport.center };
+        let to_world = Affine2 { matrix2: self.matrix.inverse(), translation: eye };
+        let window = from_center.grow(OVERHANG).transformed(&to_world);
+        Some(window.grow(window.min.abs().max(window.max.abs()).max_element() * 1e-6)).filter(|it| it.is_finite())
     }
 
     /// From a node's space to pixels, given its world transform and the eye that it is seen from.

@@ -6,11 +6,12 @@ use std::cell::RefCell;
 use glam::{Affine2, Vec2, Vec4};
 
 use super::SceneView;
+use super::families::{Families, Kind};
 use super::repeat::{PlaneExtents, RepeatBuffers, Repetition, SeenPlane};
-use super::traverse::{Level, Traversal, traverse};
+use super::traverse::{Listed, Stack, Traversal, traverse};
 use crate::base::geometry::Rect;
 use crate::scene::Mask;
-use crate::scene::tree::{Adornment, Layers, Lifted, Link, NONE, Placement, Plane, Shown, YSort};
+use crate::scene::tree::{Adornment, Layers, Lifted, Link, NONE, Placement, Plane, ROOT, Shown, YSort};
 use crate::scene::visual::{Portion, TileLayer};
 
 /// What a node hands down to its children.
@@ -57,7 +58,8 @@ pub(crate) trait Visitor {
     /// Whether it is also given hidden nodes, and those of endless planes where they really are, and enters none.
     const SEES_ALL: bool = false;
 
-    /// Called with each node on the view's layers, from back to front, whether or not it has a visual or is in view.
+    /// Called with each node on the view's layers, from back to front, whether or not it has a visual. Some that show
+    /// nothing in the [`area`](Self::area) are left out.
     fn visit(&mut self, index: u32, state: &Inherited);
 
     /// Called in place of `visit` for a tile layer whose children stand among its tiles, once for each part of it.
@@ -71,7 +73,7 @@ pub(crate) trait Visitor {
     /// Called after the subtree of the last node that was entered and has not been left.
     fn leave(&mut self) {}
 
-    /// The pixels that matter, for an endless plane to cover.
+    /// The pixels that matter.
     fn area(&self) -> Rect {
         Rect::default()
     }
@@ -84,17 +86,35 @@ pub(crate) trait Visitor {
     /// Called for an endless plane that has ignored a modifier of one of its descendants.
     fn note_flattening(&mut self) {}
 
-    /// May take some siblings from the start of a list, if they have no children, and no modifiers but paint. Returns
-    /// how many.
+    /// May list a node's children itself, with stand-ins for clusters that it has dealt with ahead. Nothing matters outside
+    /// the window on the world.
     #[inline(always)]
-    fn visit_leaf_run(&mut self, _siblings: &[u32], _parent: &Inherited) -> usize {
+    fn list_children(
+        &mut self,
+        _parent: u32,
+        _state: &Inherited,
+        _window: Option<Rect>,
+        _list: &mut Vec<u32>,
+    ) -> Option<Listed> {
+        None
+    }
+
+    /// May take some clusters from the start of a list of siblings. Returns how many.
+    #[inline(always)]
+    fn take_clusters(&mut self, _siblings: &[u32], _parent: &Inherited) -> usize {
         0
     }
+
+    /// Called for each stand-in, in its turn.
+    fn visit_stand_in(&mut self) {}
+
+    /// Called after the children that it has listed with stand-ins.
+    fn end_stand_ins(&mut self) {}
 }
 
 #[derive(Default)]
 pub(super) struct WalkBuffers {
-    stack: Vec<Level<Inherited>>,
+    stack: Stack<Inherited>,
     pub repeat: RepeatBuffers,
 }
 
@@ -115,12 +135,19 @@ impl BufferPool {
 pub(crate) struct Walker<'a> {
     pub shown: Shown<'a>,
     extents: Option<&'a PlaneExtents>,
+    /// It is never borrowed while a visitor is called.
+    pub(super) families: &'a RefCell<Families>,
     pool: &'a BufferPool,
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn new(shown: Shown<'a>, extents: Option<&'a PlaneExtents>, pool: &'a BufferPool) -> Self {
-        Self { shown, extents, pool }
+    pub(super) fn new(
+        shown: Shown<'a>,
+        extents: Option<&'a PlaneExtents>,
+        families: &'a RefCell<Families>,
+        pool: &'a BufferPool,
+    ) -> Self {
+        Self { shown, extents, families, pool }
     }
 
     pub fn walk(&self, view: &SceneView, visitor: &mut impl Visitor) {
@@ -129,6 +156,9 @@ impl<'a> Walker<'a> {
 
     /// Walks the root, or one child of a root that is plain, as if it inherited a tint.
     pub(super) fn walk_tinted<V: Visitor>(&self, view: &SceneView, top: u32, tint: Vec4, visitor: &mut V) {
+        if top == ROOT {
+            self.families.borrow_mut().begin_walk(self.shown);
+        }
         if view.layers != Some(Layers::NONE) {
             let parent = Inherited::new(tint, view.eye, view.shows(Layers::default()));
             self.walk_from(view, top, visitor, |walk| walk.enter(top, self.shown.link(top), &parent));
@@ -171,7 +201,8 @@ impl<'a> Walker<'a> {
         enter: impl FnOnce(&mut Walk<V>) -> Option<Inherited>,
     ) {
         self.pool.lend(|WalkBuffers { stack, repeat }| {
-            let mut walk = Walk { shown: self.shown, top, view, extents: self.extents, repeat, visitor };
+            let Self { shown, extents, families, .. } = *self;
+            let mut walk = Walk { shown, top, view, extents, families, repeat, visitor };
             if let Some(state) = enter(&mut walk) {
                 traverse(self.shown, top, state, stack, &mut walk);
             }
@@ -201,6 +232,7 @@ struct Walk<'a, V> {
     top: u32,
     view: &'a SceneView,
     extents: Option<&'a PlaneExtents>,
+    families: &'a RefCell<Families>,
     repeat: &'a mut RepeatBuffers,
     visitor: &'a mut V,
 }
@@ -293,15 +325,35 @@ impl<V: Visitor> Traversal for Walk<'_, V> {
         }
     }
 
-    #[inline(always)]
-    fn visit_leaf_run(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
-        if parent.is_on_layer {
-            return self.visitor.visit_leaf_run(siblings, parent);
+    fn list_children(&mut self, index: u32, state: &Inherited, list: &mut Vec<u32>) -> Listed {
+        let shown = self.shown;
+        let is_large = self.families.borrow_mut().is_large(index, shown);
+        let window = (is_large && !V::SEES_ALL).then(|| self.view.window(self.visitor.area(), state.eye)).flatten();
+        if is_large
+            && state.is_on_layer
+            && !self.is_among_children(index, state)
+            && let Some(listed) = self.visitor.list_children(index, state, window, list)
+        {
+            return listed;
         }
-        // Only a branch or a modifier can lead to another layer.
-        let [branches, restructured] = self.shown.branches_and_restructured();
-        let may_show =
-            |index: u32| (branches[index as usize / 64] | restructured[index as usize / 64]) >> (index % 64) & 1 != 0;
-        siblings.iter().take_while(|&&index| index == NONE || !may_show(index)).count()
+        Listed::children_if(self.families.borrow_mut().list(index, window, list, shown))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
+        if parent.is_on_layer {
+            return self.visitor.take_clusters(siblings, parent);
+        }
+        // Nothing in a cluster leads to another layer.
+        let kinds = &mut self.families.borrow_mut().kinds;
+        siblings.iter().take_while(|&&index| index == NONE || kinds.of(index, self.shown) == Kind::Cluster).count()
+    }
+
+    fn visit_stand_in(&mut self) {
+        self.visitor.visit_stand_in();
+    }
+
+    fn end_stand_ins(&mut self) {
+        self.visitor.end_stand_ins();
     }
 }

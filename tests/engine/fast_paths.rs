@@ -13,7 +13,7 @@ use crate::support::*;
 const ACTION_PATHS: [FastPath; 2] = [ActionSegments, BakedActions];
 
 /// These need more nodes, or a GPU. `threads` and `tests/devices` compare them.
-const ELSEWHERE: [FastPath; 4] = [ParallelTransforms, ParallelActions, ParallelContacts, UploadSink];
+const ELSEWHERE: [FastPath; 5] = [SeparateBranches, ParallelTransforms, ParallelActions, ParallelContacts, UploadSink];
 
 /// The flags of an instance that shows the picture of a pass.
 const FROM_TARGET: u32 = 0x600;
@@ -29,7 +29,7 @@ fn touches_view(instance: &DrawnInstance) -> bool {
 
 fn instances(game: &mut Headless) -> Vec<DrawnInstance> {
     game.draw_stats().unwrap();
-    internals::instances(game).into_iter().filter(touches_view).collect()
+    internals::instances(game).into_iter().filter(|it| touches_view(it) && !it.is_on_sheet).collect()
 }
 
 /// As bits, so that NaN equals itself.
@@ -119,7 +119,7 @@ fn each_way_of_drawing_is_the_same_on_a_parent_and_on_leaves_among_thousands() {
                 );
                 assert!(round > 0 || fast != before);
             }
-            assert!(internals::fast_path_uses(games[0].scene(), SpriteRuns) > 0);
+            assert!(internals::fast_path_uses(games[0].scene(), Clusters) > 0);
         }
     }
 }

@@ -42,7 +42,9 @@ pub fn start(seed: u64, crowd: usize, forbidden: &[FastPath]) -> Headless {
         forbidden.iter().for_each(|&path| internals::allow_fast_path(&mut cx.scene, path, false));
         RandomGame::new(cx, seed, crowd)
     };
-    app.headless(set_up).unwrap()
+    let mut game = app.headless(set_up).unwrap();
+    internals::allow_drafts(&mut game, false);
+    game
 }
 
 /// Runs a frame of some length, after a click or a key, and returns what the game observed.

@@ -2,6 +2,7 @@
 
 mod angle;
 mod bounds;
+mod bounds_forest;
 mod bounds_tree;
 pub(crate) mod contour;
 mod grid;
@@ -11,6 +12,7 @@ mod rect;
 
 pub(crate) use angle::{shortest_turn, sin_cos, sin_cos_each};
 pub(crate) use bounds::Bounds;
+pub(crate) use bounds_forest::BoundsForest;
 pub(crate) use bounds_tree::BoundsTree;
 pub use grid::{Grid, Orientation};
 pub(crate) use hull::Hull;

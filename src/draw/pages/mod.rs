@@ -15,6 +15,7 @@ use glam::{UVec2, Vec2, Vec4};
 use self::patch::Patch;
 use super::{PAGE_SIDE, Pixels};
 use crate::base::error::Error;
+use crate::base::serial::Serial;
 
 /// The most layers that WebGL2 promises.
 const MAX_PAGES: usize = 256;
@@ -72,6 +73,19 @@ impl PackedImage {
     }
 }
 
+/// For a loop that looks many images up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lookup<'a>(&'a [PackedImage]);
+
+impl<'a> Lookup<'a> {
+    /// An image, if it is in one piece and was last drawn from this atlas.
+    #[inline(always)]
+    pub fn whole(self, image: &Rc<Pixels>) -> Option<&'a AtlasEntry> {
+        let packed = self.0.get(image.entry.get() as usize)?;
+        packed.whole.as_ref().filter(|_| packed.image.as_ptr() == Rc::as_ptr(image))
+    }
+}
+
 #[derive(Clone)]
 struct Page {
     allocator: AtlasAllocator,
@@ -106,6 +120,7 @@ pub(crate) struct Pages {
     canvases: Vec<u32>,
     /// Whether room has been freed since [`tidy`](Self::tidy) last looked.
     has_gaps: bool,
+    arrangement: Serial,
     #[cfg(feature = "internals")]
     pub uploaded_bytes: u64,
 }
@@ -113,6 +128,15 @@ pub(crate) struct Pages {
 impl Pages {
     pub fn count(&self) -> u32 {
         self.pages.len() as u32
+    }
+
+    /// It is another whenever instances that were made before may no longer show what they did.
+    pub fn arrangement(&self) -> Serial {
+        self.arrangement
+    }
+
+    pub(super) fn rearrange(&mut self) {
+        self.arrangement = Serial::new();
     }
 
     /// Whether any instance may be [`CLAMPED`](super::Instance::CLAMPED).
@@ -125,11 +149,27 @@ impl Pages {
         self.with_normals > 0
     }
 
-    /// An image, if it is in one piece and was last drawn from this atlas.
+    #[inline(always)]
+    pub fn lookup(&self) -> Lookup<'_> {
+        Lookup(&self.packed)
+    }
+
     #[inline(always)]
     pub fn whole(&self, image: &Rc<Pixels>) -> Option<&AtlasEntry> {
-        let packed = self.packed.get(image.entry.get() as usize)?;
-        packed.whole.as_ref().filter(|_| packed.image.as_ptr() == Rc::as_ptr(image))
+        self.lookup().whole(image)
+    }
+
+    /// The image that has a pixel of a page, as its size and checksum, and the pixel of the page at which it starts.
+    #[cfg(feature = "internals")]
+    pub fn image_at(&self, page: u32, pixel: UVec2) -> Option<(u32, glam::IVec2)> {
+        self.packed.iter().find_map(|packed| {
+            let covers = |patch: &Patch| {
+                pixel.cmpge(patch.corner).all() && pixel.cmplt(patch.corner + patch.bordered_size()).all()
+            };
+            let (patch, _) = packed.patches.iter().find(|(patch, _)| patch.page == page && covers(patch))?;
+            let image = super::Image { pixels: packed.image.upgrade()? };
+            Some((image.checksum() ^ image.pixels.size().x, patch.inside().1.as_ivec2() - patch.source.as_ivec2()))
+        })
     }
 
     /// Finds the image, packing it first if it is new.
@@ -209,6 +249,7 @@ impl Pages {
             self.pages[patch.page as usize].allocator.deallocate(*id);
             self.borderless -= usize::from(patch.border == 0);
             self.has_gaps = true;
+            self.rearrange();
         }
     }
 
@@ -217,7 +258,9 @@ impl Pages {
     pub fn tidy(&mut self) -> bool {
         self.release_dropped();
         let had_gaps = std::mem::take(&mut self.has_gaps);
-        while had_gaps && self.give_up_a_page() {}
+        while had_gaps && self.give_up_a_page() {
+            self.rearrange();
+        }
         had_gaps
     }
 
@@ -231,6 +274,7 @@ impl Pages {
     pub fn resend_all(&mut self) {
         self.fresh.clear();
         self.ahead.clear();
+        self.rearrange();
         for (at, packed) in (0..).zip(&mut self.packed) {
             packed.drawn = 0;
             self.fresh.extend((0..packed.patches.len()).map(|patch| (at, patch)));

@@ -2,26 +2,30 @@
 
 mod canvases;
 mod effects;
+mod figures;
 mod lights;
 mod offscreen;
 mod paint;
+mod recordings;
 mod transitions;
 mod triangles;
 
 use std::rc::Rc;
 
-use glam::{Affine2, DVec2, Vec2, Vec4};
+use glam::{Affine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
+pub(crate) use self::figures::RoundedBox;
 pub(crate) use self::lights::LightSource;
 pub(crate) use self::offscreen::{Masking, Offscreen, OpenGroup};
 pub(crate) use self::paint::{Clock, Coat, LightMap, Paint, Spaces, Surface};
+pub(crate) use self::recordings::PainterKey;
 pub(crate) use self::transitions::Reveal;
 pub use self::triangles::Vertex;
 pub(crate) use self::triangles::{Skin, StripPoint};
-use super::simd::is_shrunk;
+use super::simd::{is_shrunk, summed, twice};
 use super::{
-    AtlasEntry, Blend, Builtins, Clipping, DrawList, DrawStats, DrawStyle, Filter, GroupSheets, Instance, MAX_PATCH,
-    PAGE_SIDE, Pages, Pixels, Quad, Region, SeamlessQuad, Shading,
+    AtlasEntry, Blend, Builtins, Clipping, DrawList, DrawStats, DrawStyle, Filter, GroupSheets, Instance, Lookup,
+    MAX_PATCH, PAGE_SIDE, Pages, Pixels, Quad, Region, SeamlessQuad, Shading,
 };
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
@@ -38,6 +42,8 @@ pub(crate) struct Painter<'a> {
     /// The high bits of every picture's instance: a filter, and the pointer to `paint`.
     pub forced: u32,
     paint: Paint,
+    /// Whether the run may have the shader of a [short way](Self::flashed_picture), and not that of the paint.
+    is_on_short_way: bool,
     /// The last that were given a record, and the pointer to it.
     spaces: Option<(Spaces, u32)>,
     /// The middle of the clip, and half its size.
@@ -67,6 +73,7 @@ impl<'a> Painter<'a> {
             error,
             forced: 0,
             paint: Paint::default(),
+            is_on_short_way: false,
             spaces: None,
             center: region.center(),
             half,
@@ -120,6 +127,7 @@ impl<'a> Painter<'a> {
     }
 
     /// The pixels that can be drawn on.
+    #[inline(always)]
     pub fn view(&self) -> Rect {
         Rect { min: self.center - self.half, max: self.center + self.half }
     }
@@ -133,6 +141,7 @@ impl<'a> Painter<'a> {
         self.list.frame
     }
 
+    #[inline(always)]
     pub fn is_full(&self) -> bool {
         self.groups.is_full(self.list)
     }
@@ -140,8 +149,8 @@ impl<'a> Painter<'a> {
     /// False for NaN.
     #[inline(always)]
     pub fn sees(&self, quad: Quad) -> bool {
-        let offset = (quad.corner - self.center) * 2.0 + quad.across + quad.down;
-        offset.abs().cmplt(quad.across.abs() + quad.down.abs() + self.half * 2.0).all()
+        let offset = (twice(quad.corner) - twice(self.center)) * 2.0 + summed(quad.edges());
+        offset.abs().cmplt(summed(quad.edges().abs()) + twice(self.half) * 2.0).all()
     }
 
     /// A plain quad with hard edges, in a straight-alpha colour.
@@ -155,7 +164,7 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     pub fn picture(&mut self, quad: Quad, pixels: &Rc<Pixels>, style: DrawStyle) {
         match self.whole(pixels) {
-            Some(whole) if !is_shrunk(whole.shrunk, (quad.across, quad.down).into()) => {
+            Some(whole) if !is_shrunk(whole.shrunk, quad.edges()) => {
                 self.list.push(instance(quad, whole, style, self.forced), style.blend);
             }
             _ => self.unusual(quad, pixels, style),
@@ -166,6 +175,33 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     pub fn whole(&self, pixels: &Rc<Pixels>) -> Option<&AtlasEntry> {
         self.pages.whole(pixels).filter(|_| !self.paint.minds_pictures || self.paint.passes_over(pixels))
+    }
+
+    /// For a loop of [`whole`](Self::whole). It finds nothing while pictures have to be looked at one by one.
+    #[inline(always)]
+    pub fn atlas(&self) -> Lookup<'_> {
+        if self.paint.minds_pictures { Lookup::default() } else { self.pages.lookup() }
+    }
+
+    /// Lends a buffer with room for 64 instances. Give it to [`add_batch`](Self::add_batch).
+    #[inline(always)]
+    pub fn take_batch(&mut self) -> Vec<Instance> {
+        let mut batch = std::mem::take(&mut self.list.instances.batch);
+        batch.resize(64, bytemuck::Zeroable::zeroed());
+        batch
+    }
+
+    /// Adds the first instances of that buffer, which are blended normally.
+    #[inline(always)]
+    pub fn add_batch(&mut self, batch: Vec<Instance>, count: usize) {
+        self.add(Blend::Normal, &batch[..count]);
+        self.list.instances.batch = batch;
+    }
+
+    /// Call between visuals, in a loop over many.
+    #[inline(always)]
+    pub fn send_if_many(&mut self) {
+        self.list.instances.send_if_many();
     }
 
     /// `blend` is that of their [`DrawStyle`].
@@ -224,6 +260,33 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     pub fn push(&mut self, instance: Instance, style: DrawStyle) {
         self.list.push(instance, style.blend);
+    }
+
+    /// Draws the part of a picture between two corners, given as shares of it from the top-left, where that lies in a quad of
+    /// the whole.
+    #[inline(always)]
+    pub fn part(&mut self, quad: Quad, pixels: &Rc<Pixels>, [from, to]: [Vec2; 2], style: DrawStyle) {
+        let is_usual = |whole: &&AtlasEntry| {
+            let is_whole = whole.trim.is_none() && whole.page & Instance::CLAMPED == 0;
+            is_whole && !is_shrunk(whole.shrunk, quad.edges())
+        };
+        let Some(whole) = self.whole(pixels).filter(is_usual) else {
+            return self.unusual_part(quad, pixels, [from, to], style);
+        };
+        let area = Vec4::from(whole.area.map(f32::from));
+        let area = area.xyxy() + (area.zwzw() - area.xyxy()) * Vec4::from((from, to));
+        // Adding 2^23 rounds to a whole number, and leaves it in the low bits.
+        let area = (area + 8_388_608.0).to_array().map(|edge| edge.to_bits() as u16);
+        let (quad, entry) = (quad.part(from, to - from), AtlasEntry { area, ..*whole });
+        if self.sees(quad) {
+            self.push(instance(quad, &entry, style, self.forced), style);
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_part(&mut self, quad: Quad, pixels: &Rc<Pixels>, corners: [Vec2; 2], style: DrawStyle) {
+        let [from, to] = corners.map(|corner| corner.as_dvec2());
+        self.crop(SeamlessQuad::of(quad).between(from, to), pixels, [from, to], style);
     }
 
     /// Draws a whole picture so that it meets its neighbours; see [`crop`](Self::crop).
@@ -286,9 +349,8 @@ pub(crate) fn instance(mut quad: Quad, whole: &AtlasEntry, style: DrawStyle, for
     if let Some([start, span]) = whole.trim {
         quad = quad.part(start, span);
     }
-    let edges = [quad.across.x, quad.across.y, quad.down.x, quad.down.y];
     Instance {
-        edges,
+        edges: quad.edges().into(),
         corner: quad.corner,
         area: whole.area,
         color: style.color,

@@ -114,6 +114,7 @@ impl Painter<'_> {
 
     pub(super) fn use_paint(&mut self, program: Option<&Rc<Program>>) {
         let Paint { coat, record, .. } = self.paint;
+        self.is_on_short_way = false;
         self.forced = self.forced & Instance::NEAREST | record << Instance::PAINT_SHIFT;
         let second = coat.light.map(|map| Second::Light(map.target));
         self.list.set_shading(Shading { is_painted: record != 0, program: program.cloned(), second });
@@ -184,10 +185,15 @@ impl Painter<'_> {
         pointer
     }
 
+    #[inline(always)]
     pub fn spaces_record(&mut self, spaces: &Spaces) -> u32 {
-        if let Some((_, pointer)) = self.spaces.filter(|(last, _)| last == spaces) {
-            return pointer;
+        match &self.spaces {
+            Some((last, pointer)) if last == spaces => *pointer,
+            _ => self.add_spaces(spaces),
         }
+    }
+
+    fn add_spaces(&mut self, spaces: &Spaces) -> u32 {
         let (to_world, to_screen) = (spaces.world_to_pixels.inverse(), spaces.pixels_to_screen);
         let (time, clock) = match spaces.clock {
             Clock::Root => (0.0, 0),
@@ -256,14 +262,18 @@ impl Painter<'_> {
         self.list.records.add(&[words, detail])
     }
 
-    /// Says what rectangle of some space the shape that is drawn next fills, for the `uv` of a material.
-    #[inline]
-    pub fn bound_shape(&mut self, area: Rect, to_pixels: &Affine2) {
-        if self.paint.is_shaded {
-            self.paint.shape_bounds = area.transformed(&(self.paint.to_local * *to_pixels));
-        }
+    /// Whether there is a material.
+    #[inline(always)]
+    pub fn is_shaded(&self) -> bool {
+        self.paint.is_shaded
     }
 
+    /// Says what rectangle of some space the shape that is drawn next fills, for the `uv` of a material.
+    pub fn bound_shape(&mut self, area: Rect, to_pixels: &Affine2) {
+        self.paint.shape_bounds = area.transformed(&(self.paint.to_local * *to_pixels));
+    }
+
+    #[inline]
     pub(super) fn paint_for_shape(&mut self) -> u32 {
         let Paint { is_shaded, shape_bounds, record, .. } = self.paint;
         if !is_shaded {
@@ -298,8 +308,7 @@ impl Painter<'_> {
     #[inline(always)]
     pub fn is_usual(&mut self, quad: Quad, pixels: &Rc<Pixels>) -> bool {
         let whole = self.pages.whole(pixels).filter(|_| !self.paint.minds_pictures);
-        whole.is_some_and(|whole| !is_shrunk(whole.shrunk, (quad.across, quad.down).into()))
-            && self.list.records.has_room(0)
+        whole.is_some_and(|whole| !is_shrunk(whole.shrunk, quad.edges())) && self.list.records.has_room(0)
     }
 
     /// A short way to draw a picture with a flash of its own. Call [`end_short_ways`](Self::end_short_ways) afterwards.
@@ -309,6 +318,7 @@ impl Painter<'_> {
         let paint =
             self.list.records.add(&[[records::bytes(self.paint.coat.flashed(flash).flash), self.paint.words[1], 0, 0]]);
         self.list.paint_with(None);
+        self.is_on_short_way = true;
         let forced = self.forced & Instance::NEAREST | paint << Instance::PAINT_SHIFT;
         self.list.push(instance(quad, whole, style, forced), style.blend);
     }
@@ -336,13 +346,17 @@ impl Painter<'_> {
         self.list.records.add(&[words, matrix, rest, material.first_record()]);
         self.add_other_values(material, paint + 1);
         self.list.paint_with(Some(material.program()));
+        self.is_on_short_way = true;
         let page = style.flags(self.forced & Instance::NEAREST | paint << Instance::PAINT_SHIFT);
         self.push(Instance::over(quad, style.color, page), style);
     }
 
     /// Goes back to the present paint's own shader.
+    #[inline(always)]
     pub fn end_short_ways(&mut self) {
-        self.use_paint(None);
+        if self.is_on_short_way {
+            self.use_paint(None);
+        }
     }
 }
 

@@ -53,7 +53,7 @@ fn mp_position(pixel: vec2f) -> vec4f {
 // An instance's area, in pixels of its page or target.
 fn mp_area(instance: mp_Instance) -> vec4f {
     let bits = vec4f(instance.area);
-    let unit = select(32.0, 1.0, (instance.bits & mp_KIND) == mp_FROM_TARGET);
+    let unit = select(32.0, 1.0, (instance.bits & (mp_KIND | mp_NEAREST)) == mp_FROM_TARGET);
     return select(bits, vec4f(65536.0), bits == vec4f(65535.0)) / unit;
 }
 
@@ -84,8 +84,10 @@ fn mp_in_area(at: vec2f, bits: u32, limits: vec4f) -> vec4f {
 // 1 inside all the rotated clips, and otherwise 0.
 fn mp_unclipped(pixel: vec2f) -> f32 {
     var outside = 0.0;
-    for (var row = 0; row < 8; row++) {
-        outside = max(outside, abs(dot(mp_rotated_clips[row].xyz, vec3f(pixel, 1.0)) - 0.5));
+    if any(mp_rotated_clips[0] != vec4f(0.0)) {
+        for (var row = 0; row < 8; row++) {
+            outside = max(outside, abs(dot(mp_rotated_clips[row].xyz, vec3f(pixel, 1.0)) - 0.5));
+        }
     }
     return step(outside, 0.5);
 }

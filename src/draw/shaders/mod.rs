@@ -1,7 +1,8 @@
 //! The engine's WGSL, and how it is put together.
 
 /// The shaders of instances that have no record.
-pub(crate) const SPRITES: &str = concat!(include_str!("common.wgsl"), include_str!("sprite.wgsl"));
+pub(crate) const SPRITES: &str =
+    concat!(include_str!("common.wgsl"), include_str!("figures.wgsl"), include_str!("sprite.wgsl"));
 
 /// The types that a material's own text may use.
 pub(super) const INTERFACE: &str = include_str!("interface.wgsl");
@@ -10,6 +11,7 @@ pub(super) const INTERFACE: &str = include_str!("interface.wgsl");
 const PAINT: &str = concat!(
     include_str!("interface.wgsl"),
     include_str!("common.wgsl"),
+    include_str!("figures.wgsl"),
     include_str!("pictures.wgsl"),
     include_str!("paint.wgsl")
 );

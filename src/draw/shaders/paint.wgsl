@@ -30,6 +30,7 @@ struct mp_Varyings {
     // Of the picture, in points.
     @location(8) @interpolate(flat, either) size: vec2f,
     @location(9) @interpolate(flat, either) tint: vec4f,
+    @location(10) @interpolate(flat, either) extent: vec2f,
 }
 
 // The pixel of the screen that is being shaded, and the record that has the material's first values.
@@ -54,11 +55,13 @@ fn mp_vertex(@builtin(vertex_index) index: u32, instance: mp_Instance) -> mp_Var
     let paint = mp_words(record);
     var out: mp_Varyings;
     out.position = mp_position(pixel);
-    out.texel = mix(area.xy, area.zw, share);
+    let figure = mp_figure(share, instance);
+    out.texel = figure.at;
+    out.limits = figure.limits;
+    out.extent = figure.extent;
     out.color = instance.color;
     out.paint = paint;
     out.bits = instance.bits;
-    out.limits = mp_limits(area, instance.bits);
     out.tint = vec4f(1.0);
 
     var to_local = mat2x2f();
@@ -119,7 +122,7 @@ fn mp_gradient(surface: u32, local: vec2f) -> vec4f {
 fn mp_pictured(in: mp_Varyings, picture: Picture) -> vec4f {
     let flags = in.paint.y;
     if (flags & mp_FROM_PICTURE) == 0u {
-        return mp_in_area(in.texel, in.bits, in.limits);
+        return mp_in_figure(mp_Figure(in.texel, in.limits, in.extent), in.bits);
     } else if (picture.mp_bits & (mp_IN_SOURCE | mp_IN_SECOND)) != 0u {
         return mp_read(picture, in.uv);
     }
@@ -160,10 +163,7 @@ fn mp_fragment(in: mp_Varyings) -> @location(0) vec4f {
     picture.size = select(in.size, picture.size, (flags & mp_VERTICES) != 0u);
     var shown = mp_pictured(in, picture);
 
-    var cover = 1.0;
-    if any(mp_rotated_clips[0] != vec4f(0.0)) {
-        cover = mp_unclipped(mp_pixel);
-    }
+    var cover = mp_unclipped(mp_pixel);
     if (flags & mp_NORMALS) != 0u {
         return mp_normal(in, shown) * cover;
     }

@@ -1,5 +1,5 @@
 // The shaders for instances that have no record. A run gets the cheapest that will do: `plain` for pictures with a border
-// in the atlas; `rich`, which also takes those without one and those on a target; and `rich_clipped`, under rotated clips.
+// in the atlas; `rich`, which also takes those without one and those on a target; and `full`, for figures and rotated clips.
 
 struct Plain {
     @builtin(position) position: vec4f,
@@ -16,6 +16,15 @@ struct Rich {
     @location(1) @interpolate(flat, either) color: vec4f,
     @location(2) @interpolate(flat, either) bits: u32,
     @location(3) @interpolate(flat, either) limits: vec4f,
+}
+
+struct Full {
+    @builtin(position) position: vec4f,
+    @location(0) at: vec2f,
+    @location(1) @interpolate(flat, either) color: vec4f,
+    @location(2) @interpolate(flat, either) bits: u32,
+    @location(3) @interpolate(flat, either) limits: vec4f,
+    @location(4) @interpolate(flat, either) extent: vec2f,
 }
 
 @vertex
@@ -43,7 +52,16 @@ fn rich(in: Rich) -> @location(0) vec4f {
     return mp_in_area(in.texel, in.bits, in.limits) * in.color;
 }
 
+@vertex
+fn full_vertex(@builtin(vertex_index) index: u32, instance: mp_Instance) -> Full {
+    let share = mp_share(index, instance);
+    let figure = mp_figure(share, instance);
+    let position = mp_position(mp_pixel_at(share, instance));
+    return Full(position, figure.at, instance.color, instance.bits, figure.limits, figure.extent);
+}
+
 @fragment
-fn rich_clipped(in: Rich) -> @location(0) vec4f {
-    return mp_in_area(in.texel, in.bits, in.limits) * in.color * mp_unclipped(in.position.xy + mp_pass.origin.xy);
+fn full(in: Full) -> @location(0) vec4f {
+    let shown = mp_in_figure(mp_Figure(in.at, in.limits, in.extent), in.bits);
+    return shown * in.color * mp_unclipped(in.position.xy + mp_pass.origin.xy);
 }

@@ -27,8 +27,6 @@ pub(crate) struct Picture {
     pub clock: f64,
     /// How many patches of loaded images were waiting to be sent, a frame ago.
     pub patches_ahead: usize,
-    /// How many pictures have been asked for.
-    count: u64,
     /// The serials of the screens that are being drawn: the old ones of a transition, and then the rest.
     serials: Vec<u64>,
 }
@@ -41,7 +39,6 @@ impl Picture {
             effects: Vec::new(),
             clock: 0.0,
             patches_ahead: 0,
-            count: 0,
             serials: Vec::new(),
         }
     }
@@ -51,10 +48,10 @@ impl Director {
     /// Brings the draw list up to date for a screen of some size, with the help of the renderer that is to show it.
     pub fn draw(&mut self, size: UVec2, renderer: Option<&mut Renderer>) -> Result<(), Error> {
         let picture = &mut self.picture;
-        picture.count += 1;
+        picture.frame.list.pictures += 1;
         let is_drawable =
             renderer.is_none_or(|renderer| renderer.prepare(&mut picture.frame.list, &mut picture.frame.pages));
-        let has_tidied = picture.count.is_multiple_of(TIDY_EVERY) && picture.frame.pages.tidy();
+        let has_tidied = picture.frame.list.pictures.is_multiple_of(TIDY_EVERY) && picture.frame.pages.tidy();
         let FrameBuilder { list, pages, .. } = &mut picture.frame;
         let is_current = list.size == size && list.can_be_reused() && !pages.has_stale_canvas();
         if has_tidied || !is_drawable || !is_current {

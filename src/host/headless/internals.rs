@@ -7,7 +7,7 @@ use super::{Headless, renderer};
 use crate::base::error::Error;
 pub use crate::base::fast_paths::FastPath;
 pub use crate::base::geometry::Orientation;
-use crate::draw::{CompiledShader, Instance, Material};
+use crate::draw::{CompiledShader, FrameBuilder, Instance, Material, Pages};
 pub use crate::formats::*;
 use crate::gpu::Recorded;
 use crate::scene::Scene;
@@ -99,6 +99,11 @@ pub fn allow_fast_path(scene: &mut Scene, path: FastPath, allowed: bool) {
     scene.tree.fast_paths.allow(path, allowed);
 }
 
+/// Lets labels that are zooming be drawn as drafts, or has them drawn as a screenshot does.
+pub fn allow_drafts(game: &mut Headless, allowed: bool) {
+    game.director.picture.frame.list.allows_drafts = allowed;
+}
+
 /// A count that rises whenever a scene takes a fast path.
 pub fn fast_path_uses(scene: &Scene, path: FastPath) -> u64 {
     scene.tree.fast_paths.uses(path)
@@ -121,7 +126,8 @@ pub fn validate(scene: &mut Scene) -> Result<(), String> {
 pub struct DrawnInstance {
     /// As [`quads`] gives it.
     pub quad: [Vec2; 3],
-    /// Its area, colour, page and flags, as bits.
+    /// Its area, colour and flags, as bits. An area of the atlas is given within its image, and with a checksum of that in
+    /// place of the page, so that the order of packing makes no difference.
     pub look: [u32; 4],
     /// What its records say, but for where it is and where they are.
     pub paint: Vec<[u32; 4]>,
@@ -129,14 +135,18 @@ pub struct DrawnInstance {
     pub clip: crate::Rect,
     /// A description of its run, which has the blend, the clip and the shader.
     pub run: std::rc::Rc<str>,
+    /// Whether it is of a label that is fading as one picture, and so is on a sheet, wherever there was room.
+    pub is_on_sheet: bool,
 }
 
 /// The instances of the last draw list, in the order of drawing.
 pub fn instances(game: &Headless) -> Vec<DrawnInstance> {
-    let list = &game.director.picture.frame.list;
+    let FrameBuilder { list, pages, .. } = &game.director.picture.frame;
     let quads: Vec<_> = quads(game).collect();
     let mut all = Vec::new();
-    for run in list.passes.iter().flat_map(|pass| &list.runs[pass.runs.clone()]) {
+    for (pass, run) in
+        list.passes.iter().flat_map(|pass| list.runs[pass.runs.clone()].iter().map(move |run| (pass, run)))
+    {
         let (range, clip) = (run.instances.clone(), list.clips[run.clip as usize].region.rect());
         let values = run.shading.program.as_ref().map(|program| &program.compiled);
         let run: std::rc::Rc<str> = {
@@ -144,13 +154,35 @@ pub fn instances(game: &Headless) -> Vec<DrawnInstance> {
             format!("{:?} in {:?} by {shader:?}", run.blend, list.clips[run.clip as usize]).into()
         };
         all.extend(range.map(|at| {
-            let [.., area_start, area_end, color, page]: [u32; 10] = bytemuck::cast(list.instances.kept[at as usize]);
-            let paint = list.records.describe(page >> Instance::PAINT_SHIFT, values);
-            let look = [area_start, area_end, color, page % (1 << Instance::PAINT_SHIFT)];
-            DrawnInstance { quad: quads[at as usize], look, paint, clip, run: run.clone() }
+            let instance = list.instances.kept[at as usize];
+            let paint = list.records.describe(instance.page >> Instance::PAINT_SHIFT, values);
+            let look = describe(instance, pages);
+            DrawnInstance {
+                quad: quads[at as usize],
+                look,
+                paint,
+                clip,
+                run: run.clone(),
+                is_on_sheet: pass.is_sheet(),
+            }
         }));
     }
     all
+}
+
+fn describe(instance: Instance, pages: &Pages) -> [u32; 4] {
+    let (page, flags) = (instance.page & 0xff, instance.page & Instance::SHARPENED);
+    let [left, top, right, bottom] = instance.area.map(u32::from);
+    let is_of_atlas = flags != Instance::FROM_TARGET && instance.area != [0; 4];
+    let image = pages.image_at(page, glam::UVec2::new(left + right, top + bottom) / 64).filter(|_| is_of_atlas);
+    let (image, origin) = image.unwrap_or((page, glam::IVec2::ZERO));
+    let within = |x: u32, y: u32| x.wrapping_add_signed(-32 * origin.x) << 16 ^ y.wrapping_add_signed(-32 * origin.y);
+    [
+        within(left, top),
+        within(right, bottom),
+        u32::from_le_bytes(instance.color),
+        image << Instance::PAINT_SHIFT | flags,
+    ]
 }
 
 /// How many pixels each pass of the last draw list has.

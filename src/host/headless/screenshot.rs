@@ -21,7 +21,10 @@ pub struct Screenshot {
 
 impl Screenshot {
     pub(crate) fn take(director: &mut Director, renderer: &mut Renderer, size: UVec2) -> Result<Self, Error> {
-        director.draw(size, Some(renderer))?;
+        let allows_drafts = std::mem::take(&mut director.picture.frame.list.allows_drafts);
+        let drawn = director.draw(size, Some(renderer));
+        director.picture.frame.list.allows_drafts = allows_drafts;
+        drawn?;
         Ok(Self { size, rgba: renderer.capture(&director.picture.frame.list, &mut director.picture.frame.pages)? })
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::spec::AnimationStep;
+use super::spec::{AnimationStep, FrameStep};
 use super::{Action, ActionKind, Leaf, OpaqueCallback};
 use crate::scene::visual::{Animation, AnimationFrame, Stretch};
 
@@ -16,7 +16,7 @@ impl Action {
         let first = images().next().filter(|first| images().any(|image| image.pivot() != first.pivot()));
         let mut steps = Vec::new();
         for (number, frame) in animation.frames().iter().enumerate() {
-            let step = AnimationStep::Frame { image: frame.image.clone(), first: first.cloned() };
+            let step = AnimationStep::Frame(Rc::new(FrameStep { image: frame.image.clone(), first: first.cloned() }));
             let (show, calls) = (|seconds: f32| Self::leaf(seconds, Leaf::Animate(step.clone())), calls(number, frame));
             steps.extend((!calls.is_empty()).then(|| show(0.0)));
             steps.extend(calls.into_iter().map(|callback| Self::leaf(0.0, Leaf::Call(callback))));
@@ -83,10 +83,9 @@ impl Action {
             (Of(Leaf::Skeleton(a)), Of(Leaf::Skeleton(b))) => {
                 (&a.rig, a.motion, a.span, a.layer, a.weight) == (&b.rig, b.motion, b.span, b.layer, b.weight)
             }
-            (
-                Of(Leaf::Animate(AnimationStep::Frame { image: a, .. })),
-                Of(Leaf::Animate(AnimationStep::Frame { image: b, .. })),
-            ) => a == b,
+            (Of(Leaf::Animate(AnimationStep::Frame(a))), Of(Leaf::Animate(AnimationStep::Frame(b)))) => {
+                a.image == b.image
+            }
             _ => {
                 self.name() == other.name()
                     && self.animating_children().count() == other.animating_children().count()

@@ -7,6 +7,7 @@ mod curve;
 mod player;
 mod rewrite;
 mod route;
+mod separate;
 mod spec;
 pub mod vocabulary;
 

@@ -35,6 +35,8 @@ pub struct Action {
     waits: bool,
     /// Whether it has an animation in it, of frames or of a skeleton.
     pub(super) animates: bool,
+    /// Whether it is a large `Spawn` whose branches cannot see each other.
+    pub(super) has_separate_branches: bool,
 }
 
 /// A callback, which only the layer that made it can read.
@@ -112,14 +114,17 @@ pub(crate) enum Leaf {
 /// One step of an animation.
 #[derive(Clone)]
 pub(crate) enum AnimationStep {
-    Frame {
-        image: Image,
-        /// The animation's first frame, if its frames do not all have the same pivot.
-        first: Option<Image>,
-    },
+    Frame(Rc<FrameStep>),
     /// Sets the sprite's image aside, for `Restore` to put back.
     Keep,
     Restore,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct FrameStep {
+    pub image: Image,
+    /// The animation's first frame, if its frames do not all have the same pivot.
+    pub first: Option<Image>,
 }
 
 /// Whether an action's value is an amount or a destination.
@@ -257,7 +262,16 @@ impl Action {
 
     fn single(kind: ActionKind, duration: f64) -> Self {
         let animates = matches!(kind, ActionKind::Leaf(Leaf::Animate(_) | Leaf::Skeleton(_)));
-        Self { waits: matches!(kind, ActionKind::Wait(_)), animates, kind, duration, slots: 1, kept_slots: 1, depth: 1 }
+        Self {
+            waits: matches!(kind, ActionKind::Wait(_)),
+            animates,
+            has_separate_branches: false,
+            kind,
+            duration,
+            slots: 1,
+            kept_slots: 1,
+            depth: 1,
+        }
     }
 
     pub(crate) fn refuse(action: &'static str, cause: impl Into<String>) -> Self {
@@ -323,6 +337,7 @@ impl Action {
         (action.duration, action.slots, action.kept_slots) = (duration, slots + 1, kept.saturating_add(1));
         (action.depth, action.waits) = (depth + 1, waits);
         action.animates = action.children().iter().any(|child| child.animates);
+        action.has_separate_branches = matches!(action.kind, ActionKind::Spawn(_)) && action.are_branches_separate();
         action
     }
 

@@ -132,8 +132,7 @@ impl Body {
     /// The slot of the nearest body at or above a node, and that body.
     #[inline]
     pub(crate) fn owner(tree: &Tree, index: u32) -> Option<(u32, &Self)> {
-        let bodies = tree.parts.store::<Self>()?;
-        tree.lineage(index).find_map(|above| Some((above, bodies.get(above)?)))
+        tree.nearest_with(index)
     }
 }
 

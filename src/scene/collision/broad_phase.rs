@@ -12,13 +12,15 @@ use super::Group;
 use super::collider::GroupFilter;
 use super::pairs::{BoundsEntry, Columns, Finds, Pairs};
 use crate::base::bitset::Bits;
-use crate::base::geometry::Rect;
+use crate::base::geometry::{BoundsTree, Rect};
 use crate::base::parallel;
 
 /// A layer of so few is never given a grid.
 const FEW: usize = 12;
 /// Entries are read four at a time.
 const PADDING: usize = 4;
+/// Building a layer's tree takes about as long as so many scans of it.
+const SCANS_A_TREE: u32 = 12;
 /// How many pieces a large layer is split into, for threads.
 const PIECES: usize = 8;
 
@@ -31,6 +33,9 @@ struct SizeLayer {
     largest: Vec2,
     grid: HashGrid,
     gridded: bool,
+    /// For searches that range far. It is built once enough of those have had to look at every entry.
+    tree: BoundsTree<u32, Rect>,
+    scans: u32,
 }
 
 #[derive(Default)]
@@ -96,6 +101,10 @@ impl HashGrid {
 }
 
 impl SizeLayer {
+    fn has_some_of(&self, groups: Group) -> bool {
+        self.filter.is_some_and(|filter| filter.group.intersects(groups))
+    }
+
     fn measure(&mut self, filter: GroupFilter) {
         let (mut least, mut largest) = (Vec4::INFINITY, Vec2::ZERO);
         for entry in &self.entries {
@@ -104,7 +113,7 @@ impl SizeLayer {
         self.bounds = Rect { min: Vec2::new(least.x, least.y), max: -Vec2::new(least.z, least.w) };
         // Cells must not be so small that their numbers overflow.
         self.largest = largest.max(Vec2::splat(least.abs().max_element() * 1e-12 + 1e-12)) * 1.0001;
-        (self.filter, self.gridded) = (Some(filter), false);
+        (self.filter, self.gridded, self.scans) = (Some(filter), false, 0);
     }
 
     fn build_grid(&mut self) {
@@ -164,6 +173,28 @@ impl SizeLayer {
             }
         }
         test(&self.entries);
+    }
+
+    /// As [`BoundsTree::cheapest`].
+    fn cheapest(&mut self, cost: &impl Fn(Rect) -> f64, limit: &mut f64, visit: &mut impl FnMut(&u32) -> f64) {
+        if cost(self.bounds) > *limit {
+            return;
+        }
+        if self.scans == SCANS_A_TREE {
+            self.tree.refill(|items| {
+                items.clear();
+                items.extend(self.entries.iter().map(|entry| (entry.bounds(), entry.slot())));
+            });
+        }
+        self.scans = self.scans.saturating_add(1);
+        if self.scans > SCANS_A_TREE {
+            return self.tree.cheapest(cost, limit, visit);
+        }
+        for entry in &self.entries {
+            if cost(entry.bounds()) <= *limit {
+                *limit = visit(&entry.slot());
+            }
+        }
     }
 
     fn pair_within(&mut self, pairs: &mut Pairs, may_share: bool) {
@@ -307,8 +338,7 @@ impl BroadPhase {
     }
 
     fn layers_of(&mut self, groups: Group) -> impl Iterator<Item = &SizeLayer> {
-        let wanted = move |layer: &&mut SizeLayer| layer.filter.is_some_and(|filter| filter.group.intersects(groups));
-        self.layers[..self.used].iter_mut().filter(wanted).map(|layer| {
+        self.layers[..self.used].iter_mut().filter(move |layer| layer.has_some_of(groups)).map(|layer| {
             layer.build_grid();
             &*layer
         })
@@ -317,6 +347,18 @@ impl BroadPhase {
     /// The slots whose rectangles overlap an area, among the layers that have some of `groups`.
     pub fn visit(&mut self, area: Rect, groups: Group, mut visit: impl FnMut(u32)) {
         self.layers_of(groups).for_each(|layer| layer.visit(area, |entry| visit(entry.slot())));
+    }
+
+    /// As [`BoundsTree::cheapest`], among the layers that have some of `groups`.
+    pub fn cheapest(
+        &mut self,
+        groups: Group,
+        cost: &impl Fn(Rect) -> f64,
+        limit: &mut f64,
+        visit: &mut impl FnMut(&u32) -> f64,
+    ) {
+        let layers = self.layers[..self.used].iter_mut().filter(|layer| layer.has_some_of(groups));
+        layers.for_each(|layer| layer.cheapest(cost, limit, visit));
     }
 
     /// The slots that an area may meet as it moves by `way`, roughly nearest first and perhaps twice. `visit` returns

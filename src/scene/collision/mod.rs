@@ -20,6 +20,7 @@ mod paths;
 mod polygon;
 mod proxies;
 mod query;
+mod recent;
 mod surface;
 mod sweep;
 #[cfg(feature = "internals")]

@@ -10,6 +10,7 @@ use super::collider::{GroupFilter, Solidity};
 use super::convex::stretch;
 use super::figure::envelope;
 use super::pairs::BoundsEntry;
+use super::recent::Recent;
 use super::{Collider, Convex, Figure, Hitbox};
 use crate::base::fast_paths::FastPath;
 use crate::base::geometry::Rect;
@@ -163,6 +164,11 @@ impl Proxy {
         self.filter.min(Filters::LAST_CLASS) as u8
     }
 
+    #[inline(always)]
+    pub fn bounds(&self) -> Rect {
+        self.shape.bounds_at(self.shape.center)
+    }
+
     /// The tree's transforms must be current.
     #[inline]
     pub fn figure<'a>(&self, tree: &'a Tree, index: u32) -> Option<Figure<'a>> {
@@ -223,7 +229,7 @@ pub(super) struct Proxies {
     pub renewed: Bits,
     /// Those that are already inserted for the next filling of `awake`.
     entered: Bits,
-    pub unindexed: Vec<u32>,
+    pub recent: Recent,
     /// Watched nodes that have changed since the solver of bodies last took these.
     pub unsolved: Bits,
     /// Work that refilling an index would have saved. It is refilled when that comes to more than refilling costs.
@@ -258,7 +264,9 @@ impl Proxies {
         }
         let may_have_bodies = may_have_bodies(tree);
         if may_have_bodies {
-            self.unsolved.add_all(&tree.change_log.changed);
+            self.unsolved.words.resize(words, 0);
+            let changed = &tree.change_log.changed;
+            tree.change_log.changed_words.numbers(changed).for_each(|at| self.unsolved.words[at] |= changed.words[at]);
             // So that the log is cleared below, though no body has a collider.
             tree.parts.store_mut::<Collider>();
         }
@@ -268,7 +276,8 @@ impl Proxies {
         self.scene = tree.id(ROOT).scene;
         let takes_circles = !for_query && tree.fast_paths.allows(FastPath::MovedCircles);
         self.has_nan.retain(|&index| !changed.has(index));
-        for (at, &word) in changed.words.iter().enumerate().filter(|(_, word)| **word != 0) {
+        let numbers = tree.change_log.changed_words.numbers(changed);
+        for (at, word) in numbers.map(|at| (at, changed.words[at])).filter(|&(_, word)| word != 0) {
             let (moved, mut unswept) = if takes_circles {
                 self.move_circles(at, if may_have_bodies { bodiless(at, word, tree) } else { word }, colliders, tree)
             } else {
@@ -300,7 +309,7 @@ impl Proxies {
                 }
             }
         }
-        tree.change_log.changed.words.fill(0);
+        tree.change_log.clear_changes();
     }
 
     /// What [`update`](Self::update) does, for the commonest of one word's changes: a circle that is in the group it was,
@@ -387,7 +396,7 @@ impl Proxies {
         }
         if for_query && !proxy.unindexed {
             proxy.unindexed = true;
-            self.unindexed.push(index);
+            self.recent.unindexed.push(index);
         }
         if !self.is_awake.has(index) {
             self.is_awake.insert(index);
@@ -414,11 +423,7 @@ impl Proxies {
             }
         }
         self.awake.finish(&self.filters.classes);
-        for index in self.unindexed.drain(..) {
-            if let Some(proxy) = self.all.get_mut(index) {
-                proxy.unindexed = false;
-            }
-        }
+        self.recent.clear(&mut self.all);
         (self.sleep_debt, self.unindexed_debt) = (self.sleep_debt + idle + self.woken / 16, 0);
     }
 
@@ -431,7 +436,7 @@ impl Proxies {
         for (index, proxy) in self.all.iter() {
             if !self.is_awake.has(index) || self.frame.wrapping_sub(proxy.changed) >= FRAMES_TO_SLEEP {
                 self.is_awake.remove(index);
-                self.asleep.insert(proxy.class(), BoundsEntry::new(proxy.shape.bounds_at(proxy.shape.center), index));
+                self.asleep.insert(proxy.class(), BoundsEntry::new(proxy.bounds(), index));
             }
         }
         self.asleep.finish(&self.filters.classes);
@@ -450,11 +455,16 @@ impl Proxies {
         if tree.has_watched_changes() {
             self.refresh(tree, true);
         }
-        self.unindexed_debt += self.unindexed.len();
-        if self.unindexed_debt > 2 * (self.awake.len() + self.unindexed.len()) + 64 {
-            self.fill_awake(|index, proxy, slot| {
-                index.insert(proxy.class(), BoundsEntry::new(proxy.shape.bounds_at(proxy.shape.center), slot));
-            });
+        let unindexed = self.recent.unindexed.len();
+        self.unindexed_debt += unindexed;
+        if self.unindexed_debt <= 4 * unindexed + 64 {
+            return;
+        }
+        self.unindexed_debt = 0;
+        if 8 * self.recent.len() > self.awake.len() {
+            self.fill_awake(|index, proxy, slot| index.insert(proxy.class(), BoundsEntry::new(proxy.bounds(), slot)));
+        } else {
+            self.recent.index(&mut self.all, &self.filters.classes);
         }
     }
 }

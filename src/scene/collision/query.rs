@@ -7,7 +7,7 @@ use super::convex::MinkowskiSum;
 use super::overlap::Meeting;
 use super::proxies::{Proxies, Proxy};
 use super::{Collisions, Convex, Figure, Group};
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Bounds, Rect};
 use crate::scene::tree::{NodeId, Store, Tree};
 
 /// A collider that a query found.
@@ -51,7 +51,7 @@ impl Proxies {
     fn near<'t>(&mut self, tree: &'t Tree, area: Rect, groups: Group, mut visit: impl FnMut(&Members<'_, 't>, u32)) {
         let members = Members { all: &self.all, filters: &self.filters.list, groups, tree };
         let mut visit = |slot| visit(&members, slot);
-        self.unindexed.iter().copied().for_each(&mut visit);
+        self.recent.visit(area, groups, &mut visit);
         self.awake.visit(area, groups, &mut visit);
         self.asleep.visit(area, groups, &mut visit);
     }
@@ -64,7 +64,7 @@ impl Collisions {
         self.proxies.catch_up(tree);
         slots.clear();
         self.proxies.near(tree, area, groups, |members, slot| {
-            if members.proxy(slot).is_some_and(|proxy| proxy.shape.bounds_at(proxy.shape.center).intersects(area)) {
+            if members.proxy(slot).is_some_and(|proxy| proxy.bounds().intersects(area)) {
                 slots.push(slot);
             }
         });
@@ -92,7 +92,7 @@ impl Collisions {
             return None;
         }
         self.proxies.prepare_query(tree);
-        let Proxies { all, awake, asleep, unindexed, filters, .. } = &mut self.proxies;
+        let Proxies { all, awake, asleep, recent, filters, .. } = &mut self.proxies;
         let members = Members { all, filters: &filters.list, groups, tree };
         let mut best = None::<(f64, NodeId)>;
         let mut visit = |slot| {
@@ -112,7 +112,12 @@ impl Collisions {
             }
             best.map_or(1.0, |(share, _)| share)
         };
-        unindexed.iter().for_each(|&slot| _ = visit(slot));
+        let mut limit = recent.unindexed.iter().fold(1.0, |_, &slot| visit(slot));
+        let start = Bounds::from(shape.bounds(0.0));
+        let entry = |bounds: Rect| {
+            start.passage(way, Bounds::from(bounds).grow(1e-6)).map_or(f64::INFINITY, |[enter, _]| enter)
+        };
+        recent.trees(groups).for_each(|tree| tree.cheapest(&entry, &mut limit, &mut |&slot| visit(slot)));
         for index in [awake, asleep] {
             index.visit_along(shape.bounds(0.0), way.as_vec2(), groups, &mut visit);
         }
@@ -127,28 +132,73 @@ impl Collisions {
     /// The collider whose outline is nearest to a point, or that the point is deepest in.
     pub fn nearest(&mut self, tree: &mut Tree, point: DVec2, groups: Group) -> Option<Hit> {
         self.proxies.prepare_query(tree);
-        let (shape, mut best) = (Convex::default().at(point), None::<(f64, NodeId, DVec2)>);
-        let mut margin = 16.0;
-        while point.is_finite() {
-            self.proxies.near(tree, shape.bounds(margin), groups, |members, slot| {
-                if let Some((id, target)) = members.get(slot)
-                    && let Some(Meeting { gap, normal, .. }) = target.meeting(&Figure::Convex(shape), margin)
-                    && best.is_none_or(|(least, node, _)| (gap, id) < (least, node))
-                {
-                    best = Some((gap, id, normal));
-                }
-            });
-            margin = match best {
-                Some((gap, ..)) if gap > margin => gap,
-                None if margin < 1e37 => margin * if margin < 1e5 { 4.0 } else { 1e8 },
-                _ => break,
-            };
+        if !point.is_finite() {
+            return None;
         }
-        best.map(|(gap, node, normal)| Hit {
+        let mut search = Nearest { point, best: None };
+        // Most are near, where the grids find them soonest.
+        for margin in [16.0, 64.0] {
+            if search.limit() > margin / 4.0 {
+                let area = Convex::default().at(point).bounds(margin);
+                self.proxies.near(tree, area, groups, |members, slot| search.consider(members, slot, margin));
+            }
+        }
+        if search.limit() > 64.0 {
+            let Proxies { all, awake, asleep, recent, filters, .. } = &mut self.proxies;
+            let members = Members { all, filters: &filters.list, groups, tree };
+            let mut limit = search.limit();
+            let distance = |area: Rect| point.distance(point.max(area.min.as_dvec2()).min(area.max.as_dvec2()));
+            let visit = &mut |&slot: &u32| search.consider_afar(&members, slot, distance);
+            recent.unindexed.iter().for_each(|slot| limit = visit(slot));
+            recent.trees(groups).for_each(|tree| tree.cheapest(&distance, &mut limit, visit));
+            [awake, asleep].into_iter().for_each(|index| index.cheapest(groups, &distance, &mut limit, visit));
+        }
+        search.best.map(|(gap, node, normal)| Hit {
             node,
             point: (point - normal * gap).as_vec2(),
             normal: normal.as_vec2(),
             distance: gap.max(0.0) as f32,
         })
+    }
+}
+
+/// A search for the collider that is nearest to a point.
+struct Nearest {
+    point: DVec2,
+    /// The gap, the node and the normal of the nearest so far.
+    best: Option<(f64, NodeId, DVec2)>,
+}
+
+impl Nearest {
+    /// The distance beyond which nothing matters.
+    fn limit(&self) -> f64 {
+        self.best.map_or(f64::INFINITY, |(gap, ..)| gap.max(0.0))
+    }
+
+    /// An outline is looked at only within about `reach`.
+    fn consider(&mut self, members: &Members, slot: u32, reach: f64) {
+        if let Some((id, target)) = members.get(slot)
+            && let Some(Meeting { gap, normal, .. }) =
+                target.meeting(&Figure::Convex(Convex::default().at(self.point)), reach)
+            && self.best.is_none_or(|(least, node, _)| (gap, id) < (least, node))
+        {
+            self.best = Some((gap, id, normal));
+        }
+    }
+
+    /// The same at any distance. Returns the [`limit`](Self::limit).
+    fn consider_afar(&mut self, members: &Members, slot: u32, distance: impl Fn(Rect) -> f64) -> f64 {
+        let Some(proxy) = members.proxy(slot) else { return self.limit() };
+        let (near, across) = (distance(proxy.bounds()), proxy.bounds().size().as_dvec2().length());
+        // More and more of an outline is looked at, until no more of it could be nearer.
+        let mut depth = 64.0;
+        loop {
+            let reach = self.limit().min(near + depth);
+            self.consider(members, slot, reach);
+            if !proxy.is_outline || reach >= self.limit() || depth >= across {
+                return self.limit();
+            }
+            depth *= 4.0;
+        }
     }
 }

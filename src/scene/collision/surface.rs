@@ -27,9 +27,7 @@ impl Surface {
 
     /// The nearest at or above a node. A field that is out of range has the nearest value that is not, and a NaN is 0.
     pub(crate) fn of(tree: &Tree, index: u32) -> Self {
-        let surfaces = tree.parts.store::<Self>();
-        let nearest = surfaces.and_then(|surfaces| tree.lineage(index).find_map(|above| surfaces.get(above)));
-        nearest.map_or(Self::new(), |surface| surface.in_range())
+        tree.nearest_with::<Self>(index).map_or(Self::new(), |(_, surface)| surface.in_range())
     }
 
     pub(crate) fn in_range(self) -> Self {

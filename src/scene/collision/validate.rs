@@ -24,7 +24,7 @@ impl Collisions {
             ensure!(filter.group == collider.group && filter.hits == collider.hits, "{index} has its old groups");
         }
 
-        let mut unindexed = proxies.unindexed.clone();
+        let mut unindexed = proxies.recent.unindexed.clone();
         unindexed.sort_unstable();
         for (index, proxy) in proxies.all.iter() {
             let id = proxies.id(index, proxy.generation);
@@ -36,7 +36,11 @@ impl Collisions {
                 continue;
             }
             let holder = if proxies.is_awake.has(index) { &mut proxies.awake } else { &mut proxies.asleep };
-            holder.visit(proxy.shape.bounds_at(proxy.shape.center), Group::ALL, |slot| is_found |= slot == index);
+            holder.visit(proxy.bounds(), Group::ALL, |slot| is_found |= slot == index);
+            proxies
+                .recent
+                .trees(Group::ALL)
+                .for_each(|tree| tree.each_in(proxy.bounds(), |&slot| is_found |= slot == index));
             ensure!(is_found, "no query would find {index}");
         }
 

@@ -191,7 +191,7 @@ impl Scene {
             let Some(collider) = tree.parts.get::<Collider>(slot).filter(|collider| !collider.sensor) else {
                 return false;
             };
-            if slot == passage.ignored || tree.lineage(slot).any(|above| above == passage.index) {
+            if slot == passage.ignored || tree.is_within(slot, passage.index) {
                 return false;
             }
             let world = *tree.cached_world(slot);
@@ -283,8 +283,8 @@ impl Scene {
     /// Returns whether any was moved.
     fn carry_each(&mut self, movers: &mut Movers) -> bool {
         let mut is_any_moved = false;
-        let mut at = 0;
-        while let Some(word) = self.tree.parts.store::<Mover>().and_then(|store| store.word(at)) {
+        let mut next = 0;
+        while let Some((at, word)) = self.tree.parts.store::<Mover>().and_then(|store| store.word_from(next)) {
             for index in ones(at, word) {
                 let Some(mut mover) =
                     self.tree.parts.get::<Mover>(index).filter(|mover| mover.floor.is_some()).copied()
@@ -297,7 +297,7 @@ impl Scene {
                 mover.floor_velocity = self.floor_velocity(movers, &mover, place);
                 self.tree.parts.store_mut().insert(index, mover);
             }
-            at += 1;
+            next = at + 1;
         }
         is_any_moved
     }

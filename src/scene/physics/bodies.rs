@@ -83,7 +83,7 @@ impl Bodies {
         self.order.clear();
         let known =
             changed.iter().filter_map(|&index| self.all.get(index)).filter(|entry| tree.index(entry.id).is_some());
-        self.order.extend(known.map(|entry| (tree.lineage(entry.id.index).count() as u32, entry.id.index)));
+        self.order.extend(known.map(|entry| (tree.depth(entry.id.index) as u32, entry.id.index)));
         self.order.sort_unstable();
         for &(_, index) in &self.order {
             if let Some(entry) = self.all.get_mut(index).filter(|_| tree.parts.get::<Body>(index).is_some()) {
@@ -163,10 +163,8 @@ impl Bodies {
         let Some(entry) = self.all.get_mut(index) else { return };
         tree.hold_lineage(index);
         let is_dynamic = |above| tree.parts.get::<Body>(above).is_some_and(|body| body.kind == BodyKind::Dynamic);
-        let place = (
-            tree.lineage(index).count() as u32,
-            body.kind == BodyKind::Dynamic && tree.lineage(index).skip(1).any(is_dynamic),
-        );
+        let place =
+            (tree.depth(index) as u32, body.kind == BodyKind::Dynamic && tree.lineage(index).skip(1).any(is_dynamic));
         if place != (entry.depth, entry.is_nested) {
             self.nested.remove(&(entry.depth, index));
             (entry.depth, entry.is_nested) = place;

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Bits, Link, NodeId, Parallax, Tree};
+use crate::base::bitset::UsedWords;
 
 /// Everything about one node that places its subtree.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +33,7 @@ pub(crate) struct ChangeLog {
     pub watched: Bits,
     /// Watched nodes that were recomputed or removed since the reader last cleared this.
     pub changed: Bits,
+    pub changed_words: UsedWords,
     /// Whether `changed` may have anything in it.
     pub unread: bool,
     pub teleports: Vec<Teleport>,
@@ -61,9 +63,18 @@ impl ChangeLog {
             self.watched.remove(index);
             self.remembered.remove(index);
             self.jumped.remove(index);
-            self.changed.insert(index);
-            self.unread = true;
+            self.note_change(index);
         }
+    }
+
+    pub(super) fn note_change(&mut self, index: u32) {
+        self.changed_words.insert(&mut self.changed, index);
+        self.unread = true;
+    }
+
+    pub fn clear_changes(&mut self) {
+        let words = std::mem::take(&mut self.changed_words).numbers(&self.changed);
+        words.for_each(|at| self.changed.words[at] = 0);
     }
 }
 
@@ -92,8 +103,7 @@ impl Tree {
     pub fn watch(&mut self, mut index: u32) {
         while index != super::NONE && !self.change_log.watched.has(index) {
             self.change_log.watched.insert(index);
-            self.change_log.changed.insert(index);
-            self.change_log.unread = true;
+            self.change_log.note_change(index);
             let (node, time, after) = (self.id(index), self.change_log.clock, self.pose(index));
             self.change_log.teleports.push(Teleport { node, time, before: None, after });
             index = after.parent;
@@ -103,8 +113,8 @@ impl Tree {
     /// Whether any watched node has changed since the change log was last read.
     #[inline]
     pub fn has_watched_changes(&self) -> bool {
-        let words = self.dirty.words.iter().zip(&self.change_log.watched.words);
-        self.change_log.unread || (self.any_dirty && words.fold(0, |any, (dirty, watched)| any | dirty & watched) != 0)
+        let watched = |at: usize| self.dirty.words[at] & self.change_log.watched.words[at];
+        self.change_log.unread || self.dirty_words.numbers(&self.dirty).fold(0, |any, at| any | watched(at)) != 0
     }
 
     /// Whether a watched node or an ancestor has been teleported since the teleports were last used up.

@@ -1,5 +1,7 @@
 //! The children of one node, in draw order.
 
+use smallvec::SmallVec;
+
 use super::NONE;
 
 /// A node's place among its siblings.
@@ -13,8 +15,8 @@ pub(super) struct SiblingOrder {
 /// Leaving makes a hole and arriving appends, so both take constant time; [`sort`](Self::sort) restores the order.
 #[derive(Default)]
 pub(crate) struct Children {
-    /// Slots, with `NONE` for a hole.
-    pub children: Vec<u32>,
+    /// Slots, with `NONE` for a hole. Those of a prefab are here, and not a cache miss away.
+    pub children: SmallVec<[u32; 4]>,
     /// How many of `children` draw behind the parent. Valid when the family is sorted.
     pub behind: u32,
     holes: u32,
@@ -40,6 +42,11 @@ impl Children {
     pub(super) fn remove(&mut self, rank: SiblingOrder) {
         self.children[rank.place as usize] = NONE;
         self.holes += 1;
+    }
+
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.children.len() - self.holes as usize
     }
 
     pub(super) fn is_sorted(&self) -> bool {
@@ -86,7 +93,7 @@ impl Children {
             (rank.z, rank.place, child)
         }));
         late.sort_unstable();
-        self.children.retain(|&child| child != NONE);
+        self.children.retain(|&mut child| child != NONE);
 
         let mut early = self.children.len();
         self.children.resize(early + late.len(), NONE);

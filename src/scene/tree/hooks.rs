@@ -18,6 +18,12 @@ pub(crate) trait Visual {
     /// What it covers of its node's space, if that is anything definite.
     fn bounds(&self, anchor: Vec2) -> Option<Rect>;
 
+    /// A rectangle of its node's space outside which it is neither picked nor drawn, but for a few pixels. It may change
+    /// only when the node is touched. Without one, it is asked to draw wherever it is.
+    fn reach(&self, _anchor: Vec2) -> Option<Rect> {
+        None
+    }
+
     /// Whether it is picked at a point within its bounds.
     fn covers(&self, _anchor: Vec2, _point: Vec2) -> bool {
         true
@@ -31,7 +37,8 @@ pub(crate) trait Visual {
     /// Gives each image of the game's that it may show. A canvas needs this of its stamps, to keep them in order.
     fn each_image(&self, _visit: &mut dyn FnMut(&Image)) {}
 
-    /// Adds its instances. It is called whether or not it is in view, and should cull as cheaply as it can.
+    /// Adds its instances. It may be called when it is out of view, and should cull as cheaply as it can. It may not be
+    /// called again until its node is touched or [repainted](Tree::repaint).
     fn draw(&self, at: &Placement, painter: &mut Painter);
 }
 
@@ -48,15 +55,18 @@ pub(crate) struct Placement {
 
 impl Placement {
     /// Where a picture of some size lies, by the node's anchor.
+    #[inline]
     pub fn quad(&self, size: Vec2) -> Quad {
         Quad::of(size, self.anchor, self.to_pixels.matrix2, self.to_pixels.translation)
     }
 
     /// Pixels to a point, along the axis that has more.
+    #[inline]
     pub fn zoom(&self) -> f32 {
-        self.to_pixels.x_axis.length().max(self.to_pixels.y_axis.length())
+        self.to_pixels.x_axis.length_squared().max(self.to_pixels.y_axis.length_squared()).sqrt()
     }
 
+    #[inline]
     pub fn tinted(&self, color: crate::base::color::Color) -> Vec4 {
         color.to_vec4().clamp(Vec4::ZERO, Vec4::ONE) * self.tint
     }
@@ -89,6 +99,7 @@ pub struct Hooks<T> {
     pub(super) as_stepped: Option<fn(&mut T) -> &mut dyn Stepped>,
     pub(super) is_modifier: bool,
     pub(super) is_paint: bool,
+    pub(super) overhangs: fn(&T) -> bool,
     pub(super) hash: fn(&T, &mut StateHash),
     pub(super) describe: Option<fn(&T) -> String>,
     pub(super) presence_changed: fn(&mut Tree, u32, bool),
@@ -102,6 +113,7 @@ impl<T> Hooks<T> {
             as_stepped: None,
             is_modifier: false,
             is_paint: false,
+            overhangs: |_| false,
             hash: |_, _| {},
             describe: None,
             presence_changed: |_, _, _| {},
@@ -122,11 +134,11 @@ impl<T> Hooks<T> {
     where
         T: Debug,
     {
-        Self { is_modifier: true, ..Self::data() }
+        Self { is_modifier: true, overhangs: |_| true, ..Self::data() }
     }
 
     /// A modifier that only changes the colours of what its node draws, and is among the [`Paints`](super::Paints). A
-    /// sprite with no children and no other kind stays in the loop for runs of sprites.
+    /// node with no other kind may be in a cluster.
     pub(crate) fn paint() -> Self
     where
         T: Debug,
@@ -143,7 +155,17 @@ impl<T> Hooks<T> {
 
     /// A visual that the walk must look into.
     pub(crate) fn also_modifier(self) -> Self {
-        Self { is_modifier: true, ..self }
+        Self { is_modifier: true, overhangs: |_| true, ..self }
+    }
+
+    /// For a modifier with which a subtree shows nothing outside the [reach](Visual::reach) of its visuals, so that it can be
+    /// culled as a whole.
+    pub(crate) fn within_reach(self) -> Self {
+        self.overhangs_if(|_| false)
+    }
+
+    pub(crate) fn overhangs_if(self, overhangs: fn(&T) -> bool) -> Self {
+        Self { overhangs, ..self }
     }
 
     pub(crate) fn stepped(self) -> Self

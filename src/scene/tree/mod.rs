@@ -4,10 +4,12 @@
 
 mod change_log;
 mod children;
+mod climbs;
 mod held;
 mod hooks;
 mod interpolation;
 mod modifiers;
+mod news;
 mod node;
 mod offsets;
 mod paints;
@@ -25,8 +27,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Affine2, DVec2, Vec2};
 
-use crate::base::bitset::Pool;
 pub(crate) use crate::base::bitset::{Bits, ones};
+use crate::base::bitset::{Pool, UsedWords};
 use crate::base::error::Error;
 use crate::base::fast_paths::FastPaths;
 pub(crate) use change_log::{Pose, Teleport};
@@ -35,6 +37,7 @@ pub use hooks::Hooks;
 pub(crate) use hooks::{Placement, Step, StepResult, Stepped, Visual};
 pub(crate) use modifiers::{Adornment, Dimmed, Lifted, Piece};
 pub use modifiers::{Clip, Layers, Shield, YSort};
+pub(crate) use news::News;
 pub(crate) use node::shear;
 pub use node::{Node, NodeId};
 pub use paints::Flash;
@@ -43,7 +46,7 @@ pub(crate) use parallax::Period;
 pub use parallax::{Parallax, Plane};
 pub use parts::Part;
 pub(crate) use parts::{Parts, StoreId};
-pub(crate) use shown::{HeightOrders, Shown, ShownPoses};
+pub(crate) use shown::{Shown, ShownPoses};
 pub(crate) use store::Store;
 #[cfg(feature = "internals")]
 pub(crate) use validate::ensure;
@@ -112,11 +115,10 @@ pub(crate) struct Tree {
     /// One counts only while its node has the flag.
     offsets: Store<Vec2>,
     dirty: Bits,
-    any_dirty: bool,
+    dirty_words: UsedWords,
     /// Rises whenever something that may be seen has changed, by the time that the transforms are updated.
     pub version: u64,
-    /// Childless nodes that have been recomputed, or have got children, since the cull cache last took these.
-    pub recomputed: Bits,
+    pub news: News,
     /// Nodes that have a family.
     pub branches: Bits,
     /// Nodes that have a part which is a [modifier](Hooks::modifier).
@@ -126,6 +128,7 @@ pub(crate) struct Tree {
     pub change_log: change_log::ChangeLog,
     interpolation: interpolation::Interpolation,
     held: held::HeldPoses,
+    climbs: climbs::Climbs,
     pub fast_paths: FastPaths,
     scratch: transforms::Scratch,
 }
@@ -176,13 +179,12 @@ impl Tree {
     /// [`index`](Self::index) and [`node_mut`](Self::node_mut) in one, with each check made once.
     #[inline(always)]
     pub fn get_mut(&mut self, id: NodeId) -> Option<&mut Node> {
-        if self.change_log.recording | self.interpolation.recording {
+        if self.change_log.recording | self.interpolation.recording | self.climbs.knows_worlds.get() {
             self.remember(id.index, id.generation, id.scene);
         }
         let slot = self.slots.get_mut(id.index as usize)?;
         (slot.generation == id.generation.get() && id.scene == self.id).then(|| {
-            self.dirty.insert(id.index);
-            self.any_dirty = true;
+            self.dirty_words.insert(&mut self.dirty, id.index);
             &mut slot.node
         })
     }
@@ -199,7 +201,8 @@ impl Tree {
     /// For a loop that writes many nodes. What it writes is motion, even while teleports are being recorded.
     #[inline(always)]
     pub fn nodes_mut(&mut self) -> NodesMut<'_> {
-        self.any_dirty = true;
+        self.dirty_words.lose_track();
+        self.climbs.knows_worlds.set(false);
         NodesMut { slots: &mut self.slots, dirty: &mut self.dirty.words }
     }
 
@@ -209,7 +212,7 @@ impl Tree {
 
     /// Whether nothing has changed since the change log was last read.
     pub fn is_unchanged(&self) -> bool {
-        !self.any_dirty && !self.change_log.unread
+        self.dirty_words.is_empty() && !self.change_log.unread
     }
 
     /// Call before changing anything that a world transform or a collider depends on.
@@ -221,8 +224,10 @@ impl Tree {
         if self.interpolation.recording {
             self.remember_start(index);
         }
-        self.dirty.insert(index);
-        self.any_dirty = true;
+        if self.climbs.knows_worlds.get() {
+            self.forget_deep_worlds(index);
+        }
+        self.dirty_words.insert(&mut self.dirty, index);
     }
 
     #[inline(always)]
@@ -244,6 +249,23 @@ impl Tree {
         std::iter::successors(Some(index), |&index| Some(self.link(index).parent).filter(|&parent| parent != NONE))
     }
 
+    /// Whether a node is another, or a descendant of it.
+    pub fn is_within(&self, index: u32, top: u32) -> bool {
+        if index == top || !self.branches.has(top) {
+            return index == top;
+        }
+        // A small subtree is quicker to go through than a long lineage.
+        let (mut below, mut count, mut next) = ([top; climbs::SHALLOW], 1, 0);
+        while next < count {
+            for child in self.offspring(below[next]) {
+                let Some(room) = below.get_mut(count) else { return self.lineage(index).any(|above| above == top) };
+                (*room, count) = (child, count + 1);
+            }
+            next += 1;
+        }
+        below.contains(&index)
+    }
+
     /// Which of two nodes is drawn first, if no sorting by height comes into it. A parent counts as before its children.
     pub fn order(&self, a: u32, b: u32) -> std::cmp::Ordering {
         let rank = |index: u32| (self.ranks[index as usize].z, self.ranks[index as usize].place, index);
@@ -257,7 +279,7 @@ impl Tree {
         b: u32,
         siblings: impl FnOnce(u32, u32) -> std::cmp::Ordering,
     ) -> std::cmp::Ordering {
-        let depths = [a, b].map(|index| self.lineage(index).count());
+        let depths = [a, b].map(|index| self.depth(index));
         let shared = depths[0].min(depths[1]);
         let lines = self.lineage(a).skip(depths[0] - shared).zip(self.lineage(b).skip(depths[1] - shared));
         lines.take_while(|(a, b)| a != b).last().map_or(depths[0].cmp(&depths[1]), |(a, b)| siblings(a, b))
@@ -286,13 +308,16 @@ impl Tree {
         let link = Link { parent: NONE, family: NONE, flags: 0, visual: None };
         let index = self.free.take().unwrap_or_else(|| {
             let index = self.slots.len() as u32;
+            if self.slots.len() == self.slots.capacity() {
+                self.make_room();
+            }
             self.slots.push(Slot { node, generation: 0 });
             self.links.push(link);
             self.ranks.push(SiblingOrder::default());
             self.world.push(Affine2::IDENTITY);
             self.dirty.reach(index);
             self.branches.reach(index);
-            self.recomputed.reach(index);
+            self.news.reach(index);
             self.modified.reach(index);
             self.restructured.reach(index);
             self.change_log.reach(index);
@@ -307,6 +332,16 @@ impl Tree {
         index
     }
 
+    /// These arrays are most of what a node takes, so they grow by a quarter and do not double.
+    #[cold]
+    fn make_room(&mut self) {
+        let more = self.slots.len() / 4 + 64;
+        self.slots.reserve_exact(more);
+        self.links.reserve_exact(more);
+        self.ranks.reserve_exact(more);
+        self.world.reserve_exact(more);
+    }
+
     fn attach(&mut self, index: u32, parent: u32, z: i32) {
         if self.link(parent).family == NONE {
             self.links[parent as usize].family = self.free_families.pop().unwrap_or_else(|| {
@@ -315,7 +350,6 @@ impl Tree {
                 self.families.len() as u32 - 1
             });
             self.branches.insert(parent);
-            self.recomputed.insert(parent);
             self.family_worlds[self.links[parent as usize].family as usize] = self.world[parent as usize];
         }
         let above = self.link(parent);
@@ -323,10 +357,14 @@ impl Tree {
         self.links[index as usize].parent = parent;
         self.set_flag(index, Link::SHIFTED, above.flags & Link::CONTAINER != 0);
         self.queue_sort(above.family);
+        self.news.rearranged.insert(parent);
+        self.news.arrived.insert(index);
     }
 
     fn detach(&mut self, index: u32) {
-        let family = self.link(self.link(index).parent).family;
+        let parent = self.link(index).parent;
+        let family = self.link(parent).family;
+        self.news.rearranged.insert(parent);
         self.families[family as usize].remove(self.ranks[index as usize]);
         self.queue_sort(family);
         self.version += 1;
@@ -387,13 +425,14 @@ impl Tree {
         if index <= HUD {
             return Err(Error::bad_value("reparent", "a scene's root and HUD cannot be given a parent"));
         }
-        if index == parent || (self.branches.has(index) && self.lineage(parent).any(|above| above == index)) {
+        if self.is_within(parent, index) {
             return Err(Error::Cycle);
         }
         if self.link(index).parent != parent {
             if self.change_log.watched.has(index) {
                 self.watch(parent);
             }
+            self.climbs.note_reparent(index);
             self.teleporting(|tree| {
                 tree.forget_start(index);
                 tree.touch(index);
@@ -431,6 +470,7 @@ impl Tree {
         }
         if hooks.is_modifier && !hooks.is_paint {
             self.restructured.insert(index);
+            self.news.rearranged.insert(index);
         }
         (hooks.presence_changed)(self, index, true);
         old
@@ -451,6 +491,9 @@ impl Tree {
     }
 
     fn recount_modifiers(&mut self, index: u32) {
+        if self.restructured.has(index) {
+            self.news.rearranged.insert(index);
+        }
         self.modified.set(index, self.parts.of(index).any(|store| store.is_modifier()));
         self.restructured.set(index, self.parts.of(index).any(|store| store.is_modifier() && !store.is_paint()));
     }
@@ -461,20 +504,28 @@ impl Tree {
         self.parts.by_id(self.link(index).visual?).visual(index)
     }
 
+    /// Draws what a node shows. It is [`visual`](Self::visual) and `draw` in one dynamic call.
+    #[inline(always)]
+    pub fn draw(&self, index: u32, at: &Placement, painter: &mut crate::draw::Painter) {
+        if let Some(store) = self.link(index).visual {
+            self.parts.by_id(store).draw(index, at, painter);
+        }
+    }
+
     pub fn node_and_part_mut<T: Part>(&mut self, index: u32) -> Option<(&mut Node, &mut T)> {
         self.touch(index);
         Some((&mut self.slots[index as usize].node, self.parts.store_mut().get_mut(index)?))
     }
 
     pub fn each_mut<T: Part>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut T)> {
-        self.touch_all(|parts, at| parts.store_mut::<T>().word(at));
+        self.touch_all::<T>(|_, _| u64::MAX);
         let scene = self.id;
         let parts = self.parts.store_mut::<T>().zip_mut(&mut self.slots);
         parts.map(move |(index, part, slot)| (handle(scene, index, slot), &mut slot.node, part))
     }
 
     pub fn each_pair_mut<A: Part, B: Part>(&mut self) -> impl Iterator<Item = (NodeId, &mut Node, &mut A, &mut B)> {
-        self.touch_all(|parts, at| Some(parts.store::<A>()?.word(at)? & parts.store::<B>()?.word(at)?));
+        self.touch_all::<A>(|parts, at| parts.store::<B>().and_then(|others| others.word(at)).unwrap_or(0));
         let (scene, (firsts, seconds)) = (self.id, self.parts.two_stores_mut::<A, B>());
         let mut seconds = seconds.iter_mut().peekable();
         firsts.zip_mut(&mut self.slots).filter_map(move |(index, first, slot)| {
@@ -484,10 +535,12 @@ impl Tree {
         })
     }
 
-    /// [Touches](Self::touch) a set of nodes, which is given word by word.
-    fn touch_all(&mut self, word: impl Fn(&mut Parts, usize) -> Option<u64>) {
-        let mut at = 0;
-        while let Some(word) = word(&mut self.parts, at) {
+    /// [Touches](Self::touch) the nodes that have a part, and are in a set that is given word by word.
+    fn touch_all<T: Part>(&mut self, among: impl Fn(&Parts, usize) -> u64) {
+        self.climbs.knows_worlds.set(false);
+        let mut next = 0;
+        while let Some((at, word)) = self.parts.store::<T>().and_then(|store| store.word_from(next)) {
+            let word = word & among(&self.parts, at);
             if self.change_log.recording {
                 ones(at, word).for_each(|index| self.remember_pose(index));
             }
@@ -495,8 +548,10 @@ impl Tree {
                 ones(at, word).for_each(|index| self.remember_start(index));
             }
             self.dirty.words[at] |= word;
-            self.any_dirty |= word != 0;
-            at += 1;
+            if word != 0 {
+                self.dirty_words.lose_track();
+            }
+            next = at + 1;
         }
     }
 }

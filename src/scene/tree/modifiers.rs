@@ -35,7 +35,7 @@ impl std::fmt::Debug for YSort {
 
 impl Part for YSort {
     fn __hooks() -> Hooks<Self> {
-        Hooks::modifier()
+        Hooks::modifier().within_reach()
     }
 }
 
@@ -52,7 +52,7 @@ pub struct Clip {
 
 impl Part for Clip {
     fn __hooks() -> Hooks<Self> {
-        Hooks::modifier()
+        Hooks::modifier().within_reach()
     }
 }
 
@@ -74,7 +74,7 @@ pub(crate) struct Dimmed(pub f32);
 
 impl Part for Dimmed {
     fn __hooks() -> Hooks<Self> {
-        Hooks::modifier()
+        Hooks::modifier().within_reach()
     }
 }
 
@@ -113,7 +113,7 @@ pub(crate) struct Adornment;
 
 impl Part for Adornment {
     fn __hooks() -> Hooks<Self> {
-        Hooks::modifier()
+        Hooks::modifier().within_reach()
     }
 }
 
@@ -192,6 +192,6 @@ impl std::fmt::Debug for Layers {
 
 impl Part for Layers {
     fn __hooks() -> Hooks<Self> {
-        Hooks::<Self>::modifier().describe(|layers| format!("{layers:?}"))
+        Hooks::<Self>::modifier().within_reach().describe(|layers| format!("{layers:?}"))
     }
 }

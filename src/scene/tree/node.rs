@@ -92,8 +92,10 @@ impl Node {
     }
 
     /// From the node's space to its parent's, leaving parallax out.
+    #[inline(always)]
     pub(crate) fn transform(&self) -> Affine2 {
-        Affine2 { matrix2: self.matrix(sin_cos(self.rotation)), translation: self.position }
+        let turn = if self.rotation.to_bits() == 0 { (0.0, 1.0) } else { sin_cos(self.rotation) };
+        Affine2 { matrix2: self.matrix(turn), translation: self.position }
     }
 
     /// Rotation, scale and skew, given the sine and cosine of the rotation.

@@ -30,23 +30,23 @@ impl Flash {
 
 impl Part for Flash {
     fn __hooks() -> Hooks<Self> {
-        Hooks::paint()
+        Hooks::paint().within_reach()
     }
 }
 
 impl Part for Material {
     fn __hooks() -> Hooks<Self> {
-        Hooks::paint()
+        Hooks::<Self>::paint().overhangs_if(|material| material.margin_points() > 0.0)
     }
 }
 
 impl Part for Gradient {
     fn __hooks() -> Hooks<Self> {
-        Hooks::paint()
+        Hooks::paint().within_reach()
     }
 }
 
-/// Every part that is [paint](Hooks::paint). The walk and the loop for runs of sprites both read them from here.
+/// Every part that is [paint](Hooks::paint). The walk and the drawing of clusters both read them from here.
 #[derive(Clone, Copy)]
 pub(crate) struct Paints<'a> {
     flashes: Option<&'a Store<Flash>>,
@@ -57,11 +57,6 @@ pub(crate) struct Paints<'a> {
 impl<'a> Paints<'a> {
     pub(super) fn of(parts: &'a Parts) -> Self {
         Self { flashes: parts.store(), materials: parts.store(), gradients: parts.store() }
-    }
-
-    /// Whether no node has ever had one.
-    pub fn is_empty(&self) -> bool {
-        self.flashes.is_none() && self.materials.is_none() && self.gradients.is_none()
     }
 
     /// As a [`Coat`](crate::draw::Coat) has it.

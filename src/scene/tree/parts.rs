@@ -3,8 +3,9 @@
 use std::any::{Any, TypeId};
 use std::num::NonZeroU16;
 
-use super::{Hooks, Stepped, Store, Visual};
+use super::{Hooks, Placement, Stepped, Store, Visual};
 use crate::base::state_hash::StateHash;
+use crate::draw::Painter;
 
 /// Data that a node can carry: the engine's [`Sprite`](crate::Sprite) and [`Collider`](crate::Collider), or the
 /// game's own. A node has at most one part of each type, and its parts go when it goes.
@@ -35,11 +36,15 @@ pub trait Part: 'static {
 pub(crate) trait AnyStore: Any {
     fn type_name(&self) -> &'static str;
     fn word(&self, at: usize) -> Option<u64>;
+    fn word_from(&self, at: usize) -> Option<(usize, u64)>;
+    fn fetch_visuals(&self, at: usize);
     fn forget(&mut self, index: u32);
     fn is_modifier(&self) -> bool;
     fn is_paint(&self) -> bool;
     fn is_stepped(&self) -> bool;
+    fn overhangs(&self, index: u32) -> bool;
     fn visual(&self, index: u32) -> Option<&dyn Visual>;
+    fn draw(&self, index: u32, at: &Placement, painter: &mut Painter);
     fn stepped(&mut self, index: u32) -> Option<&mut dyn Stepped>;
     fn hash(&self, index: u32, hash: &mut StateHash);
     fn describe(&self, index: u32) -> Option<String>;
@@ -52,6 +57,16 @@ impl<T: Part> AnyStore for Store<T> {
 
     fn word(&self, at: usize) -> Option<u64> {
         self.word(at)
+    }
+
+    fn word_from(&self, at: usize) -> Option<(usize, u64)> {
+        self.word_from(at)
+    }
+
+    fn fetch_visuals(&self, at: usize) {
+        if T::__hooks().as_visual.is_some() && self.word(at).is_some_and(|word| word.count_ones() >= 8) {
+            self.fetch(at);
+        }
     }
 
     fn forget(&mut self, index: u32) {
@@ -72,6 +87,16 @@ impl<T: Part> AnyStore for Store<T> {
 
     fn visual(&self, index: u32) -> Option<&dyn Visual> {
         Some(T::__hooks().as_visual?(self.get(index)?))
+    }
+
+    fn overhangs(&self, index: u32) -> bool {
+        self.get(index).is_some_and(T::__hooks().overhangs)
+    }
+
+    fn draw(&self, index: u32, at: &Placement, painter: &mut Painter) {
+        if let Some(visual) = AnyStore::visual(self, index) {
+            visual.draw(at, painter);
+        }
     }
 
     fn stepped(&mut self, index: u32) -> Option<&mut dyn Stepped> {
@@ -115,6 +140,7 @@ impl Parts {
         self.stores.iter().position(|(other, _)| *other == kind)
     }
 
+    #[inline]
     pub fn store<T: Part>(&self) -> Option<&Store<T>> {
         (&*self.stores[self.place(TypeId::of::<T>())?].1 as &dyn Any).downcast_ref()
     }
@@ -143,6 +169,19 @@ impl Parts {
         stores.expect("a store is filed under its own type")
     }
 
+    /// The node is not touched.
+    #[inline]
+    pub fn get_mut<T: Part>(&mut self, index: u32) -> Option<&mut T> {
+        self.existing_store_mut()?.get_mut(index)
+    }
+
+    #[inline]
+    pub fn existing_store_mut<T: Part>(&mut self) -> Option<&mut Store<T>> {
+        let place = self.place(TypeId::of::<T>())?;
+        (&mut *self.stores[place].1 as &mut dyn Any).downcast_mut()
+    }
+
+    #[inline]
     pub fn get<T: Part>(&self, index: u32) -> Option<&T> {
         self.store()?.get(index)
     }
@@ -164,6 +203,11 @@ impl Parts {
     pub fn of(&self, index: u32) -> impl Iterator<Item = &dyn AnyStore> {
         let has = move |store: &&dyn AnyStore| store.word(index as usize / 64).unwrap_or(0) >> (index % 64) & 1 != 0;
         self.stores.iter().map(|(_, store)| &**store).filter(has)
+    }
+
+    /// [Fetches](Store::fetch) the visuals of the 64 slots from `64 * at` on.
+    pub fn fetch_visuals(&self, at: usize) {
+        self.stores.iter().for_each(|(_, store)| store.fetch_visuals(at));
     }
 
     pub(super) fn forget_all(&mut self, index: u32) {

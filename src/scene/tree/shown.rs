@@ -1,11 +1,11 @@
-//! The tree as it is seen: between two fixed steps, and with children sorted by height where that is asked for.
+//! The tree as it is seen, which may be between two fixed steps.
 //!
 //! All of this is worked out beside the tree, and never written into it, so looking at a scene cannot change a game.
 
 use glam::{Affine2, DAffine2, DVec2};
 
-use super::{Arrays, Bits, Dimmed, Lifted, Link, NONE, Node, Paints, Part, Store, Tree, Visual, YSort, ones};
-use crate::base::radix_sort;
+use super::{Arrays, Bits, Dimmed, Lifted, Link, NONE, Node, Paints, Part, Placement, Store, Tree, Visual, YSort};
+use crate::draw::Painter;
 
 /// The world transforms of a tree in which some nodes are interpolated.
 #[derive(Default)]
@@ -22,18 +22,24 @@ pub(crate) struct ShownPoses {
 }
 
 impl ShownPoses {
-    /// The tree's transforms must be current. Adds the nodes that are, or were until now, displaced to `moved`.
+    /// The tree's transforms must be current, and `moved` has those that have changed since the last call. The nodes that
+    /// are displaced, or were until now, are added to it.
     pub fn refresh(&mut self, tree: &Tree, moved: &mut Bits) {
         if std::mem::replace(&mut self.version, tree.version) == tree.version {
             return;
         }
         moved.add_all(&self.displaced);
         self.displaced.words.clear();
-        self.worlds.clear();
         if tree.interpolated().next().is_none() {
-            return;
+            return self.worlds.clear();
         }
-        self.worlds.extend_from_slice(&tree.world);
+        let known = self.worlds.len();
+        for (at, word) in moved.used_words().take_while(|&(at, _)| 64 * at < known) {
+            let first = 64 * at + word.trailing_zeros() as usize;
+            let stretch = first.min(known)..known.min(64 * at + 64 - word.leading_zeros() as usize);
+            self.worlds[stretch.clone()].copy_from_slice(&tree.world[stretch]);
+        }
+        self.worlds.extend_from_slice(&tree.world[known..]);
         self.displaced.words.resize(tree.dirty.words.len(), 0);
         for top in tree.interpolated() {
             self.stack.push(top);
@@ -84,64 +90,6 @@ impl ShownPoses {
     }
 }
 
-/// The order of drawing under each node that has a [`YSort`].
-#[derive(Default)]
-pub(crate) struct HeightOrders {
-    /// The tree's version that these are of.
-    version: u64,
-    /// By the parent's slot. One counts only while the node in that slot has a `YSort`.
-    orders: Store<HeightOrder>,
-    keys: Vec<u64>,
-    spare_keys: Vec<u64>,
-}
-
-#[derive(Default)]
-struct HeightOrder {
-    children: Vec<u32>,
-    /// How many of them draw behind the parent.
-    behind: u32,
-}
-
-impl HeightOrders {
-    /// The tree's transforms must be current.
-    pub fn refresh(&mut self, tree: &Tree) {
-        let Some(sorted) = tree.parts.store::<YSort>() else { return };
-        if std::mem::replace(&mut self.version, tree.version) == tree.version {
-            return;
-        }
-        for at in 0..tree.dirty.words.len() {
-            let present = sorted.word(at).unwrap_or(0);
-            ones(at, self.orders.word(at).unwrap_or(0) & !present).for_each(|gone| _ = self.orders.remove(gone));
-            ones(at, present).for_each(|parent| self.sort(parent, tree));
-        }
-    }
-
-    fn sort(&mut self, parent: u32, tree: &Tree) {
-        let children = tree.family(tree.link(parent)).map_or(&[][..], |family| &family.children);
-        let is_interpolated = tree.interpolated().next().is_some();
-        self.keys.clear();
-        for (place, &child) in children.iter().enumerate().filter(|&(_, &child)| child != NONE) {
-            let y = if is_interpolated { tree.shown_node(child).position.y } else { tree.node(child).position.y };
-            self.keys.push(u64::from(descending(y)) << 32 | place as u64);
-        }
-        // The children are in order of `z` already, so each stretch of one `z` is sorted by itself.
-        let child = |key: u64| children[key as u32 as usize];
-        let mut rest = &mut self.keys[..];
-        while let Some(z) = rest.first().map(|&key| tree.z(child(key))) {
-            let count = rest.partition_point(|&key| tree.z(child(key)) == z);
-            match rest.split_off_mut(..count).unwrap_or_default() {
-                few if few.len() < radix_sort::WORTH_SORTING => few.sort_unstable(),
-                many => radix_sort::sort(many, 32..64, &mut self.spare_keys),
-            }
-        }
-        let mut order = self.orders.remove(parent).unwrap_or_default();
-        order.children.clear();
-        order.children.extend(self.keys.iter().map(|&key| child(key)));
-        order.behind = order.children.partition_point(|&child| tree.z(child) < 0) as u32;
-        self.orders.insert(parent, order);
-    }
-}
-
 /// Bits that rise as a number falls.
 #[inline(always)]
 fn descending(number: f32) -> u32 {
@@ -157,15 +105,19 @@ pub(crate) struct Shown<'a> {
     tree: &'a Tree,
     poses: &'a ShownPoses,
     worlds: &'a [Affine2],
-    orders: Option<&'a Store<HeightOrder>>,
 }
 
 impl<'a> Shown<'a> {
-    /// The caches must be fresh. Without `orders`, children come as if nothing had a [`YSort`].
-    pub fn new(tree: &'a Tree, poses: &'a ShownPoses, orders: Option<&'a HeightOrders>) -> Self {
-        debug_assert!(!tree.any_dirty && poses.version == tree.version);
+    /// The poses must be fresh.
+    pub fn new(tree: &'a Tree, poses: &'a ShownPoses) -> Self {
+        debug_assert!(tree.dirty_words.is_empty() && poses.version == tree.version);
         let worlds = if poses.worlds.is_empty() { &tree.world } else { &poses.worlds };
-        Self { tree, poses, worlds, orders: orders.map(|orders| &orders.orders) }
+        Self { tree, poses, worlds }
+    }
+
+    /// One more than the highest slot.
+    pub fn capacity(&self) -> usize {
+        self.tree.capacity()
     }
 
     pub fn id(&self, index: u32) -> super::NodeId {
@@ -213,15 +165,60 @@ impl<'a> Shown<'a> {
         world
     }
 
-    /// A node's children in the order of drawing, with `NONE` for a hole, and how many of them are behind it.
+    /// A node's children by `z` and arrival, with `NONE` for a hole, and how many of them are behind it.
     #[inline(always)]
     pub fn children(&self, index: u32) -> (&'a [u32], u32) {
-        if self.has_modifier(index)
-            && let Some(order) = self.orders.and_then(|orders| orders.get(index))
-        {
-            return (&order.children, order.behind);
-        }
         self.tree.family(self.link(index)).map_or((&[], 0), |family| (&family.children, family.behind))
+    }
+
+    #[inline(always)]
+    pub fn child_count(&self, index: u32) -> usize {
+        self.tree.family(self.link(index)).map_or(0, |family| family.len())
+    }
+
+    /// Whether a node's children are sorted by height.
+    #[inline(always)]
+    pub fn sorts_children(&self, index: u32) -> bool {
+        self.modifier::<YSort>(index).is_some()
+    }
+
+    #[inline(always)]
+    pub fn z(&self, index: u32) -> i32 {
+        self.tree.z(index)
+    }
+
+    /// A node's place in [`children`](Self::children).
+    #[inline(always)]
+    pub fn place(&self, index: u32) -> u32 {
+        self.tree.ranks[index as usize].place
+    }
+
+    /// A number that rises as a node's height in its parent's space falls.
+    #[inline(always)]
+    pub fn depth(&self, index: u32) -> u32 {
+        let is_displaced = self.poses.displaced.contains(index);
+        descending(if is_displaced { self.tree.shown_node(index).position.y } else { self.node(index).position.y })
+    }
+
+    /// What siblings are drawn in order of, given whether their parent [sorts](Self::sorts_children) them.
+    #[inline]
+    pub fn rank(&self, index: u32, is_sorted: bool) -> (i32, u32, u32) {
+        (self.z(index), if is_sorted { self.depth(index) } else { 0 }, self.place(index))
+    }
+
+    #[inline(always)]
+    pub fn draw(&self, index: u32, at: &Placement, painter: &mut Painter) {
+        self.tree.draw(index, at, painter);
+    }
+
+    /// Brings the visuals of the 64 slots from `64 * at` on into the cache.
+    pub fn fetch_visuals(&self, at: usize) {
+        self.tree.parts.fetch_visuals(at);
+    }
+
+    /// Whether a node has a modifier with which its subtree may show outside the reach of its visuals.
+    pub fn overhangs(&self, index: u32) -> bool {
+        self.has_modifier(index) && self.tree.parts.of(index).any(|store| store.overhangs(index))
     }
 
     #[inline(always)]
@@ -246,6 +243,7 @@ impl<'a> Shown<'a> {
 
     /// A part that changes how a node is drawn. One that does not say so in its hooks cannot be read, since the fast
     /// paths would pass over it.
+    #[inline]
     pub fn modifier<T: Part>(&self, index: u32) -> Option<&'a T> {
         assert!(T::__hooks().is_modifier, "{} must have `Hooks::modifier`", std::any::type_name::<T>());
         self.has_modifier(index).then(|| self.tree.parts.get(index))?
@@ -261,14 +259,15 @@ impl<'a> Shown<'a> {
         Arrays::new(&self.tree.slots, self.worlds)
     }
 
-    /// The sets of the nodes that have children, and of those that have a modifier which is more than paint.
-    pub fn branches_and_restructured(&self) -> [&'a [u64]; 2] {
-        [&self.tree.branches.words, &self.tree.restructured.words]
+    /// Whether a node has a modifier that is more than paint.
+    #[inline(always)]
+    pub fn is_restructured(&self, index: u32) -> bool {
+        self.tree.restructured.has(index)
     }
 
-    /// The set of the nodes that have any modifier.
-    pub fn modified(&self) -> &'a [u64] {
-        &self.tree.modified.words
+    /// The sets of the nodes that have children, and of those that have any modifier.
+    pub fn branches_and_modified(&self) -> [&'a [u64]; 2] {
+        [&self.tree.branches.words, &self.tree.modified.words]
     }
 
     pub fn paints(&self) -> Paints<'a> {
@@ -290,8 +289,8 @@ impl<'a> Shown<'a> {
         self.tree.order_by(a, b, |a, b| match self.link(a).parent {
             NONE => a.cmp(&b),
             parent => {
-                let place = |index| self.children(parent).0.iter().position(|&child| child == index);
-                place(a).cmp(&place(b))
+                let is_sorted = self.sorts_children(parent);
+                self.rank(a, is_sorted).cmp(&self.rank(b, is_sorted))
             }
         })
     }

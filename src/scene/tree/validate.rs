@@ -43,7 +43,10 @@ impl Tree {
         ensure!(!self.free.has(index), "slot {index} is both in use and free");
         ensure!((link.parent == NONE) == (index <= HUD), "{index} has the parent {}", link.parent);
         ensure!(self.branches.has(index) == (link.family != NONE), "`branches` is wrong about {index}");
-        ensure!(self.any_dirty || !self.dirty.has(index), "{index} is dirty in a clean tree");
+        ensure!(
+            !self.dirty.has(index) || self.dirty_words.numbers(&self.dirty).any(|at| at == index as usize / 64),
+            "{index} is dirty in a word that is not listed"
+        );
         let has_modifier = self.parts.of(index).any(|store| store.is_modifier());
         ensure!(self.modified.has(index) == has_modifier, "`modified` is wrong about {index}");
         let is_restructured = self.parts.of(index).any(|store| store.is_modifier() && !store.is_paint());

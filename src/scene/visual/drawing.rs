@@ -112,6 +112,13 @@ impl Visual for Drawing {
         self.items.iter().any(|item| item.tint.a > 0.0 && covers(item))
     }
 
+    fn reach(&self, _: Vec2) -> Option<Rect> {
+        let of_item = |item: &Item| Some(item.visual().reach(ANCHOR)?.transformed(&item.transform));
+        self.items
+            .iter()
+            .try_fold(Rect::default(), |all, item| Some(all.union(of_item(item).filter(|it| it.is_finite())?)))
+    }
+
     fn draw(&self, at: &Placement, painter: &mut Painter) {
         for item in &self.items {
             let at = Placement {

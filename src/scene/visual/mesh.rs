@@ -98,6 +98,10 @@ impl Visual for Mesh {
         super::is_in_triangles(point, &self.triangles, |at| self.vertices[at].position)
     }
 
+    fn reach(&self, anchor: Vec2) -> Option<Rect> {
+        self.bounds(anchor)
+    }
+
     fn draw(&self, at: &Placement, painter: &mut Painter) {
         let skin = Skin { image: self.image.as_ref(), blend: self.blend, filter: self.filter, tint: at.tint };
         painter.mesh(&self.vertices, &self.triangles, &at.to_pixels, skin);

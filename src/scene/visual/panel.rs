@@ -58,6 +58,10 @@ impl Visual for Panel {
         Some(super::anchored(self.size, anchor))
     }
 
+    fn reach(&self, anchor: Vec2) -> Option<Rect> {
+        self.bounds(anchor)
+    }
+
     fn draw(&self, at: &Placement, painter: &mut Painter) {
         let quad = at.quad(self.size);
         if !painter.sees(quad) {

@@ -1,11 +1,10 @@
 //! A picture of which only a share shows.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use super::Sprite;
 use crate::base::geometry::{Rect, sin_cos};
-use crate::draw::Image;
-use crate::draw::{Painter, SeamlessQuad};
+use crate::draw::{Image, Painter, Quad};
 use crate::scene::tree::{Hooks, Part, Placement, Visual};
 
 /// Shows a share of a sprite without squeezing it: a health bar, or the clock face of a cooldown.
@@ -72,6 +71,11 @@ impl Visual for Progress {
         Some(self.sprite.area(anchor))
     }
 
+    fn reach(&self, anchor: Vec2) -> Option<Rect> {
+        self.bounds(anchor)
+    }
+
+    #[inline]
     fn draw(&self, at: &Placement, painter: &mut Painter) {
         let Self { ref sprite, value, wipe } = *self;
         let quad = at.quad(sprite.size);
@@ -80,21 +84,26 @@ impl Visual for Progress {
         } else if !(value > 0.0 && painter.sees(quad)) {
             return;
         }
-        let (pixels, style) = (sprite.pixels(painter.builtin), sprite.style(at.tint));
-        let (quad, share) = (quad.flipped([sprite.flip_x, sprite.flip_y]), f64::from(value));
+        let quad = if sprite.flip_x | sprite.flip_y { quad.flipped([sprite.flip_x, sprite.flip_y]) } else { quad };
         let part = match wipe {
-            Wipe::Right => [DVec2::ZERO, DVec2::new(share, 1.0)],
-            Wipe::Left => [DVec2::new(1.0 - share, 0.0), DVec2::ONE],
-            Wipe::Down => [DVec2::ZERO, DVec2::new(1.0, share)],
-            Wipe::Up => [DVec2::new(0.0, 1.0 - share), DVec2::ONE],
-            Wipe::Clockwise | Wipe::Anticlockwise => {
-                let mirror = Vec2::new(if wipe == Wipe::Clockwise { 1.0 } else { -1.0 }, 1.0);
-                return sector(value, |corners, halved| {
-                    painter.piece(quad, pixels, corners.map(|corner| 0.5 + corner * mirror / 2.0), halved, style);
-                });
-            }
+            Wipe::Right => [Vec2::ZERO, Vec2::new(value, 1.0)],
+            Wipe::Left => [Vec2::new(1.0 - value, 0.0), Vec2::ONE],
+            Wipe::Down => [Vec2::ZERO, Vec2::new(1.0, value)],
+            Wipe::Up => [Vec2::new(0.0, 1.0 - value), Vec2::ONE],
+            Wipe::Clockwise | Wipe::Anticlockwise => return self.draw_sector(quad, at, painter),
         };
-        painter.crop(SeamlessQuad::of(quad).between(part[0], part[1]), pixels, part, style);
+        painter.part(quad, sprite.pixels(painter.builtin), part, sprite.style(at.tint));
+    }
+}
+
+impl Progress {
+    #[inline(never)]
+    fn draw_sector(&self, quad: Quad, at: &Placement, painter: &mut Painter) {
+        let (pixels, style) = (self.sprite.pixels(painter.builtin), self.sprite.style(at.tint));
+        let mirror = Vec2::new(if self.wipe == Wipe::Clockwise { 1.0 } else { -1.0 }, 1.0);
+        sector(self.value, |corners, halved| {
+            painter.piece(quad, pixels, corners.map(|corner| 0.5 + corner * mirror / 2.0), halved, style);
+        });
     }
 }
 

@@ -80,6 +80,10 @@ impl Visual for Rope {
         self.points.windows(2).any(|pair| super::is_near(point, [pair[0], pair[1]], self.width / 2.0))
     }
 
+    fn reach(&self, anchor: Vec2) -> Option<Rect> {
+        Some(self.bounds(anchor)?.grow(self.width.max(0.0)))
+    }
+
     fn draw(&self, at: &Placement, painter: &mut Painter) {
         let skin = Skin { image: self.image.as_ref(), blend: self.blend, filter: self.filter, tint: at.tint };
         let points = self.points.iter().map(|&position| StripPoint { position, width: self.width, opacity: 1.0 });

@@ -14,7 +14,7 @@ use crate::scene::tree::{Hooks, Part, Placement, Visual};
 /// [`Assets::sprite`](crate::Assets::sprite) makes one from a file. Sprites of any images share a draw call.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-// In this order, the loop for runs of sprites reads the last four fields as one number.
+// In this order, the loop that draws clusters reads the last two fields as one number.
 #[repr(C)]
 pub struct Sprite {
     pub(crate) image: Option<Image>,
@@ -119,6 +119,10 @@ impl Visual for Sprite {
 
     fn bounds(&self, anchor: Vec2) -> Option<Rect> {
         Some(self.area(anchor))
+    }
+
+    fn reach(&self, anchor: Vec2) -> Option<Rect> {
+        self.bounds(anchor)
     }
 
     fn draw(&self, at: &Placement, painter: &mut Painter) {

@@ -29,7 +29,7 @@ fn is_built_in(tree: &Tree, index: u32) -> bool {
 
 fn is_in_world<T: Part>(scene: &Scene) -> bool {
     let is_for_screen = |index| index == ROOT && !takes_presses(&scene.tree, ROOT);
-    scene.each::<T>().any(|(id, ..)| scene.tree.lineage(id.index).last() != Some(HUD) && !is_for_screen(id.index))
+    scene.each::<T>().any(|(id, ..)| scene.tree.root_of(id.index) != HUD && !is_for_screen(id.index))
 }
 
 /// The topmost picture at a point for whose node a test holds. In the bars around the screen, and on the backdrop of a

@@ -10,10 +10,12 @@ use glam::{Affine2, Vec4};
 pub(crate) use self::canvases::draw_stamps;
 use self::casters::Casters;
 use self::scopes::Scope;
+use super::clusters::Clusters;
+use super::families::{Kind, Prepared, RetainKey};
 use super::masks::OpenMasks;
 use super::painted::with_surface;
 use super::repeat::{PropCoat, Repetition};
-use super::sprite_runs::{SpriteRun, SpriteRunCaches};
+use super::traverse::Listed;
 use super::{Inherited, Look, SceneView, Viewport, Visitor, Walker, look};
 use crate::base::color::Color;
 use crate::base::fast_paths::FastPath;
@@ -72,8 +74,10 @@ pub(crate) fn draw_scene(
         let painter = &mut frame.painter(viewport.region);
         painter.force_nearest(viewport.pixel_art);
         canvases::draw_views(setting, buffers, painter);
-        setting.walker.walk(world, &mut Drawer { background, ..Drawer::new(setting, world, buffers, painter) });
-        setting.walker.walk(hud, &mut Drawer::new(setting, hud, buffers, painter));
+        setting
+            .walker
+            .walk(world, &mut Drawer { background, retains: true, ..Drawer::new(setting, world, buffers, painter) });
+        setting.walker.walk(hud, &mut Drawer { retains: true, ..Drawer::new(setting, hud, buffers, painter) });
         std::mem::take(&mut buffers.has_flattened)
     });
     if has_flattened {
@@ -123,7 +127,6 @@ fn with_setting<R>(
 ) -> R {
     look(scene, |Look { scene, walker, drawing }| {
         let no_sprites = Store::default();
-        drawing.sprite_runs.cull.cover(scene.tree.capacity());
         let setting = Setting {
             scene,
             walker,
@@ -149,7 +152,9 @@ impl Setting<'_> {
 /// What drawing keeps with a scene.
 #[derive(Default)]
 pub(super) struct DrawBuffers {
-    pub sprite_runs: SpriteRunCaches,
+    /// The families whose clusters have been drawn ahead, the innermost last.
+    #[expect(clippy::vec_box, reason = "they are lent, and given back")]
+    prepared: Vec<Box<Prepared>>,
     /// For each node that has been entered and not left.
     scopes: Vec<Scope>,
     /// The lights that have been found for each open lighting, and the groups that cast shadows in each.
@@ -171,6 +176,8 @@ struct Drawer<'a, 'p> {
     background: Option<Vec4>,
     /// Whether this is inside a [`View`].
     is_in_subview: bool,
+    /// Whether this is the screen's own walk of a root. No other keeps instances for the next frame.
+    retains: bool,
     /// A node whose modifiers an outer walk has applied already, or `NONE`.
     resumed: u32,
     /// The tint that the open groups will be laid down with.
@@ -194,6 +201,7 @@ impl<'a, 'p> Drawer<'a, 'p> {
             painter,
             background: None,
             is_in_subview: false,
+            retains: false,
             resumed: NONE,
             later_tint: Vec4::ONE,
             lit_area: None,
@@ -211,6 +219,11 @@ impl<'a, 'p> Drawer<'a, 'p> {
             pixels_to_screen: self.setting.pixels_to_screen,
             clock: self.setting.clocks[usize::from(self.view.root != ROOT)],
         }
+    }
+
+    fn clusters(&self, parent: &Inherited) -> Clusters<'a> {
+        let Setting { sprites, paints, .. } = self.setting;
+        Clusters::new(self.shown, (sprites, paints), (self.view, self.spaces(parent.eye)), parent, self.painter)
     }
 
     #[inline(never)]
@@ -311,13 +324,47 @@ impl Visitor for Drawer<'_, '_> {
         self.buffers.has_flattened = true;
     }
 
-    fn visit_leaf_run(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
-        if !self.shown.fast_paths().allows(FastPath::SpriteRuns) {
+    fn list_children(
+        &mut self,
+        parent: u32,
+        state: &Inherited,
+        window: Option<Rect>,
+        list: &mut Vec<u32>,
+    ) -> Option<Listed> {
+        if !self.shown.fast_paths().allows(FastPath::Clusters) {
+            return None;
+        }
+        let painter = self.painter.key().filter(|_| self.retains);
+        let key = painter.map(|painter| RetainKey { view: *self.view, painter, tint: state.tint, eye: state.eye });
+        let (clusters, mut families) = (self.clusters(state), self.setting.walker.families.borrow_mut());
+        Some(match families.prepare(parent, (window, key), list, &clusters, self.painter) {
+            Ok(mut prepared) => {
+                let behind = prepared.list(list, self.shown);
+                self.buffers.prepared.push(prepared);
+                Listed::WithStandIns { behind }
+            }
+            Err(is_listed) => Listed::children_if(is_listed),
+        })
+    }
+
+    fn visit_stand_in(&mut self) {
+        if let Some(prepared) = self.buffers.prepared.last_mut() {
+            prepared.replay_next(self.painter);
+        }
+    }
+
+    fn take_clusters(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
+        let kinds = &mut self.setting.walker.families.borrow_mut().kinds;
+        let may_be_cluster = siblings[0] == NONE || kinds.of(siblings[0], self.shown) == Kind::Cluster;
+        if !(may_be_cluster && self.shown.fast_paths().allows(FastPath::Clusters)) {
             return 0;
         }
-        let spaces = self.spaces(parent.eye);
-        let Setting { sprites, paints, .. } = self.setting;
-        let run = SpriteRun::new(self.shown, sprites, (paints, &spaces), self.view, parent, self.painter.view());
-        run.draw(siblings, &mut self.buffers.sprite_runs, self.painter)
+        self.clusters(parent).draw(siblings, kinds, self.painter, |_, _, _| {})
+    }
+
+    fn end_stand_ins(&mut self) {
+        if let Some(prepared) = self.buffers.prepared.pop() {
+            self.setting.walker.families.borrow_mut().finish(prepared);
+        }
     }
 }

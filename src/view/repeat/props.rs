@@ -9,7 +9,8 @@ use crate::scene::tree::{Link, Shown};
 use crate::scene::visual::Sprite;
 use crate::scene::{Effects, Light, Lighting, Mask, Unlit, View};
 use crate::view::SceneView;
-use crate::view::traverse::{Level, Traversal, traverse};
+use crate::view::order::Sorter;
+use crate::view::traverse::{Listed, Stack, Traversal, traverse};
 
 /// One visual of the plane.
 pub(super) struct Prop {
@@ -42,7 +43,8 @@ pub(crate) struct PlaneLook {
 pub(crate) struct RepeatBuffers {
     /// Those that are not hidden, from back to front.
     pub(super) props: Vec<Prop>,
-    stack: Vec<Level<InPlane>>,
+    stack: Stack<InPlane>,
+    sorter: Sorter,
     pub lineage: Vec<u32>,
     /// Whether a descendant of the last plane had a part that cannot be repeated.
     pub has_flattened: bool,
@@ -60,7 +62,8 @@ impl RepeatBuffers {
     pub(super) fn gather(&mut self, plane: u32, look: PlaneLook, view: &SceneView, shown: Shown) -> Option<Contents> {
         self.props.clear();
         let contents = Contents { bounds: Rect::EMPTY, hash: 0 };
-        let mut gather = Gather { shown, view, plane, look, props: &mut self.props, contents, has_flattened: false };
+        let (props, sorter) = (&mut self.props, &mut self.sorter);
+        let mut gather = Gather { shown, view, plane, look, props, sorter, contents, has_flattened: false };
         let state = InPlane {
             transform: Affine2::IDENTITY,
             tint: look.tint,
@@ -90,6 +93,7 @@ struct Gather<'a> {
     look: PlaneLook,
     has_flattened: bool,
     props: &'a mut Vec<Prop>,
+    sorter: &'a mut Sorter,
     contents: Contents,
 }
 
@@ -121,6 +125,10 @@ impl Traversal for Gather<'_> {
             self.modify(index, &mut state);
         }
         (transform.is_finite() && !node.looks_nan()).then_some(state)
+    }
+
+    fn list_children(&mut self, index: u32, _: &InPlane, list: &mut Vec<u32>) -> Listed {
+        Listed::children_if(self.sorter.list_if_sorted(index, list, self.shown))
     }
 
     fn visit(&mut self, index: u32, &InPlane { transform, tint, is_on_layer, coat }: &InPlane) {

@@ -1,9 +1,7 @@
 //! Starting, stopping and steering actions.
 
-use glam::DVec3;
-
-use super::access::{InitialValue, InitialValues, NodeProperty, PropertyAccess};
-use super::fast::baked::BakedAction;
+use super::access::{InitialValue, InitialValues, PropertyAccess};
+use super::fast::baked::{BakedAction, Found, Stage};
 use super::fast::segment::ActiveSegment;
 use super::runner::{MOST_BUDGET, PlayStatus};
 use super::running::{RunningAction, reach};
@@ -63,6 +61,7 @@ impl Runner {
             segment: self.segments.len() as u32,
             states: Vec::new(),
             initial: InitialValues::default(),
+            found: Found::default(),
             start,
             now: start,
             next_boundary: start,
@@ -90,14 +89,11 @@ impl Runner {
         self.make_room(tree);
         let (mut segment, baked) =
             (ActiveSegment::new(slot, index, time, rate), &mut self.baked_actions[slot as usize]);
-        if tree.fast_paths.allows(FastPath::BakedActions) && baked.load(&self.runs[slot as usize].action) {
+        let RunningAction { action, found, .. } = &mut self.runs[slot as usize];
+        if tree.fast_paths.allows(FastPath::BakedActions) && baked.load(action, &mut self.reels) {
             tree.fast_paths.count(FastPath::BakedActions, true);
-            baked.start(
-                start,
-                &mut segment,
-                &mut PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests },
-                &mut self.extras,
-            );
+            let access = &mut PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
+            baked.start(start, &mut Stage { segment: &mut segment, found, access, extras: &mut self.extras });
         } else {
             self.with_timeline(slot, tree, |timeline, root| timeline.start(root, start));
         }
@@ -121,6 +117,8 @@ impl Runner {
         self.ended += 1;
         run.action = Action::nothing();
         run.initial.clear();
+        run.found = Found::default();
+        self.baked_actions[slot as usize].unload();
         run.generation = run.generation.wrapping_add(1);
         if run.generation != 0 {
             self.free.push(slot);
@@ -267,10 +265,8 @@ impl Runner {
         let run = &mut self.runs[slot as usize];
         if std::mem::take(&mut self.segments[run.segment as usize].is_baked) {
             self.parallel.forget();
-            let (position, rotation) = self.baked_actions[slot as usize].found;
-            let position = position.map(|position| InitialValue::Value(NodeProperty::Position, position.extend(0.0)));
-            let rotation = rotation.map(|rotation| InitialValue::Value(NodeProperty::Rotation, DVec3::X * rotation));
-            position.into_iter().chain(rotation).for_each(|value| run.initial.note(run.node, true, value));
+            self.baked_actions[slot as usize].unload();
+            std::mem::take(&mut run.found).into_values().for_each(|value| run.initial.note(run.node, true, value));
         }
         self.with_timeline(slot, tree, |timeline, root| {
             for (node, value) in timeline.initial.list.iter().rev() {
@@ -291,7 +287,7 @@ impl Runner {
                         {
                             skeleton.tracks_mut().restore(*layer, tracks, share);
                         }
-                        tree.version += 1;
+                        tree.repaint(index);
                     }
                     (Some(_), InitialValue::Tween(callback, progress)) => {
                         let kind = RequestKind::Tween(callback.clone(), *progress);
@@ -342,8 +338,9 @@ impl Runner {
 
     /// The product of the speeds of a node and its ancestors.
     pub fn node_rate(&self, index: u32, tree: &Tree) -> f32 {
-        let Some(paces) = tree.parts.store::<Pace>().filter(|_| self.paced) else { return 1.0 };
-        tree.lineage(index).filter_map(|index| paces.get(index)).fold(1.0, |rate, pace| times(rate, pace.rate()))
+        let nearest = self.paced.then(|| tree.nearest_with::<Pace>(index)).flatten();
+        let paces = std::iter::successors(nearest, |&(index, _)| tree.nearest_with(tree.link(index).parent));
+        paces.fold(1.0, |rate, (_, pace)| times(rate, pace.rate()))
     }
 
     /// Call when a node's pace or its ancestors have changed.

@@ -3,7 +3,7 @@
 use glam::{BVec2, Vec2};
 
 use crate::draw::Image;
-use crate::scene::action::spec::AnimationStep;
+use crate::scene::action::spec::{AnimationStep, FrameStep};
 use crate::scene::tree::{Part, Tree};
 use crate::scene::visual::Sprite;
 
@@ -39,7 +39,7 @@ impl SpriteImage {
         self.show(tree, index, None);
     }
 
-    /// `first` is as in [`AnimationStep::Frame`].
+    /// `first` is as in a [`FrameStep`].
     fn show(self, tree: &mut Tree, index: u32, first: Option<&Image>) {
         let moved = tree.parts.get::<MovedAnchor>(index).cloned();
         let Some((node, sprite)) = tree.node_and_part_mut::<Sprite>(index) else { return };
@@ -67,11 +67,28 @@ impl SpriteImage {
     }
 }
 
+#[inline]
+pub(super) fn show(FrameStep { image, first }: &FrameStep, tree: &mut Tree, index: u32) {
+    // Most frames change nothing but the picture, and then the node need not be touched.
+    let (size, keeps_anchor) = (image.size(), first.is_none() && keeps_anchor(image, tree, index));
+    if keeps_anchor && let Some(sprite) = tree.parts.get_mut::<Sprite>(index).filter(|sprite| sprite.size == size) {
+        sprite.image = Some(image.clone());
+        return tree.repaint(index);
+    }
+    SpriteImage { image: Some(image.clone()), size }.show(tree, index, first.as_ref());
+}
+
+/// For a frame of an animation whose frames all have one pivot, or none.
+#[inline(always)]
+fn keeps_anchor(image: &Image, tree: &Tree, index: u32) -> bool {
+    let is_like_last =
+        |pivot| tree.parts.get::<Sprite>(index).and_then(Sprite::image).and_then(Image::pivot) == Some(pivot);
+    tree.parts.get::<MovedAnchor>(index).is_none() && image.pivot().is_none_or(is_like_last)
+}
+
 pub(super) fn play(step: &AnimationStep, forward: bool, tree: &mut Tree, index: u32) {
     match (step, forward) {
-        (AnimationStep::Frame { image, first }, _) => {
-            SpriteImage { image: Some(image.clone()), size: image.size() }.show(tree, index, first.as_ref());
-        }
+        (AnimationStep::Frame(frame), _) => show(frame, tree, index),
         (AnimationStep::Keep, true) | (AnimationStep::Restore, false) => {
             let kept = SpriteImage::of(tree, index);
             tree.parts.store_mut().insert(index, kept);

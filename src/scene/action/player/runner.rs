@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::num::NonZeroU32;
 
 use super::access::{InitialValues, PrecisePose, PropertyAccess};
-use super::fast::baked::{BakedAction, BakedStatus};
+use super::fast::baked::{BakedAction, BakedStatus, Stage};
+use super::fast::baking::Reels;
 use super::fast::parallel::ParallelRanges;
 use super::fast::prefetch::Prefetch;
 use super::fast::segment::{ActiveSegment, Extra};
@@ -43,6 +44,7 @@ pub(crate) struct Runner {
     pub(super) runs: Vec<RunningAction>,
     /// By slot, like `runs`.
     pub(super) baked_actions: Vec<BakedAction>,
+    pub(super) reels: Reels,
     pub(super) free: Vec<u32>,
     /// How many of `segments` have ended.
     pub(super) ended: usize,
@@ -169,7 +171,7 @@ impl Runner {
             let nodes = &mut tree.nodes_mut();
             self.cursor += step_segments(segments, self.dt, nodes, &mut self.precise, &self.extras, &mut self.prefetch);
             if self.cursor < end {
-                self.prefetch.at_boundary(&self.baked_actions, &self.runs);
+                self.prefetch.at_boundary(&self.baked_actions, &self.runs, tree);
                 if !self.cross_baked_boundaries(tree) {
                     return true;
                 }
@@ -212,10 +214,10 @@ impl Runner {
         if !segment.is_baked {
             return false;
         }
-        let mut access = PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
-        let mut budget = FREE_BUDGET;
-        let baked = &mut self.baked_actions[segment.run as usize];
-        baked.advance(reach(segment.time), segment, &mut access, &mut self.extras, &mut budget) == BakedStatus::Playing
+        let access = &mut PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
+        let (slot, goal) = (segment.run as usize, reach(segment.time));
+        let stage = &mut Stage { segment, found: &mut self.runs[slot].found, access, extras: &mut self.extras };
+        self.baked_actions[slot].advance(goal, stage, &mut { FREE_BUDGET }) == BakedStatus::Playing
     }
 
     fn walk_cursor(&mut self, tree: &mut Tree, warnings: &mut Warnings) {
@@ -290,8 +292,9 @@ impl Runner {
             return self.play_timeline(slot, tree);
         }
         let goal = if run.finishing { f64::MAX } else { reach(segment.time) };
-        let mut access = PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
-        match baked.advance(goal, segment, &mut access, &mut self.extras, &mut self.budget) {
+        let access = &mut PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
+        let stage = &mut Stage { segment, found: &mut run.found, access, extras: &mut self.extras };
+        match baked.advance(goal, stage, &mut self.budget) {
             BakedStatus::Playing => {}
             BakedStatus::Ended => self.end(slot),
             BakedStatus::OverBudget => {
@@ -346,7 +349,12 @@ impl Runner {
                 }
                 run.next_boundary = timeline.next_boundary(root, run.now, Way::Forward).unwrap_or(f64::INFINITY);
             } else if run.next_boundary <= goal {
-                run.now = run.next_boundary;
+                let spawn = timeline.lone_separate_spawn(root).filter(|_| !run.is_muted && run.seeking.is_none());
+                run.now = match spawn.filter(|_| timeline.access.tree.fast_paths.take(FastPath::SeparateBranches, true))
+                {
+                    Some(spawn) => timeline.play_branches(spawn, run.now, goal).max(run.next_boundary),
+                    None => run.next_boundary,
+                };
                 run.has_due = true;
                 timeline.slice.now = run.now;
                 timeline.advance(root, run.now, Way::Forward);

@@ -1,6 +1,7 @@
 //! What the runner keeps about one action.
 
 use super::access::InitialValues;
+use super::fast::baked::Found;
 use super::state::State;
 use crate::scene::action::Action;
 use crate::scene::tree::NodeId;
@@ -14,6 +15,8 @@ pub(crate) struct RunningAction {
     pub segment: u32,
     pub states: Vec<State>,
     pub initial: InitialValues,
+    /// In place of that, while it is baked.
+    pub found: Found,
     /// The time on the action's clock at which it began. One that a callback starts carries on its parent's clock.
     pub start: f64,
     /// The time that the leaves were last walked to, and the boundary after it.

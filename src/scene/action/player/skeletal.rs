@@ -39,7 +39,7 @@ impl Timeline<'_, '_> {
         let time = (from + (to - from) * progress.unwrap_or(0.0)).clamp(from.min(to), from.max(to)) as f32;
         let moment = Moment { share, elapsed: now - start, end: end.max(now) - start };
         let ousted = skeleton.tracks_mut().write(self.id.driver(), stretch, time, moment, progress.is_none());
-        tree.version += 1;
+        tree.repaint(at.node.index);
         if let Some((driver, fades)) = ousted {
             let action = ActionId::of_driver(driver, at.node);
             self.request(at, RequestKind::Oust { action, layer: stretch.layer, fades });

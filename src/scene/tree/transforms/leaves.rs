@@ -71,7 +71,7 @@ impl Tree {
             .words
             .chunks_mut(words)
             .zip(self.change_log.changed.words.chunks_mut(words))
-            .zip(self.recomputed.words.chunks_mut(words));
+            .zip(self.news.moved.words.chunks_mut(words));
         let mut locals = self.locals.blocks.chunks_mut(words);
         let pieces = self.world.chunks_mut(64 * words).zip(bits).enumerate();
         let pieces = pieces.map(|(at, (worlds, ((dirty, changed), recomputed)))| SlotRange {

@@ -24,6 +24,12 @@ impl Locals {
         self.blocks.resize(slots.words.len(), LocalBlock { known: 0, transforms: [[0.0; 6]; 64] });
     }
 
+    pub fn forget_one(&mut self, index: u32) {
+        if let Some(block) = self.blocks.get_mut(index as usize / 64) {
+            block.known &= !(1 << (index % 64));
+        }
+    }
+
     pub fn forget(&mut self, dirty: &Bits) {
         let touched = self.blocks.iter_mut().zip(&dirty.words).filter(|(_, word)| **word != 0);
         touched.for_each(|(block, word)| block.known &= !word);

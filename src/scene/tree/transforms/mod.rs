@@ -6,12 +6,17 @@ mod locals;
 use glam::{Affine2, DVec2};
 
 pub(super) use self::locals::Locals;
+use super::climbs::SHALLOW;
 use super::{Bits, Link, NONE, Node, Tree, ones};
+use crate::base::bitset::UsedWords;
 use crate::base::fast_paths::FastPath;
 use crate::base::geometry::sin_cos_each;
 
 /// Nodes are computed this many at a time, which keeps the working set in the first-level cache.
 const BATCH: usize = 128;
+
+/// Up to so many nodes are computed without a scan of the tree's sets.
+const FEW: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -32,10 +37,16 @@ impl Tree {
 
     /// The world transform, whatever has changed since the last [`update_transforms`](Self::update_transforms).
     pub fn world(&self, index: u32) -> Affine2 {
-        if !self.any_dirty || !self.lineage(index).any(|index| self.dirty.has(index)) {
+        if self.dirty_words.is_empty() {
             return self.world[index as usize];
         }
-        self.climbed_world(index, |index| *self.node(index))
+        let mut lineage = self.lineage(index);
+        let is_stale = lineage.by_ref().take(SHALLOW).fold(false, |is_stale, above| is_stale | self.dirty.has(above));
+        match (lineage.next(), is_stale) {
+            (Some(_), _) => self.deep_world(index),
+            (None, true) => self.climbed_world(index, |index| *self.node(index)),
+            (None, false) => self.world[index as usize],
+        }
     }
 
     /// A world transform from the node's lineage alone. `node` gives the poses to use.
@@ -50,6 +61,9 @@ impl Tree {
     /// What parallax and its offset add to a node's position, whatever has changed.
     pub fn shift(&self, index: u32) -> DVec2 {
         let mut last = DVec2::ZERO;
+        if self.link(index).flags & Link::DISPLACED == 0 {
+            return last;
+        }
         self.descend_to(index, |index| *self.node(index), |_, position| last = position);
         last - self.node(index).position.as_dvec2()
     }
@@ -57,7 +71,7 @@ impl Tree {
     /// Visits the root, and so on down to a node, each with its position after parallax. `node` gives the poses to use.
     pub(super) fn descend_to(&self, index: u32, node: impl Fn(u32) -> Node, mut visit: impl FnMut(&Node, DVec2)) {
         // Only an unusually deep lineage allocates.
-        let mut near = [NONE; 32];
+        let mut near = [NONE; SHALLOW];
         let mut far = Vec::new();
         let mut count = 0;
         for index in self.lineage(index) {
@@ -93,20 +107,69 @@ impl Tree {
     /// Puts every family in order and makes every world transform current.
     pub fn update_transforms(&mut self) {
         self.sort_children();
-        if !std::mem::take(&mut self.any_dirty) {
+        if self.dirty_words.is_empty() {
             return;
         }
         self.change_log.unread = true;
-        let mut work = std::mem::take(&mut self.scratch.work);
+        self.climbs.knows_worlds.set(false);
         self.version += 1;
+        let mut work = std::mem::take(&mut self.scratch.work);
+        if self.fast_paths.take(FastPath::FewTransforms, self.list_few(&mut work)) {
+            self.update_few(&work);
+        } else {
+            work.clear();
+            self.update_many(&mut work);
+        }
+        self.dirty_words = UsedWords::default();
+        work.clear();
+        self.scratch.work = work;
+    }
+
+    /// Lists the subtree of each dirty node, parents first, and returns whether that came to only a few. A node that is listed
+    /// too soon is listed again under its dirty ancestor.
+    fn list_few(&self, work: &mut Vec<u32>) -> bool {
+        if !self.dirty_words.are_few() {
+            return false;
+        }
+        for top in self.dirty_words.numbers(&self.dirty).flat_map(|at| ones(at, self.dirty.words[at])) {
+            let mut next = work.len();
+            work.push(top);
+            while let Some(&index) = work.get(next) {
+                work.extend(self.offspring(index).take(FEW));
+                next += 1;
+                if work.len() > FEW {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn update_few(&mut self, nodes: &[u32]) {
+        for &index in nodes {
+            self.locals.forget_one(index);
+            self.note_computed(index);
+        }
+        self.compute(nodes);
+    }
+
+    #[inline(always)]
+    fn note_computed(&mut self, index: u32) {
+        self.dirty.remove(index);
+        self.news.moved.insert(index);
+        if self.change_log.watched.has(index) {
+            self.change_log.note_change(index);
+        }
+    }
+
+    fn update_many(&mut self, work: &mut Vec<u32>) {
+        self.change_log.changed_words.lose_track();
         self.locals.forget(&self.dirty);
-        let swept = self.update_branches(&mut work);
+        let swept = self.update_branches(work);
         if self.update_leaves(swept) {
             work.extend(self.dirty.words.iter_mut().enumerate().flat_map(|(at, word)| ones(at, std::mem::take(word))));
             work.chunks(BATCH).for_each(|batch| self.compute(batch));
         }
-        work.clear();
-        self.scratch.work = work;
     }
 
     /// Computes every branch that lies in a dirty subtree, parents first.
@@ -119,12 +182,7 @@ impl Tree {
         if swept {
             self.carry_branches();
         } else {
-            for &index in &*work {
-                self.dirty.remove(index);
-                if self.change_log.watched.has(index) {
-                    self.change_log.changed.insert(index);
-                }
-            }
+            work.iter().for_each(|&index| self.note_computed(index));
             work.chunks(BATCH).for_each(|batch| self.compute(batch));
         }
         self.fast_paths.count(FastPath::CarriedTransforms, swept);
@@ -197,12 +255,16 @@ impl Tree {
     fn carry_branches(&mut self) {
         self.locals.cover(&self.dirty);
         for at in 0..self.dirty.words.len() {
-            let word = self.scratch.covered.words[at];
+            let (word, dirty) = (self.scratch.covered.words[at], self.dirty.words[at]);
             self.dirty.words[at] &= !word;
+            self.news.moved.words[at] |= word;
             self.change_log.changed.words[at] |= word & self.change_log.watched.words[at];
             for index in ones(at, word) {
                 let (link, node) = (self.link(index), || &self.slots[index as usize].node);
-                match self.locals.blocks[at].get(index as usize % 64, link, node) {
+                // One that has been written will most likely be written again, so it is not worth keeping.
+                let is_written = dirty >> (index % 64) & 1 != 0 && link.flags & Link::UNUSUAL == 0;
+                let kept = || self.locals.blocks[at].get(index as usize % 64, link, node);
+                match is_written.then(|| node().transform()).or_else(kept) {
                     Some(local) => self.place(index, link, local),
                     None => self.compute(&[index]),
                 }
@@ -211,6 +273,7 @@ impl Tree {
     }
 
     /// Remembers the answer for the nodes on the way, so that a deep tree is climbed only once.
+    #[inline(always)]
     fn has_dirty_ancestor(&mut self, index: u32) -> bool {
         let first = self.link(index).parent;
         let mut top = first;

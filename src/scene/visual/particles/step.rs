@@ -36,7 +36,16 @@ impl Emitter {
         state.owed = due.fract();
         let room = (self.max.min(MAX_PARTICLES) as usize).saturating_sub(state.particles.len());
         let mut random = state.random.take().unwrap_or_else(|| Random::new(self.seed.unwrap_or(mix(node_seed))));
-        for younger in (0..room.min(due as usize)).rev() {
+        let births = room.min(due as usize);
+        // In a long frame most would be dead already. Each birth takes as many random numbers, so those are skipped.
+        let longest = f64::from(self.life.from.max(self.life.to).max(0.0));
+        let living = if rate.is_finite() { births.min((longest * 1.001 * rate + 2.0) as usize) } else { births };
+        if living < births {
+            let before = random.clone();
+            self.give_birth(Vec2::ZERO, frame.matrix2, scale, &mut random);
+            random.skip_as_since(&before, (births - living - 1) as u64);
+        }
+        for younger in (0..living).rev() {
             // Each is as old as it would be had it been born on time, so a stream does not come in clumps.
             let age = (f64::from(dt) - emitting + (due.fract() + younger as f64) / rate) as f32;
             let age = if rate.is_finite() { age } else { 0.0 };

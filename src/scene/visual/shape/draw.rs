@@ -1,16 +1,88 @@
-//! Draws shapes.
+//! Draws shapes: rounded boxes and capsules as one instance a colour, and the rest as triangles.
 
-use glam::Vec2;
+use glam::{Mat2, Vec2, Vec4};
 
 use super::{Figure, Shape};
-use crate::base::geometry::contour::{rounded_corners, sides};
-use crate::draw::{Painter, Tessellator};
-use crate::scene::tree::Placement;
+use crate::base::geometry::contour::{chords, rounded_corners, sides};
+use crate::draw::{DrawStyle, Instance, Painter, RoundedBox, Tessellator};
+use crate::scene::tree::{Placement, Visual};
 
-pub(super) fn draw(shape: &Shape, at: &Placement, outline: &mut Tessellator, painter: &mut Painter) {
+#[inline]
+pub(super) fn draw(shape: &Shape, at: &Placement, painter: &mut Painter) {
+    if painter.is_shaded() {
+        painter.bound_shape(shape.area(at.anchor), &at.to_pixels);
+    }
+    let zoom = at.zoom();
+    let fill = at.tinted(shape.fill);
+    if fill.w > 0.0 && !matches!(shape.figure, Figure::Line(_)) {
+        match filled_box(shape, at, zoom) {
+            Some(instance) => painter.rounded_box(instance, DrawStyle::new(fill, shape.blend)),
+            None => tessellate(shape, at, Layer::Fill(fill), painter),
+        }
+    }
+    if shape.stroke_width > 0.0 {
+        draw_stroke(shape, at, zoom, painter);
+    }
+}
+
+#[inline(never)]
+fn draw_stroke(shape: &Shape, at: &Placement, zoom: f32, painter: &mut Painter) {
+    // A line under a pixel wide is drawn one wide, and fainter.
+    let width = shape.stroke_width.max(zoom.recip());
+    let color = at.tinted(shape.stroke_color) * Vec4::ONE.with_w(shape.stroke_width / width);
+    if color.w > 0.0 {
+        match stroked_box(shape, at, zoom, width) {
+            Some(instance) => painter.rounded_box(instance, DrawStyle::new(color, shape.blend)),
+            None => tessellate(shape, at, Layer::Stroke(color, width), painter),
+        }
+    }
+}
+
+#[inline(always)]
+fn filled_box(shape: &Shape, at: &Placement, zoom: f32) -> Option<Instance> {
+    let Figure::Rounded(size, radii) = shape.figure else { return None };
+    let (center, axes) = (at.to_pixels.transform_point2((0.5 - at.anchor) * size), at.to_pixels.matrix2);
+    let chords = chords(90.0, radii.max_element() * zoom);
+    RoundedBox { center, axes, half: size / 2.0, radii, band: None, chords }.instance()
+}
+
+fn stroked_box(shape: &Shape, at: &Placement, zoom: f32, width: f32) -> Option<Instance> {
+    let (to_pixels, reach) = (at.to_pixels, width / 2.0);
+    let (middle, axes, half, radius, band) = match shape.figure {
+        // A band round an ellipse is no ellipse.
+        Figure::Rounded(size, radii) if radii.x == radii.y => {
+            let radius = if radii.x > 0.0 { radii.x + reach } else { 0.0 };
+            ((0.5 - at.anchor) * size, to_pixels.matrix2, size / 2.0 + reach, radius, Some(width))
+        }
+        Figure::Line(ref points) if points.len() == 2 => {
+            let way = points[1] - points[0];
+            let along = way.try_normalize()?;
+            let axes = to_pixels.matrix2 * Mat2::from_cols(along, along.perp());
+            (points[0] + way / 2.0, axes, Vec2::new(way.length() / 2.0 + reach, reach), reach, None)
+        }
+        _ => return None,
+    };
+    let (center, chords) = (to_pixels.transform_point2(middle), chords(90.0, radius * zoom));
+    RoundedBox { center, axes, half, radii: Vec2::splat(radius), band, chords }.instance()
+}
+
+/// Each has its colour, and a stroke its width.
+enum Layer {
+    Fill(Vec4),
+    Stroke(Vec4, f32),
+}
+
+#[inline(never)]
+fn tessellate(shape: &Shape, at: &Placement, layer: Layer, painter: &mut Painter) {
+    if shape.reach(at.anchor).is_some_and(|reach| reach.transformed(&at.to_pixels).grow(2.0).intersects(painter.view()))
+    {
+        painter.with_scratch(|outline, painter| draw_triangles(shape, at, layer, outline, painter));
+    }
+}
+
+fn draw_triangles(shape: &Shape, at: &Placement, layer: Layer, outline: &mut Tessellator, painter: &mut Painter) {
     let anchor = at.anchor;
     let zoom = at.zoom();
-    let width = shape.stroke_width.max(0.0);
     let to_pixels = |point| at.to_pixels.transform_point2(point);
     // The corners of a rounded figure, each with its outward directions.
     let rounded = |size: Vec2, radii: Vec2, grown: f32| {
@@ -19,26 +91,20 @@ pub(super) fn draw(shape: &Shape, at: &Placement, outline: &mut Tessellator, pai
         corners.map(move |(corner, out)| (middle + corner * half + out * radii, corner, out))
     };
 
-    let fill = at.tinted(shape.fill);
     outline.points.clear();
-    match &shape.figure {
-        Figure::Rounded(size, radii) if fill.w > 0.0 => {
+    match (&shape.figure, &layer) {
+        (Figure::Rounded(size, radii), &Layer::Fill(fill)) => {
             outline.points.extend(rounded(*size, *radii, 0.0).map(|(point, ..)| to_pixels(point)));
             outline.points.dedup();
             outline.fill(None, fill, shape.blend, painter);
         }
-        Figure::Polygon(points, triangles) if fill.w > 0.0 && !triangles.is_empty() => {
+        (Figure::Polygon(points, triangles), &Layer::Fill(fill)) if !triangles.is_empty() => {
             outline.points.extend(points.iter().copied().map(to_pixels));
             outline.fill(Some(triangles), fill, shape.blend, painter);
         }
         _ => {}
     }
-
-    // A line under a pixel wide is drawn one wide, and fainter.
-    let wide = width.max(zoom.recip());
-    let mut color = at.tinted(shape.stroke_color);
-    color.w *= width / wide;
-    if color.w > 0.0 {
+    if let Layer::Stroke(color, wide) = layer {
         outline.pairs.clear();
         match &shape.figure {
             Figure::Rounded(size, radii) => {

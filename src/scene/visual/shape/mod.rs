@@ -172,12 +172,12 @@ impl Visual for Shape {
         }
     }
 
+    fn reach(&self, anchor: Vec2) -> Option<Rect> {
+        Some(self.area(anchor).grow(self.stroke_width.max(0.0)))
+    }
+
+    #[inline]
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        let area = self.area(at.anchor);
-        let reach = area.grow(self.stroke_width.max(0.0));
-        if reach.transformed(&at.to_pixels).grow(2.0).intersects(painter.view()) {
-            painter.bound_shape(area, &at.to_pixels);
-            painter.with_scratch(|outline, painter| draw::draw(self, at, outline, painter));
-        }
+        draw::draw(self, at, painter);
     }
 }

@@ -26,7 +26,7 @@ impl Skeleton {
     }
 
     /// How far from its origin it can be in any pose. A bone that the game places may be anywhere.
-    fn reach(&self) -> f32 {
+    fn radius(&self) -> f32 {
         let is_placed = self.steered.iter().any(|(_, steering)| steering.place.is_some());
         if is_placed { f32::INFINITY } else { super::reach::of(&self.rig) }
     }
@@ -47,14 +47,18 @@ impl Visual for Skeleton {
 
     fn is_at(&self, _: Vec2, point: Vec2) -> bool {
         let mut is_hit = false;
-        if point.length() <= self.reach() {
+        if point.length() <= self.radius() {
             self.each_own_piece(|piece| is_hit |= is_in_triangles(point, piece.triangles, |at| piece.points[at]));
         }
         is_hit
     }
 
+    fn reach(&self, _: Vec2) -> Option<Rect> {
+        Some(Rect::default().grow(self.radius()))
+    }
+
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        let size = Vec2::splat(2.0 * self.reach());
+        let size = Vec2::splat(2.0 * self.radius());
         if size.x < 1e9
             && !painter.sees(Quad::of(size, Vec2::splat(0.5), at.to_pixels.matrix2, at.to_pixels.translation))
         {

@@ -1,4 +1,7 @@
 //! Draws labels, from glyphs that are made for the size that they are seen at.
+//!
+//! A label that is growing or shrinking would need new ones all the time. It gets a **draft**, from glyphs of a few sizes,
+//! until it has stopped.
 
 use glam::{Mat2, Vec2};
 
@@ -12,16 +15,30 @@ use crate::scene::tree::Placement;
 const SMALL: f32 = 64.0;
 /// Text that is seen larger than this is scaled up from it.
 const LARGEST: f32 = 1024.0;
+/// The largest glyphs of a draft. They are sharpened as they are scaled up.
+const LARGEST_DRAFT: f32 = 256.0;
+/// A glyph is not drawn if its pen is further out of view than so many times the font's size.
+pub(super) const OVERHANG: f32 = 4.0;
 
+#[inline]
 pub(super) fn draw(label: &Label, at: &Placement, painter: &mut Painter) {
-    let layout = label.layout();
-    let run = GlyphRun::new(label, &label.font, layout.font_size(), TextBox::new(layout.size, at), at);
+    let layout = label.layout_to_draw();
+    let area = TextBox::new(layout.size, at, is_draft(label, layout.font_size(), at, painter));
+    let run = GlyphRun::new(label, &label.font, layout.font_size(), area, at);
     in_layers(label, run.outline > 0, at, painter, |layer, at, painter| {
         run.draw(layout.glyphs.iter().copied(), layer, at, painter);
     });
 }
 
+/// Call once for each time that a label is drawn.
+#[inline(always)]
+pub(super) fn is_draft(label: &Label, font_size: f32, at: &Placement, painter: &mut Painter) -> bool {
+    let is_zooming = label.layout.borrow().zoom.is_zooming(font_size * at.zoom(), painter.pictures());
+    is_zooming && label.font.fixed_size().is_none() && painter.try_draft()
+}
+
 /// Has a label's shadow, outline and fill drawn, from back to front.
+#[inline(always)]
 pub(super) fn in_layers(
     label: &Label,
     has_outline: bool,
@@ -29,10 +46,13 @@ pub(super) fn in_layers(
     painter: &mut Painter,
     draw_layer: impl Fn(&TextLayer, &Placement, &mut Painter),
 ) {
+    let fill = TextLayer { color: label.fill, shift: Vec2::ZERO, is_outline: false, is_fill: true };
+    if !(has_outline || label.shadow_color.a > 0.0) {
+        return draw_layer(&fill, at, painter);
+    }
     let shift = at.to_pixels.matrix2 * label.shadow_offset;
     let shadow = TextLayer { color: label.shadow_color, shift, is_outline: false, is_fill: false };
     let outline = TextLayer { color: label.outline_color, shift: Vec2::ZERO, is_outline: true, is_fill: false };
-    let fill = TextLayer { color: label.fill, is_outline: false, is_fill: true, ..outline };
     let layers = [TextLayer { is_outline: true, ..shadow }, shadow, outline, fill];
     let shows = |layer: &&TextLayer| layer.is_fill || (layer.color.a > 0.0 && (has_outline || !layer.is_outline));
     let draw = |at: &Placement, painter: &mut Painter| {
@@ -64,13 +84,16 @@ pub(super) struct TextBox {
     top_left: Vec2,
     /// From distances in the box, with y down, to pixels.
     to_pixels: Mat2,
+    is_draft: bool,
 }
 
 impl TextBox {
-    pub fn new(size: Vec2, at: &Placement) -> Self {
+    #[inline]
+    pub fn new(size: Vec2, at: &Placement, is_draft: bool) -> Self {
         Self {
             top_left: at.to_pixels.transform_point2((Vec2::Y - at.anchor) * size),
-            to_pixels: at.to_pixels.matrix2 * Mat2::from_diagonal(Vec2::new(1.0, -1.0)),
+            to_pixels: Mat2::from_cols(at.to_pixels.x_axis, -at.to_pixels.y_axis),
+            is_draft,
         }
     }
 
@@ -97,29 +120,29 @@ pub(super) struct GlyphRun<'a> {
 }
 
 impl<'a> GlyphRun<'a> {
+    #[inline(always)]
     pub fn new(label: &'a Label, font: &'a Font, size: f32, area: TextBox, at: &Placement) -> Self {
         let fixed = font.fixed_size();
         let seen_size = size * at.zoom();
-        // Sizes come in steps, so that text which grows does not need new glyphs on every frame.
-        let made_size = fixed.unwrap_or_else(|| match seen_size {
-            ..=SMALL => ((seen_size * 2.0).round() / 2.0).max(1.0),
-            _ => ((seen_size.log2() * 8.0).ceil() / 8.0).exp2().round().min(LARGEST),
-        });
+        let made_size =
+            fixed.unwrap_or_else(|| if area.is_draft { draft_size(seen_size) } else { exact_size(seen_size) });
         let from_glyph = area.to_pixels * (size / made_size);
         let tolerance = if fixed.is_some() { 1e-4 } else { 0.26 / seen_size.min(SMALL) };
-        let is_fitted = from_glyph.abs_diff_eq(Mat2::IDENTITY, tolerance);
+        let is_fitted = !area.is_draft && from_glyph.abs_diff_eq(Mat2::IDENTITY, tolerance);
+        let outline = || (label.outline_width.min(size) * made_size / size * 4.0).round() as u16;
         Self {
             label,
             font,
             seen_size,
             made_size,
-            outline: (label.outline_width.min(size) * made_size / size * 4.0).round() as u16,
+            outline: if label.outline_width == 0.0 { 0 } else { outline() },
             area,
             from_glyph: if is_fitted { Mat2::IDENTITY } else { from_glyph },
             is_fitted,
         }
     }
 
+    #[inline]
     pub fn draw(
         &self,
         glyphs: impl Iterator<Item = PlacedGlyph>,
@@ -128,38 +151,69 @@ impl<'a> GlyphRun<'a> {
         painter: &mut Painter,
     ) {
         let (color, outline) = (at.tinted(layer.color), if layer.is_outline { self.outline } else { 0 });
-        let near = painter.view().grow(4.0 * self.seen_size + 2.0);
-        for placed in glyphs.take_while(|_| color.w > 0.0 && (outline > 0 || !layer.is_outline)) {
+        if !(color.w > 0.0 && (outline > 0 || !layer.is_outline)) {
+            return;
+        }
+        let style = |color| DrawStyle::new(color, Blend::Normal).filter(self.label.filter);
+        let (plain, size) = (style(color), (self.made_size * 4.0) as u16);
+        let near = painter.view().grow(OVERHANG * self.seen_size + 2.0);
+        let (has_phases, is_magnified) =
+            (self.font.fixed_size().is_none(), self.area.is_draft && self.seen_size > LARGEST_DRAFT);
+        let mut cache = self.font.glyphs();
+        for placed in glyphs {
             let pen = self.area.top_left + self.area.to_pixels * placed.pen + layer.shift;
             if !near.contains(pen) {
                 continue;
             }
-            let (pen, phase) = self.fit(pen);
-            let raster = Raster { glyph: placed.glyph, size: (self.made_size * 4.0) as u16, phase, outline };
-            let Some(GlyphImage { pixels, offset, colored }) = self.font.image(raster, painter.frame()) else {
+            let (pen, phase) = if self.is_fitted { fitted(pen, has_phases) } else { (pen, 0) };
+            let raster = Raster { glyph: placed.glyph, size, phase, outline };
+            let Some(GlyphImage { pixels, offset, colored }) =
+                cache.image(raster, painter, || self.font.rasterise(raster))
+            else {
                 continue;
             };
             let quad = Quad {
-                corner: pen + self.from_glyph * offset,
+                corner: pen + self.from_glyph * *offset,
                 across: self.from_glyph.x_axis * pixels.full.x,
                 down: self.from_glyph.y_axis * pixels.full.y,
             };
-            if painter.sees(quad) {
-                let color = if colored && layer.is_fill { at.tint.with_w(color.w) } else { color };
-                painter.picture(quad, &pixels, DrawStyle::new(color, Blend::Normal).filter(self.label.filter));
+            if !painter.sees(quad) {
+                continue;
+            } else if *colored {
+                painter.picture(quad, pixels, if layer.is_fill { style(at.tint.with_w(color.w)) } else { plain });
+            } else if is_magnified {
+                painter.sharpened_picture(quad, pixels, plain);
+            } else {
+                painter.picture(quad, pixels, plain);
             }
         }
     }
+}
 
-    /// Where to draw a glyph, and how many quarters of a pixel further right its picture is to be made.
-    fn fit(&self, pen: Vec2) -> (Vec2, u8) {
-        if !self.is_fitted {
-            (pen, 0)
-        } else if self.font.fixed_size().is_some() {
-            (pen.round(), 0)
-        } else {
-            let quarters = (pen.x * 4.0).round();
-            (Vec2::new((quarters / 4.0).floor(), pen.y.round()), quarters.rem_euclid(4.0) as u8)
-        }
+/// The size to make glyphs at, for the size in pixels that they are seen at.
+#[inline(always)]
+fn exact_size(seen: f32) -> f32 {
+    match seen {
+        ..=SMALL => (rounded(seen * 2.0) as f32 / 2.0).max(1.0),
+        _ => ((seen.log2() * 8.0).ceil() / 8.0).exp2().round().min(LARGEST),
     }
+}
+
+/// The same for a draft: one of two sizes to a doubling while small, and then of one.
+fn draft_size(seen: f32) -> f32 {
+    let steps = if seen <= SMALL { 2.0 } else { 1.0 };
+    ((seen.log2() * steps).ceil() / steps).exp2().round().clamp(4.0, LARGEST_DRAFT)
+}
+
+/// The whole pixel to draw a glyph at, and how many quarters of a pixel further right its picture is to be made.
+#[inline(always)]
+fn fitted(pen: Vec2, has_phases: bool) -> (Vec2, u8) {
+    let quarters = if has_phases { rounded(pen.x * 4.0) } else { rounded(pen.x).wrapping_mul(4) };
+    (Vec2::new((quarters >> 2) as f32, rounded(pen.y) as f32), quarters as u8 & 3)
+}
+
+/// As `f32::round`, which is a call where the target has no instruction for it.
+#[inline(always)]
+fn rounded(number: f32) -> i32 {
+    (number + 0.499_999_97f32.copysign(number)) as i32
 }

@@ -24,7 +24,7 @@ const WAVE_LAG: f64 = 35.0;
 const SHAKES_A_SECOND: f64 = 20.0;
 
 pub(super) fn draw(label: &Label, rich: &Rich, typeset: &Typeset, at: &Placement, painter: &mut Painter) {
-    let area = TextBox::new(typeset.lines.size, at);
+    let area = TextBox::new(typeset.lines.size, at, super::draw::is_draft(label, label.setting().size, at, painter));
     let text = RichText { label, rich, typeset, source: label.source(), revealed: label.revealed(), area };
     text.draw_selection(at, painter);
     let has_outline = label.outline_width > 0.0;

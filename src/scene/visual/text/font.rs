@@ -1,19 +1,18 @@
-//! Fonts, and the cache of their glyphs' pictures.
+//! Fonts.
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::cell::{RefCell, RefMut};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use image::RgbaImage;
 
 use super::bitmap::Bitmap;
+use super::glyph_cache::GlyphCache;
 use super::outline::Outlines;
 use super::{GlyphImage, Raster, Setting, ShapedGlyph, TextLayout, is_invisible};
 use crate::base::report::report;
 use crate::formats::{Parsed, bmfont};
 
-/// Past this many bytes of pictures, a font forgets those that were not drawn in this frame or the last.
-const CACHE_BYTES: usize = 4 << 20;
 /// A font reports no more missing characters than this. A player may type any number.
 const MOST_MISSING: usize = 100;
 
@@ -35,14 +34,6 @@ struct FontData {
 enum FontKind {
     Outlines(Box<RefCell<Outlines>>),
     Bitmap(Box<Bitmap>),
-}
-
-#[derive(Default)]
-struct GlyphCache {
-    /// Each with the frame that it was last drawn in.
-    images: HashMap<Raster, (Option<GlyphImage>, u64)>,
-    bytes: usize,
-    swept: u64,
 }
 
 impl Font {
@@ -73,11 +64,13 @@ impl Font {
         }
     }
 
+    #[inline]
     pub(super) fn natural_size(&self) -> f32 {
         if let FontKind::Bitmap(bitmap) = &self.0.kind { bitmap.size / bitmap.density } else { 16.0 }
     }
 
     /// The size in pixels of a font whose glyphs are plain pictures, which come in no other.
+    #[inline]
     pub(crate) fn fixed_size(&self) -> Option<f32> {
         if let FontKind::Bitmap(bitmap) = &self.0.kind { bitmap.field.is_none().then_some(bitmap.size) } else { None }
     }
@@ -129,25 +122,17 @@ impl Font {
         }
     }
 
-    /// A glyph's picture, unless it is blank. It stays alive at least until the frame has been drawn.
-    pub(super) fn image(&self, raster: Raster, frame: u64) -> Option<GlyphImage> {
-        let cache = &mut *self.0.cache.borrow_mut();
-        if let Some((image, used)) = cache.images.get_mut(&raster) {
-            *used = frame;
-            return image.clone();
-        }
-        let weight = |image: &Option<GlyphImage>| 256 + image.as_ref().map_or(0, |image| image.pixels.rgba.len());
-        if cache.bytes > CACHE_BYTES && std::mem::replace(&mut cache.swept, frame) != frame {
-            cache.images.retain(|_, (_, used)| frame.wrapping_sub(*used) <= 1);
-            cache.bytes = cache.images.values().map(|(image, _)| weight(image)).sum();
-        }
-        let image = match &self.0.kind {
+    #[inline]
+    pub(super) fn glyphs(&self) -> RefMut<'_, GlyphCache> {
+        self.0.cache.borrow_mut()
+    }
+
+    /// A glyph's picture, unless it is blank.
+    pub(super) fn rasterise(&self, raster: Raster) -> Option<GlyphImage> {
+        match &self.0.kind {
             FontKind::Outlines(outlines) => outlines.borrow_mut().rasterise(raster),
             FontKind::Bitmap(bitmap) => bitmap.rasterise(raster),
-        };
-        cache.bytes += weight(&image);
-        cache.images.insert(raster, (image.clone(), frame));
-        image
+        }
     }
 
     pub(crate) fn is_shared(&self) -> bool {

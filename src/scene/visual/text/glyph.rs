@@ -1,5 +1,6 @@
 //! The picture of one glyph.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use glam::Vec2;
@@ -8,7 +9,7 @@ use image::RgbaImage;
 use crate::draw::Pixels;
 
 /// How a glyph is to be turned into pixels. The lengths are in quarters of a pixel.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Raster {
     pub glyph: (u32, u32),
     pub size: u16,
@@ -16,6 +17,15 @@ pub(crate) struct Raster {
     pub phase: u8,
     /// If not 0, the picture is of an outline this wide.
     pub outline: u16,
+}
+
+/// As one number, since one is looked up for every glyph that is drawn. What differs most often is lowest.
+impl Hash for Raster {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let setting = u32::from(self.size) * 31 + u32::from(self.outline) * 4099;
+        state.write_u32(((self.glyph.1 ^ self.glyph.0 << 16) << 2 | u32::from(self.phase)).wrapping_add(setting));
+    }
 }
 
 #[derive(Clone)]

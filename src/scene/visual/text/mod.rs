@@ -6,12 +6,14 @@ mod draw;
 mod draw_rich;
 mod font;
 mod glyph;
+mod glyph_cache;
 mod lines;
 mod markup;
 mod outline;
 mod rich;
+mod zooming;
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::ops::Range;
 
 pub use font::Font;
@@ -19,6 +21,7 @@ use glam::Vec2;
 use glyph::{GlyphImage, Raster};
 pub use markup::{Markup, TextStyles};
 pub(crate) use rich::Marks;
+use smallvec::SmallVec;
 
 use super::Filter;
 use crate::base::color::Color;
@@ -134,10 +137,15 @@ struct ShapedGlyph {
 #[derive(Clone, Default)]
 pub(crate) struct TextLayout {
     of: (String, Option<Font>, Setting),
-    pub glyphs: Vec<PlacedGlyph>,
+    /// Whether it is known to be of the label as that is. Only drawing goes by this, and a scene keeps it true for that.
+    is_current: Cell<bool>,
+    /// Those of a number are here, and not a cache miss away.
+    pub glyphs: SmallVec<[PlacedGlyph; 4]>,
     pub size: Vec2,
     /// For each line: where its glyphs end, its width, and whether it reads from the right.
     lines: Vec<(usize, f32, bool)>,
+    /// It is here so that `Debug` leaves it out.
+    zoom: zooming::ZoomWatch,
 }
 
 /// It is only a cache, so none of it may show in the scene's hash.
@@ -215,29 +223,51 @@ impl Label {
         self.typeset().map_or_else(|| self.layout().size, |typeset| typeset.lines.size)
     }
 
+    #[inline]
     fn setting(&self) -> Setting {
         Setting {
-            size: self.font_size.unwrap_or(self.font.natural_size()),
+            size: self.font_size.unwrap_or_else(|| self.font.natural_size()),
             wrap: self.wrap.filter(|width| width.is_finite()).map(|width| width.max(0.0)),
             align: self.align,
             spacing: self.line_spacing.clamp(0.01, 100.0),
         }
     }
 
+    #[inline]
     fn layout(&self) -> Ref<'_, TextLayout> {
-        let (setting, mut layout) = (self.setting(), self.layout.borrow_mut());
-        if (&layout.of.0, layout.of.1.as_ref(), layout.of.2) != (&self.text, Some(&self.font), setting) {
-            layout.of.0.clone_from(&self.text);
-            (layout.of.1, layout.of.2, layout.size) = (Some(self.font.clone()), setting, Vec2::ZERO);
-            layout.glyphs.clear();
-            layout.lines.clear();
-            if FONT_SIZES.contains(&setting.size) && !setting.spacing.is_nan() {
-                self.font.lay_out(&self.text, setting, &mut layout);
-                layout.align(setting);
-            }
+        let (setting, layout) = (self.setting(), self.layout.borrow());
+        if (layout.of.2, layout.of.1.as_ref(), &layout.of.0) == (setting, Some(&self.font), &self.text) {
+            return layout;
         }
         drop(layout);
+        self.lay_out(setting);
         self.layout.borrow()
+    }
+
+    /// For a label of a scene, which [doubts](Self::doubt_layout) that of any that may have changed.
+    #[inline]
+    fn layout_to_draw(&self) -> Ref<'_, TextLayout> {
+        if !self.layout.borrow().is_current.get() {
+            self.layout().is_current.set(true);
+        }
+        self.layout.borrow()
+    }
+
+    pub(crate) fn doubt_layout(&self) {
+        self.layout.borrow().is_current.set(false);
+    }
+
+    #[cold]
+    fn lay_out(&self, setting: Setting) {
+        let layout = &mut *self.layout.borrow_mut();
+        layout.of.0.clone_from(&self.text);
+        (layout.of.1, layout.of.2, layout.size) = (Some(self.font.clone()), setting, Vec2::ZERO);
+        layout.glyphs.clear();
+        layout.lines.clear();
+        if FONT_SIZES.contains(&setting.size) && !setting.spacing.is_nan() {
+            self.font.lay_out(&self.text, setting, layout);
+            layout.align(setting);
+        }
     }
 }
 
@@ -246,8 +276,18 @@ impl Visual for Label {
         Some(super::anchored(self.size(), anchor))
     }
 
+    fn reach(&self, anchor: Vec2) -> Option<Rect> {
+        let layout = self.rich.is_none().then(|| self.layout())?;
+        let area = super::anchored(layout.size, anchor);
+        let top_left = (Vec2::Y - anchor) * layout.size;
+        let pens = layout.glyphs.iter().map(|placed| top_left + placed.pen * Vec2::new(1.0, -1.0));
+        let pens = super::around(pens).map_or(area, |pens| pens.union(area));
+        Some(pens.grow(draw::OVERHANG * layout.font_size() + self.shadow_offset.abs().max_element()))
+    }
+
+    #[inline]
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        match self.rich.as_ref().zip(self.typeset()) {
+        match self.rich.as_ref().and_then(|rich| Some((rich, self.typeset()?))) {
             Some((rich, typeset)) => draw_rich::draw(self, rich, &typeset, at, painter),
             None => draw::draw(self, at, painter),
         }

@@ -1,42 +1,89 @@
-//! Plays plain relative motion from a flat list, so that even its boundaries need no walk.
+//! Plays plain relative motion and frame animation from a flat list, so that even their boundaries need no walk.
 //!
-//! Patrols, bobs and spins are made only of `MoveBy`, `RotateBy` and `Delay`, with the branches of any `Spawn` in
-//! step. Such an action is one segment after another, and they can all be worked out when it starts. Its result is the
-//! timeline's; a seek hands it back to the timeline for good.
+//! Patrols, bobs, spins and walk cycles are made only of `MoveBy`, `RotateBy`, `Delay` and frames, with the branches of
+//! any `Spawn` in step. Such an action is one segment after another, and they can all be worked out when it starts. Its
+//! result is the timeline's; a seek hands it back to the timeline for good.
 
 use std::rc::Rc;
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3};
 
+use super::baking::{BakedSegment, Reels, bake};
 use super::segment::{ActiveSegment, Extra};
-use crate::scene::action::player::access::{NodeProperty, PropertyAccess};
-use crate::scene::action::spec::{ByOrTo, EaseShape, Eased};
-use crate::scene::action::{Action, ActionKind, Leaf};
+use crate::scene::action::Action;
+use crate::scene::action::player::access::{InitialValue, NodeProperty, PropertyAccess};
+use crate::scene::action::player::frames::{self, SpriteImage};
+use crate::scene::tree::Store;
+use crate::scene::visual::Sprite;
 
-const MOST_SEGMENTS: usize = 32;
-
-#[derive(Clone, Default)]
-struct BakedSegment {
-    duration: f64,
-    travel: Option<Vec2>,
-    turn: Option<f32>,
-    /// Progress is raised to this power, and then put through the curve if there is one.
-    power: u8,
-    curve: Option<Rc<Eased>>,
-    /// On the way back of a `PingPong`, progress goes from 1 to 0.
-    backwards: bool,
-}
-
+/// All that a boundary reads, in one cache line.
 #[derive(Default)]
+#[repr(align(64))]
 pub(crate) struct BakedAction {
-    segments: Vec<BakedSegment>,
+    segments: Segments,
+    /// The time at which the current segment ends, and the rotation that it ends with.
+    end: f64,
+    last_rotation: f64,
+    /// What multiplies the durations of the segments.
+    slowness: f64,
+    /// The slot of its node.
+    node: u32,
     at: u8,
     loops: bool,
-    /// The time at which the current segment ends, and the rotation that it ends with.
-    pub end: f64,
-    last_rotation: f64,
-    /// What the action found when it first moved the node, and when it first turned it.
-    pub found: (Option<DVec2>, Option<f64>),
+    /// Whether the current segment's frame, if it has one, has been shown.
+    has_shown: bool,
+    /// Whether it has yet moved its node, turned it, and come to a frame.
+    has_moved: bool,
+    has_turned: bool,
+    has_animated: bool,
+}
+
+const _: () = assert!(size_of::<BakedAction>() == 64);
+
+enum Segments {
+    Own(Vec<BakedSegment>),
+    /// Those of an animation, which thousands may be playing.
+    Shared(Rc<[BakedSegment]>),
+}
+
+impl Default for Segments {
+    fn default() -> Self {
+        Self::Own(Vec::new())
+    }
+}
+
+impl Segments {
+    #[inline(always)]
+    fn all(&self) -> &[BakedSegment] {
+        match self {
+            Self::Own(segments) => segments,
+            Self::Shared(segments) => segments,
+        }
+    }
+}
+
+/// What a baked action found when it first wrote each thing, for a seek to put back.
+#[derive(Default)]
+pub(crate) struct Found {
+    position: Option<DVec2>,
+    rotation: Option<f64>,
+    image: Option<SpriteImage>,
+}
+
+impl Found {
+    pub fn into_values(self) -> impl Iterator<Item = InitialValue> {
+        let position = self.position.map(|position| InitialValue::Value(NodeProperty::Position, position.extend(0.0)));
+        let rotation = self.rotation.map(|rotation| InitialValue::Value(NodeProperty::Rotation, DVec3::X * rotation));
+        [position, rotation, self.image.map(InitialValue::SpriteImage)].into_iter().flatten()
+    }
+}
+
+/// What a baked action works on.
+pub(crate) struct Stage<'a, 'b> {
+    pub segment: &'a mut ActiveSegment,
+    pub found: &'a mut Found,
+    pub access: &'a mut PropertyAccess<'b>,
+    pub extras: &'a mut Vec<Extra>,
 }
 
 #[derive(PartialEq)]
@@ -48,68 +95,58 @@ pub(crate) enum BakedStatus {
 
 impl BakedAction {
     /// Lays an action out, if it is of the kind that can be.
-    pub fn load(&mut self, action: &Action) -> bool {
-        self.segments.clear();
-        (self.at, self.loops, self.found) = (0, matches!(action.kind, ActionKind::Forever(_)), (None, None));
-        let loaded = self.append(if self.loops { &action.children()[0] } else { action }).is_some();
-        if !loaded {
-            self.segments.clear();
-        }
-        loaded
+    pub fn load(&mut self, action: &Action, reels: &mut Reels) -> bool {
+        self.unload();
+        let Segments::Own(mut segments) = std::mem::take(&mut self.segments) else { return false };
+        let Some((loops, speed)) = bake(action, &mut segments) else {
+            segments.clear();
+            self.segments = Segments::Own(segments);
+            return false;
+        };
+        let segments = reels.share(&segments).map_or(Segments::Own(segments), Segments::Shared);
+        *self = Self { segments, loops, slowness: speed.recip(), ..Self::default() };
+        true
     }
 
-    fn append(&mut self, action: &Action) -> Option<()> {
-        match &action.kind {
-            _ if self.segments.len() >= MOST_SEGMENTS || action.is_open() => None,
-            ActionKind::Sequence(steps) => steps.iter().try_for_each(|step| self.append(step)),
-            ActionKind::Repeat(pass, times) => (0..*times).try_for_each(|_| self.append(pass)),
-            ActionKind::Ease(eased) if matches!(eased.shape, EaseShape::PingPong) => {
-                let first = self.segments.len();
-                self.append(&eased.child)?;
-                for at in (first..self.segments.len()).rev() {
-                    self.segments
-                        .push(BakedSegment { backwards: !self.segments[at].backwards, ..self.segments[at].clone() });
-                }
-                Some(())
-            }
-            kind => {
-                let mut baked = BakedSegment { duration: action.duration, power: 1, ..BakedSegment::default() };
-                let mut inner = action;
-                if let ActionKind::Ease(eased) = kind {
-                    (baked.power, baked.curve) = ActiveSegment::easing(Some(eased));
-                    inner = &eased.child;
-                }
-                baked.merge(inner)?;
-                self.segments.push(baked);
-                Some(())
-            }
+    /// Lets go of its images.
+    pub fn unload(&mut self) {
+        match &mut self.segments {
+            Segments::Own(segments) => segments.clear(),
+            Segments::Shared(_) => self.segments = Segments::default(),
         }
     }
 
-    /// Starts the current segment at a time.
-    pub fn start(
-        &mut self,
-        time: f64,
-        segment: &mut ActiveSegment,
-        access: &mut PropertyAccess,
-        extras: &mut Vec<Extra>,
-    ) {
-        let baked = &self.segments[usize::from(self.at)];
+    /// Starts the current segment at a time. Its frame is not shown until it is stepped.
+    #[inline(always)]
+    pub fn start(&mut self, time: f64, Stage { segment, found, access, extras }: &mut Stage) {
+        let baked = &self.segments.all()[usize::from(self.at)];
+        self.end = time + baked.duration * self.slowness;
+        **segment = ActiveSegment::new(segment.run, segment.node, segment.time, segment.rate);
+        segment.is_baked = true;
+        self.node = segment.node;
+        self.has_shown = baked.frame.is_none();
+        if !self.has_shown {
+            if !std::mem::replace(&mut self.has_animated, true) {
+                found.image = Some(SpriteImage::of(access.tree, segment.node));
+            }
+            return;
+        }
+        **segment = segment.until(self.end);
         let (travel, turn) = (baked.travel.unwrap_or_default().as_dvec2(), baked.turn.map(f64::from));
-        if baked.travel.is_some() && self.found.0.is_none() {
-            self.found.0 = Some(access.read(segment.node, NodeProperty::Position).truncate());
+        if baked.travel.is_some() && !std::mem::replace(&mut self.has_moved, true) {
+            found.position = Some(access.read(segment.node, NodeProperty::Position).truncate());
         }
         let turning = turn.map(|turn| {
             let from = access.read(segment.node, NodeProperty::Rotation).x;
-            self.found.1.get_or_insert(from);
+            if !std::mem::replace(&mut self.has_turned, true) {
+                found.rotation = Some(from);
+            }
             self.last_rotation = if baked.backwards { from - turn } else { from + turn };
             (if baked.backwards { self.last_rotation } else { from }, turn)
         });
-        self.end = time + baked.duration;
-        *segment = ActiveSegment::new(segment.run, segment.node, segment.time, segment.rate).until(self.end);
-        segment.is_baked = true;
         if baked.travel.is_some() || turn.is_some() {
-            let timing = if baked.backwards { (self.end, -baked.duration) } else { (time, baked.duration) };
+            let duration = baked.duration * self.slowness;
+            let timing = if baked.backwards { (self.end, -duration) } else { (time, duration) };
             segment.set_timing(timing.0, timing.1.recip(), baked.power);
             segment.set_motion(travel, turning);
             segment.progress = u8::from(baked.backwards).into();
@@ -120,22 +157,23 @@ impl BakedAction {
     }
 
     /// Plays up to the segment's time, by way of the boundaries up to `goal`. A loop ends with its pass if that is endless.
-    pub fn advance(
-        &mut self,
-        goal: f64,
-        segment: &mut ActiveSegment,
-        access: &mut PropertyAccess,
-        extras: &mut Vec<Extra>,
-        budget: &mut i64,
-    ) -> BakedStatus {
-        while self.end <= goal {
+    #[inline]
+    pub fn advance(&mut self, goal: f64, stage: &mut Stage, budget: &mut i64) -> BakedStatus {
+        loop {
+            let (segments, segment) = (self.segments.all(), &mut *stage.segment);
+            let baked = &segments[usize::from(self.at)];
+            if let Some(frame) = baked.frame.as_ref().filter(|_| !self.has_shown) {
+                frames::show(frame, stage.access.tree, segment.node);
+                (self.has_shown, *segment) = (true, segment.until(self.end));
+            }
+            if self.end > goal {
+                break;
+            }
             *budget -= 4;
             if *budget < 0 {
                 return BakedStatus::OverBudget;
             }
-            let (baked, is_last) =
-                (&self.segments[usize::from(self.at)], usize::from(self.at) + 1 == self.segments.len());
-            let last = f64::from(u8::from(!baked.backwards));
+            let (last, access) = (f64::from(u8::from(!baked.backwards)), &mut *stage.access);
             if let Some(travel) = baked.travel {
                 access.shift(segment.node, travel.as_dvec2() * (last - std::mem::replace(&mut segment.progress, last)));
                 access.land(segment.node);
@@ -143,46 +181,35 @@ impl BakedAction {
             if baked.turn.is_some() {
                 access.write(segment.node, NodeProperty::Rotation, DVec3::X * self.last_rotation);
             }
+            let is_last = usize::from(self.at) + 1 == segments.len();
             if is_last && (!self.loops || goal == f64::MAX) {
                 return BakedStatus::Ended;
             }
             self.at = if is_last { 0 } else { self.at + 1 };
-            self.start(self.end, segment, access, extras);
+            self.start(self.end, stage);
         }
-        segment.step(&mut access.tree.nodes_mut(), access.precise, extras);
+        stage.segment.step(&mut stage.access.tree.nodes_mut(), stage.access.precise, stage.extras);
         BakedStatus::Playing
     }
 
     /// Reads the baked action itself, to bring it into the cache.
+    #[inline]
     pub fn peek_header(&self) -> f64 {
-        self.end + self.segments.len() as f64 + f64::from(self.at) + self.found.1.unwrap_or_default()
+        self.end
     }
 
     /// Reads what the next boundary will, if an action is loaded.
-    pub fn peek_segments(&self) -> Option<f64> {
-        let at = usize::from(self.at);
-        let (this, next) =
-            (self.segments.get(at)?, &self.segments[if at + 1 == self.segments.len() { 0 } else { at + 1 }]);
-        Some(this.duration + f64::from(this.power) + next.duration + f64::from(next.power))
+    #[inline]
+    pub fn peek_segments(&self, sprites: Option<&Store<Sprite>>) -> Option<f64> {
+        let (at, segments) = (usize::from(self.at), self.segments.all());
+        let (this, next) = (segments.get(at)?, &segments[if at + 1 == segments.len() { 0 } else { at + 1 }]);
+        let sprite = sprites.filter(|_| next.frame.is_some()).and_then(|sprites| sprites.get(self.node));
+        let width = sprite.map_or(0.0, |sprite| sprite.size.x + f32::from(sprite.image.is_some()));
+        Some(this.duration + f64::from(this.power) + next.duration + f64::from(next.power) + f64::from(width))
     }
 
     /// The time at which the current segment began.
     pub fn begin(&self) -> f64 {
-        self.end - self.segments[usize::from(self.at)].duration
-    }
-}
-
-impl BakedSegment {
-    /// Takes in leaves that all last as long as the segment.
-    fn merge(&mut self, action: &Action) -> Option<()> {
-        match action.kind {
-            _ if action.duration != self.duration || action.duration == 0.0 => return None,
-            ActionKind::Spawn(ref branches) => branches.iter().try_for_each(|branch| self.merge(branch))?,
-            ActionKind::Leaf(Leaf::Move(ByOrTo::By, travel)) if self.travel.is_none() => self.travel = Some(travel),
-            ActionKind::Leaf(Leaf::Rotate(ByOrTo::By, degrees)) => self.turn = Some(degrees),
-            ActionKind::Leaf(Leaf::Delay) => {}
-            _ => return None,
-        }
-        Some(())
+        self.end - self.segments.all()[usize::from(self.at)].duration * self.slowness
     }
 }

@@ -5,6 +5,7 @@
 
 use super::baked::BakedAction;
 use crate::scene::action::player::running::RunningAction;
+use crate::scene::tree::Tree;
 
 const BATCH: usize = 16;
 
@@ -37,20 +38,21 @@ impl Prefetch {
 
     /// Call at each boundary.
     #[inline]
-    pub fn at_boundary(&mut self, baked_actions: &[BakedAction], runs: &[RunningAction]) {
+    pub fn at_boundary(&mut self, baked_actions: &[BakedAction], runs: &[RunningAction], tree: &Tree) {
         if self.met.is_multiple_of(BATCH) && self.due_len > BATCH {
             let slots = &self.due[self.met.min(self.due_len)..(self.met + BATCH).min(self.due_len)];
-            fetch(slots, baked_actions, runs);
+            fetch(slots, baked_actions, runs, tree);
         }
         self.met += 1;
     }
 }
 
-fn fetch(slots: &[u32], baked_actions: &[BakedAction], runs: &[RunningAction]) {
+fn fetch(slots: &[u32], baked_actions: &[BakedAction], runs: &[RunningAction], tree: &Tree) {
+    let sprites = tree.parts.store();
     let (mut sum, mut walked, mut count) = (0.0, [None; 8 * BATCH], 0);
     slots.iter().for_each(|&slot| sum += baked_actions[slot as usize].peek_header());
     for &slot in slots {
-        match baked_actions[slot as usize].peek_segments() {
+        match baked_actions[slot as usize].peek_segments(sprites) {
             Some(peeked) => sum += peeked,
             None => {
                 let run = &runs[slot as usize];

@@ -4,6 +4,8 @@
 //! another reads comes first, and the screen's comes last. Positions are physical pixels of the screen, from its
 //! top-left corner with y down, whatever the target: a pass says which of them its target covers.
 
+mod recordings;
+
 use std::rc::Rc;
 
 use glam::{IVec2, UVec2, Vec2, Vec4};
@@ -22,6 +24,8 @@ const MOST_WAITING_PIXELS: u64 = 1 << 27;
 pub(crate) struct DrawList {
     /// Counts the lists that have been made.
     pub frame: u64,
+    /// Counts the pictures that have been asked for, those for which a list was used again included.
+    pub pictures: u64,
     /// Of the screen.
     pub size: UVec2,
     /// The longest side that a target may have.
@@ -37,6 +41,15 @@ pub(crate) struct DrawList {
     pub plan: TargetPlan,
     /// Whether something has been drawn plain, or less than was asked, to stay within the limits.
     pub is_over_budget: bool,
+    /// Whether any instance is [rounded](Instance::ROUNDED) or [sharpened](Instance::SHARPENED).
+    pub has_figures: bool,
+    /// Whether a stand-in may be drawn for what would take too long, and whether one has been.
+    pub allows_drafts: bool,
+    pub(super) has_drafts: bool,
+    /// Whether some instances were made in an earlier frame.
+    pub(super) has_earlier_instances: bool,
+    /// It rises whenever an instance comes to depend on its run, or on its being a draft.
+    pub(super) ties: u32,
     /// The passes that are open, the innermost last. The `runs` of each start at a place in `open_runs`.
     open_passes: Vec<Pass>,
     open_runs: Vec<Run>,
@@ -52,6 +65,7 @@ impl DrawList {
     pub fn new() -> Self {
         Self {
             frame: 0,
+            pictures: 0,
             size: UVec2::ZERO,
             max_side: 8192,
             clocks: [0.0; 3],
@@ -62,6 +76,11 @@ impl DrawList {
             runs: Vec::new(),
             plan: TargetPlan::default(),
             is_over_budget: false,
+            has_figures: false,
+            allows_drafts: true,
+            has_drafts: false,
+            has_earlier_instances: false,
+            ties: 0,
             open_passes: Vec::new(),
             open_runs: Vec::new(),
             current: Run::default(),
@@ -81,6 +100,9 @@ impl DrawList {
         self.passes.clear();
         self.runs.clear();
         self.is_over_budget = false;
+        self.has_figures = false;
+        self.has_drafts = false;
+        self.has_earlier_instances = false;
         self.open_passes.clear();
         self.open_runs.clear();
         self.current = Run::default();
@@ -112,7 +134,9 @@ impl DrawList {
     /// Whether drawing it again would show the same, and do no harm.
     pub fn can_be_reused(&self) -> bool {
         let mut programs = self.runs.iter().filter_map(|run| run.shading.program.as_ref());
-        self.passes.iter().all(|pass| pass.canvas.is_none()) && !programs.any(|program| program.is_outdated())
+        !self.has_drafts
+            && self.passes.iter().all(|pass| pass.canvas.is_none())
+            && !programs.any(|program| program.is_outdated())
     }
 
     pub fn new_target(&mut self) -> TargetId {
@@ -212,6 +236,11 @@ impl DrawList {
     }
 
     #[inline(always)]
+    pub(super) fn blend(&self) -> Blend {
+        self.current.blend
+    }
+
+    #[inline(always)]
     pub fn set_blend(&mut self, blend: Blend) {
         if self.current.blend != blend {
             self.end_run();
@@ -244,6 +273,7 @@ impl DrawList {
             self.end_run();
         }
         self.current.reads = Some(target);
+        self.ties = self.ties.wrapping_add(1);
     }
 
     #[inline(always)]
@@ -277,6 +307,7 @@ impl DrawList {
     /// Hands the current run to the open pass, and starts another like it.
     #[inline(never)]
     fn end_run(&mut self) {
+        self.ties = self.ties.wrapping_add(1);
         let end = self.instances.len();
         self.current.instances.end = end;
         let first = self.open_passes.last().map_or(0, |pass| pass.runs.start);
