@@ -8,6 +8,7 @@ mod bodies;
 mod collide;
 mod drawing;
 mod frames;
+mod games;
 mod interface;
 mod loading;
 mod movement;
@@ -22,10 +23,14 @@ const ENGINE: &str = "multiplane";
 type Workload = fn(&Args, &str) -> GameResult;
 
 /// Each workload, with the sizes that it runs at when none is given.
-const WORKLOADS: [(&str, Workload, &[usize]); 36] = {
+const WORKLOADS: [(&str, Workload, &[usize]); 40] = {
     const EVERY: &[usize] = &[1_000, 10_000, 100_000, 1_000_000];
     const USUAL: &[usize] = &[100_000];
     [
+        ("horde", games::horde, USUAL),
+        ("large-world", games::horde, USUAL),
+        ("labels", games::labels, USUAL),
+        ("circles", games::circles, USUAL),
         ("transform-all", transforms::grouped, EVERY),
         ("transform-sparse", transforms::grouped, EVERY),
         ("transform-idle", transforms::grouped, EVERY),

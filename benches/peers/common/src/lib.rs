@@ -1,6 +1,8 @@
 //! Scene generation, timing and output shared by every engine under test.
 //! WORKLOADS.md is the prose form of this file; keep the two in step.
 
+pub mod games;
+
 use std::f32::consts::{PI, TAU};
 use std::time::Instant;
 
