@@ -98,7 +98,9 @@ pub fn run(report: &mut Report) {
 
     let horde = Field { is_sorted: true, ..UNITS };
     row("horde", 3.5, horde, &soldier);
-    row("horde-flashed", 5.0, horde, &|random| soldier(random).with(Flash::new(Color::WHITE.with_alpha(0.5))));
+    // Each has been hit at some time, and a tenth lately.
+    let flash = |random: &mut Random| Flash::new(Color::WHITE.with_alpha(if random.chance(0.1) { 0.5 } else { 0.0 }));
+    row("horde-flashed", 5.0, horde, &|random| soldier(random).with(flash(random)));
 
     let world = Field { views: 10.0, moving: 100, ..SPRITES };
     row("large-world", 0.5, Field { pictures: 3, is_sorted: true, ..world }, &soldier);

@@ -11,6 +11,7 @@ pub(crate) mod error;
 pub(crate) mod fast_paths;
 pub(crate) mod geometry;
 pub(crate) mod parallel;
+pub(crate) mod prefetch;
 pub(crate) mod properties;
 pub(crate) mod radix_sort;
 pub(crate) mod random;

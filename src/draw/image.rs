@@ -4,11 +4,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
 use image::imageops::replace;
 
 use super::halving::{Half, framed};
+use super::simd::{is_shrunk, shrunk_below};
 use super::vector::{Redraw, Vector};
 use super::{CanvasState, MAX_PATCH, PAGE_SIDE};
 use crate::base::error::Error;
@@ -283,6 +284,7 @@ impl Pixels {
         self.canvas.is_some() && self.size().max_element() > MAX_PATCH
     }
 
+    #[inline]
     pub fn successor(&self) -> Option<Rc<Self>> {
         self.successor.borrow().clone()
     }
@@ -292,6 +294,20 @@ impl Pixels {
     pub fn half(&self) -> &Rc<Self> {
         self.half
             .get_or_init(|| Rc::new(Self::of_half(Half::of(&self.rgba, self.full, self.offset), self.density / 2.0)))
+    }
+
+    /// The picture at the lowest resolution that still has a pixel for each of those along a top and a left edge.
+    #[inline]
+    pub(super) fn reduced(self: &Rc<Self>, filter: Filter, edges: Vec4) -> &Rc<Self> {
+        let mut pixels = self;
+        while filter != Filter::Nearest
+            && pixels.canvas.is_none()
+            && pixels.full.max_element() > 1.0
+            && is_shrunk(shrunk_below(pixels.full), edges)
+        {
+            pixels = pixels.half();
+        }
+        pixels
     }
 
     fn of_half(Half { rgba, full, offset }: Half, density: f32) -> Self {

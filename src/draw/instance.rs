@@ -1,9 +1,10 @@
 //! The instances of a frame, in one stream that only grows.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::Quad;
+use super::simd::low_halves;
 use crate::base::geometry::Rect;
 
 /// The most instances in a frame. They fill most of the largest buffer that WebGL2 promises.
@@ -33,9 +34,8 @@ impl Instance {
     pub const CLAMPED: u32 = 0x400;
     /// The area is of the target that the run reads, and is in whole pixels.
     pub const FROM_TARGET: u32 = 0x600;
-    /// With a number of chords in place of the page, and that not 0, the same bits make it a [rounded
-    /// box](super::RoundedBox). Its area has the radii of the corners and the widths of the band, as shares of half its sides.
-    pub const ROUNDED: u32 = Self::FROM_TARGET;
+    /// With 1 in place of the page, the same bits make it [rounded](Self::rounded).
+    const ROUNDED: u32 = Self::FROM_TARGET | 1;
     /// The area's alpha is the coverage of a figure, whose edge is kept a pixel wide however far it is magnified.
     pub const SHARPENED: u32 = Self::FROM_TARGET | Self::NEAREST;
     pub const PAINT_SHIFT: u32 = 11;
@@ -46,16 +46,59 @@ impl Instance {
         Self { edges: [across.x, across.y, down.x, down.y], corner, area: [0; 4], color, page }
     }
 
+    /// A rectangle whose corners are quarters of an ellipse, with no colour or paint as yet. Each quarter is made of chords, as
+    /// the [`Tessellator`](super::Tessellator)'s is, so the two draw alike. Its smooth edge reaches half a pixel past the quad.
+    ///
+    /// `shares` are of half its sides: the radii, and then how far in from its edge it is drawn, or 0 for all the way. Returns
+    /// `None` for one that the shader would not draw well, such as a skewed one.
+    #[inline(always)]
+    pub fn rounded(quad: Quad, shares: Vec4) -> Option<Self> {
+        // In pixels. Below the first there is no room for a smooth edge on either side, and above the second 16 bits do not
+        // place a corner well enough.
+        const SIDES: [f32; 2] = [1.5, 2048.0];
+        // The most by which one radius may be longer than the other.
+        const STRETCH: f32 = 4.0;
+
+        let edges = quad.edges();
+        let (squares, dot) = (edges * edges, edges * edges.zwxy());
+        let (sides, dot) = (squares + squares.yxwz(), dot + dot.yxwz());
+        let radii = sides * (shares * shares).xxyy();
+        let is_sound = sides.cmpge(Vec4::splat(SIDES[0] * SIDES[0]))
+            & sides.cmple(Vec4::splat(SIDES[1] * SIDES[1]))
+            & (dot * dot).cmple(sides * sides.zwxy() * 1e-8)
+            & radii.cmple(radii.zwxy() * (STRETCH * STRETCH));
+        // A band must be a pixel wide, and leave a hole.
+        let has_room_for_band = || {
+            let (band, hole) = (shares.zzww(), (1.0 - shares.zzww()).max(Vec4::ZERO));
+            (sides * band * band).cmpge(Vec4::splat(3.99)).all()
+                && (sides * hole * hole).min_element() >= SIDES[0] * SIDES[0]
+        };
+        (is_sound.all() && (shares.z == 0.0 || has_room_for_band())).then(|| Self {
+            edges: edges.into(),
+            corner: quad.corner,
+            area: low_halves(shares.min(Vec4::ONE) * 65_535.0),
+            color: [0; 4],
+            page: Self::ROUNDED,
+        })
+    }
+
+    #[inline(always)]
+    pub fn quad(&self) -> Quad {
+        Quad { corner: self.corner, across: Vec2::from_slice(&self.edges), down: Vec2::from_slice(&self.edges[2..]) }
+    }
+
     /// The upright rectangle around it.
     pub fn bounds(&self) -> Rect {
-        let (across, down) = (Vec2::from_slice(&self.edges), Vec2::from_slice(&self.edges[2..]));
+        let Quad { across, down, .. } = self.quad();
         if self.page & Self::FROM_TARGET == Self::TRIANGLE {
             return Rect {
                 min: self.corner + across.min(down).min(Vec2::ZERO),
                 max: self.corner + across.max(down).max(Vec2::ZERO),
             };
         }
-        Rect::centered(self.corner + (across + down) / 2.0, across.abs() + down.abs())
+        let grown =
+            |edge: Vec2| if self.page & 0x7ff == Self::ROUNDED { edge + edge.normalize_or_zero() } else { edge };
+        Rect::centered(self.corner + (across + down) / 2.0, grown(across).abs() + grown(down).abs())
     }
 }
 

@@ -44,8 +44,8 @@ pub use material::{Material, Param};
 pub(crate) use pages::{AtlasEntry, Lookup, Pages};
 pub use painter::Vertex;
 pub(crate) use painter::{
-    Clock, Coat, LightMap, LightSource, Masking, Offscreen, OpenGroup, Paint, Painter, PainterKey, Reveal, RoundedBox,
-    Skin, Spaces, StripPoint, Surface, instance,
+    Clock, Coat, LightMap, LightSource, Masking, Offscreen, OpenGroup, Paint, Painter, PainterKey, Reveal, Skin,
+    Spaces, StripPoint, Surface, instance,
 };
 pub(crate) use pass::{CanvasJob, MOST_LEVELS, MOST_PASSES, Pass, PassKind, Run, Second, Shading, Target, TargetId};
 pub(crate) use plan::TextureSpec;

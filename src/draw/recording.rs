@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Instance, Run};
+use crate::base::prefetch;
 
 #[derive(Default)]
 pub(crate) struct Recording {
@@ -27,14 +28,11 @@ impl Recording {
         self.has_figures = false;
     }
 
-    /// Brings stretches that are scattered into the cache. Read side by side, their misses overlap.
-    #[inline]
-    pub fn fetch(&self, stretches: impl Iterator<Item = Range<u32>>) {
-        let peek =
-            |at: u32| self.instances.get(at as usize).map_or(0, |instance| instance.page ^ instance.edges[0].to_bits());
-        std::hint::black_box(
-            stretches.fold(0, |all, Range { start, end }| all ^ peek(start) ^ peek(end.wrapping_sub(1))),
-        );
+    #[inline(always)]
+    pub fn prefetch(&self, stretch: Range<u32>) {
+        [stretch.start, stretch.start + 1, stretch.end]
+            .into_iter()
+            .for_each(|at| prefetch::item(&self.instances, at as usize));
     }
 
     /// The run that has an instance.

@@ -8,6 +8,7 @@ use crate::scene::tree::{NONE, Shown};
 pub(super) struct Sorter {
     keys: Vec<u64>,
     spare: Vec<u64>,
+    children: Vec<u32>,
 }
 
 impl Sorter {
@@ -48,14 +49,31 @@ impl Sorter {
     }
 
     /// Takes children in order of place, and sorts those of each `z` from the highest to the lowest.
-    pub fn by_height(&mut self, mut children: &mut [u32], shown: Shown) {
-        while let Some(z) = children.first().map(|&child| shown.z(child)) {
-            let count = children.partition_point(|&child| shown.z(child) == z);
-            let level = children.split_off_mut(..count).unwrap_or_default();
-            self.sort_by(level.iter().map(|&child| shown.depth(child)), 1 << 32);
-            self.keys.iter_mut().for_each(|key| *key = level[*key as u32 as usize].into());
-            level.iter_mut().zip(&self.keys).for_each(|(child, &key)| *child = key as u32);
+    pub fn by_height(&mut self, children: &mut [u32], shown: Shown) {
+        let mut spare = std::mem::take(&mut self.children);
+        self.by_depth(children, |_, &child| shown.depth(child), |&child| shown.z(child), &mut spare);
+        self.children = spare;
+    }
+
+    /// The same for anything that stands for a child, given the [depth](Shown::depth) of each by its place.
+    pub fn by_depth<T: Copy>(
+        &mut self,
+        items: &mut [T],
+        depth: impl Fn(usize, &T) -> u32,
+        z: impl Fn(&T) -> i32,
+        spare: &mut Vec<T>,
+    ) {
+        let mut first = 0;
+        while let Some(own) = items.get(first).map(&z) {
+            let count = items[first..].partition_point(|item| z(item) == own);
+            let level = &mut items[first..first + count];
+            self.sort_by((first..).zip(&*level).map(|(place, item)| depth(place, item)), 1 << 32);
+            spare.clear();
+            spare.extend_from_slice(level);
+            level.iter_mut().zip(self.sorted()).for_each(|(item, (_, place))| *item = spare[place]);
+            first += count;
         }
+        spare.clear();
     }
 }
 

@@ -6,7 +6,8 @@ use std::cell::RefCell;
 use glam::{Affine2, Vec2, Vec4};
 
 use super::SceneView;
-use super::families::{Families, Kind};
+use super::clusters::Kind;
+use super::families::Families;
 use super::repeat::{PlaneExtents, RepeatBuffers, Repetition, SeenPlane};
 use super::traverse::{Listed, Stack, Traversal, traverse};
 use crate::base::geometry::Rect;
@@ -345,7 +346,7 @@ impl<V: Visitor> Traversal for Walk<'_, V> {
             return self.visitor.take_clusters(siblings, parent);
         }
         // Nothing in a cluster leads to another layer.
-        let kinds = &mut self.families.borrow_mut().kinds;
+        let kinds = &mut self.families.borrow_mut().clusters.kinds;
         siblings.iter().take_while(|&&index| index == NONE || kinds.of(index, self.shown) == Kind::Cluster).count()
     }
 

@@ -46,8 +46,10 @@ fn polynomial(degrees: f32) -> (f32, f32) {
 }
 
 /// The turn of at most 180° either way that ends up facing as `turn` does. Exactly ±180 keeps its sign.
+#[inline]
 pub(crate) fn shortest_turn(turn: f64) -> f64 {
-    let turn = turn % 360.0;
+    // `%` is a call.
+    let turn = if turn.abs() < 360.0 { turn } else { turn % 360.0 };
     if turn.abs() > 180.0 { turn - 360f64.copysign(turn) } else { turn }
 }
 

@@ -4,15 +4,13 @@ use glam::Vec2;
 
 use super::{Rect, sin_cos};
 
-/// How far, in pixels, a chord may stray from its arc.
+/// How far, in pixels, a chord may stray from its arc. `figures.wgsl` has the same.
 const TOLERANCE: f32 = 0.08;
 
 /// How many chords a turn of some degrees takes, at a radius in pixels.
-#[inline]
-pub(crate) fn chords(degrees: f32, radius: f32) -> u32 {
-    let count = (degrees.abs().to_radians() * (radius.abs().max(0.5) * (0.125 / TOLERANCE)).sqrt()).clamp(1.0, 512.0);
-    // `ceil` is a call, where the target has no instruction for it.
-    (count as u32 + u32::from((count as u32 as f32) < count)).max(1)
+fn chords(degrees: f32, radius: f32) -> u32 {
+    let most = (8.0 * TOLERANCE / radius.abs().max(0.5)).sqrt().to_degrees();
+    ((degrees.abs() / most).ceil() as u32).clamp(1, 512)
 }
 
 /// Unit vectors from one direction through an anticlockwise turn, both ends included.

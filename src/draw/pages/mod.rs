@@ -10,10 +10,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::{Rc, Weak};
 
 use etagere::{AllocId, AtlasAllocator, size2};
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use self::patch::Patch;
-use super::{PAGE_SIDE, Pixels};
+use super::simd::{low_halves, shrunk_below};
+use super::{Filter, Instance, PAGE_SIDE, Pixels};
 use crate::base::error::Error;
 use crate::base::serial::Serial;
 
@@ -27,18 +28,19 @@ pub(crate) struct AtlasEntry {
     pub area: [u16; 4],
     /// With the flags that the patch needs.
     pub page: u32,
-    /// See [`AtlasEntry::shrunk`].
+    /// See [`shrunk_below`].
     pub shrunk: Vec4,
     /// The shares of the untrimmed image at which the area starts, and that it spans.
     pub trim: Option<[Vec2; 2]>,
 }
 
 impl AtlasEntry {
-    /// The squared lengths of the top edge, twice, and of the left, twice, below which a picture of some size is drawn at
-    /// under half of it. Linear filtering then starts to skip pixels. The margin keeps `@2x` art at its design size clear.
-    pub fn shrunk(size: Vec2) -> Vec4 {
-        let limits = size * size / 4.2;
-        Vec4::new(limits.x, limits.x, limits.y, limits.y)
+    /// The part between two corners, given as shares from the top-left, if that needs no more than another area.
+    #[inline(always)]
+    pub fn part(&self, corners: Vec4) -> Option<Self> {
+        let area = Vec4::from(self.area.map(f32::from));
+        let area = low_halves(area.xyxy() + (area.zwzw() - area.xyxy()) * corners);
+        (self.trim.is_none() && self.page & Instance::CLAMPED == 0).then_some(Self { area, trim: None, ..*self })
     }
 }
 
@@ -67,7 +69,7 @@ impl PackedImage {
             area: patch.fine_area(Vec2::ZERO, size),
             page: patch.page_bits(),
             // One that can be redrawn takes the way of a shrunk picture at any size, since that chooses a resolution.
-            shrunk: if image.vector.is_some() { Vec4::INFINITY } else { AtlasEntry::shrunk(image.full) },
+            shrunk: if image.vector.is_some() { Vec4::INFINITY } else { shrunk_below(image.full) },
             trim: image.is_trimmed().then(|| [image.offset / image.full, size / image.full]),
         });
     }
@@ -83,6 +85,15 @@ impl<'a> Lookup<'a> {
     pub fn whole(self, image: &Rc<Pixels>) -> Option<&'a AtlasEntry> {
         let packed = self.0.get(image.entry.get() as usize)?;
         packed.whole.as_ref().filter(|_| packed.image.as_ptr() == Rc::as_ptr(image))
+    }
+
+    /// The same for the copy of an image that suits a top and a left edge.
+    #[inline(never)]
+    pub fn reduced(self, image: &Rc<Pixels>, filter: Filter, edges: Vec4) -> Option<&'a AtlasEntry> {
+        if self.0.is_empty() || image.vector.is_some() || image.successor().is_some() {
+            return None;
+        }
+        self.whole(image.reduced(filter, edges))
     }
 }
 
@@ -139,7 +150,7 @@ impl Pages {
         self.arrangement = Serial::new();
     }
 
-    /// Whether any instance may be [`CLAMPED`](super::Instance::CLAMPED).
+    /// Whether any instance may be [`CLAMPED`](Instance::CLAMPED).
     pub fn has_borderless(&self) -> bool {
         self.borderless > 0
     }
@@ -340,8 +351,8 @@ mod tests {
         let (mut first, mut second, shared, other) = (Pages::default(), Pages::default(), image(9, 9), image(5, 5));
         second.place(&other).unwrap();
         for _ in 0..3 {
-            assert_eq!(first.place(&shared).unwrap().whole.unwrap().shrunk, AtlasEntry::shrunk(Vec2::splat(9.0)));
-            assert_eq!(second.place(&shared).unwrap().whole.unwrap().shrunk, AtlasEntry::shrunk(Vec2::splat(9.0)));
+            assert_eq!(first.place(&shared).unwrap().whole.unwrap().shrunk, shrunk_below(Vec2::splat(9.0)));
+            assert_eq!(second.place(&shared).unwrap().whole.unwrap().shrunk, shrunk_below(Vec2::splat(9.0)));
         }
         assert_eq!((first.packed.len(), second.packed.len()), (1, 2));
     }

@@ -14,7 +14,6 @@ use std::rc::Rc;
 
 use glam::{Affine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
-pub(crate) use self::figures::RoundedBox;
 pub(crate) use self::lights::LightSource;
 pub(crate) use self::offscreen::{Masking, Offscreen, OpenGroup};
 pub(crate) use self::paint::{Clock, Coat, LightMap, Paint, Spaces, Surface};
@@ -52,6 +51,9 @@ pub(crate) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
+    /// How many instances [`take_batch`](Self::take_batch) has room for.
+    pub const BATCH: usize = 64;
+
     pub(super) fn new(
         list: &'a mut DrawList,
         pages: &'a mut Pages,
@@ -149,8 +151,14 @@ impl<'a> Painter<'a> {
     /// False for NaN.
     #[inline(always)]
     pub fn sees(&self, quad: Quad) -> bool {
+        self.sees_within(quad, 0.0)
+    }
+
+    /// Whether a quad comes within some pixels of the view.
+    #[inline(always)]
+    fn sees_within(&self, quad: Quad, margin: f32) -> bool {
         let offset = (twice(quad.corner) - twice(self.center)) * 2.0 + summed(quad.edges());
-        offset.abs().cmplt(summed(quad.edges().abs()) + twice(self.half) * 2.0).all()
+        offset.abs().cmplt(summed(quad.edges().abs()) + twice(self.half + margin) * 2.0).all()
     }
 
     /// A plain quad with hard edges, in a straight-alpha colour.
@@ -183,11 +191,11 @@ impl<'a> Painter<'a> {
         if self.paint.minds_pictures { Lookup::default() } else { self.pages.lookup() }
     }
 
-    /// Lends a buffer with room for 64 instances. Give it to [`add_batch`](Self::add_batch).
+    /// Lends a buffer for instances. Give it to [`add_batch`](Self::add_batch).
     #[inline(always)]
     pub fn take_batch(&mut self) -> Vec<Instance> {
         let mut batch = std::mem::take(&mut self.list.instances.batch);
-        batch.resize(64, bytemuck::Zeroable::zeroed());
+        batch.resize(Self::BATCH, bytemuck::Zeroable::zeroed());
         batch
     }
 
@@ -264,29 +272,18 @@ impl<'a> Painter<'a> {
 
     /// Draws the part of a picture between two corners, given as shares of it from the top-left, where that lies in a quad of
     /// the whole.
-    #[inline(always)]
-    pub fn part(&mut self, quad: Quad, pixels: &Rc<Pixels>, [from, to]: [Vec2; 2], style: DrawStyle) {
-        let is_usual = |whole: &&AtlasEntry| {
-            let is_whole = whole.trim.is_none() && whole.page & Instance::CLAMPED == 0;
-            is_whole && !is_shrunk(whole.shrunk, quad.edges())
-        };
-        let Some(whole) = self.whole(pixels).filter(is_usual) else {
-            return self.unusual_part(quad, pixels, [from, to], style);
-        };
-        let area = Vec4::from(whole.area.map(f32::from));
-        let area = area.xyxy() + (area.zwzw() - area.xyxy()) * Vec4::from((from, to));
-        // Adding 2^23 rounds to a whole number, and leaves it in the low bits.
-        let area = (area + 8_388_608.0).to_array().map(|edge| edge.to_bits() as u16);
-        let (quad, entry) = (quad.part(from, to - from), AtlasEntry { area, ..*whole });
-        if self.sees(quad) {
-            self.push(instance(quad, &entry, style, self.forced), style);
+    pub fn part(&mut self, quad: Quad, pixels: &Rc<Pixels>, corners: Vec4, style: DrawStyle) {
+        let (from, to) = (corners.xy(), corners.zw());
+        let whole = self.atlas().reduced(pixels, style.filter, quad.edges());
+        if let Some(entry) = whole.and_then(|whole| whole.part(corners)) {
+            let quad = quad.part(from, to - from);
+            if self.sees(quad) {
+                self.push(instance(quad, &entry, style, self.forced), style);
+            }
+        } else {
+            let corners = [from, to].map(|corner| corner.as_dvec2());
+            self.crop(SeamlessQuad::of(quad).between(corners[0], corners[1]), pixels, corners, style);
         }
-    }
-
-    #[inline(never)]
-    fn unusual_part(&mut self, quad: Quad, pixels: &Rc<Pixels>, corners: [Vec2; 2], style: DrawStyle) {
-        let [from, to] = corners.map(|corner| corner.as_dvec2());
-        self.crop(SeamlessQuad::of(quad).between(from, to), pixels, [from, to], style);
     }
 
     /// Draws a whole picture so that it meets its neighbours; see [`crop`](Self::crop).
@@ -363,12 +360,5 @@ fn reduced(mut pixels: &Rc<Pixels>, style: DrawStyle, across: Vec2, down: Vec2) 
     if style.filter != Filter::Nearest {
         pixels = super::image::sharpened(pixels, across, down);
     }
-    while style.filter != Filter::Nearest
-        && pixels.canvas.is_none()
-        && pixels.full.max_element() > 1.0
-        && is_shrunk(AtlasEntry::shrunk(pixels.full), (across, down).into())
-    {
-        pixels = pixels.half();
-    }
-    pixels
+    pixels.reduced(style.filter, (across, down).into())
 }

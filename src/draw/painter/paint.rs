@@ -262,6 +262,18 @@ impl Painter<'_> {
         self.list.records.add(&[words, detail])
     }
 
+    /// The high bits of a shape's instance, unless each needs a record of its own.
+    #[inline(always)]
+    pub fn shared_paint(&self) -> Option<u32> {
+        (!self.paint.is_shaded).then_some(self.paint.record << Instance::PAINT_SHIFT)
+    }
+
+    /// Whether each picture is given a record, or stood in for.
+    #[inline(always)]
+    pub fn minds_pictures(&self) -> bool {
+        self.paint.minds_pictures
+    }
+
     /// Whether there is a material.
     #[inline(always)]
     pub fn is_shaded(&self) -> bool {

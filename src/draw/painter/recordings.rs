@@ -16,10 +16,10 @@ pub(crate) struct PainterKey {
 }
 
 impl Painter<'_> {
-    /// There is none while each picture is given a record, or stood in for.
+    /// There is none while it [minds pictures](Self::minds_pictures).
     pub fn key(&self) -> Option<PainterKey> {
         let key = PainterKey { view: self.view(), forced: self.forced, atlas: self.pages.arrangement() };
-        (!self.paint.minds_pictures).then_some(key)
+        (!self.minds_pictures()).then_some(key)
     }
 
     /// Adds what `draw` draws to a recording, and not to the list. It must open no pass, and leave the clip and the paint as
@@ -60,6 +60,13 @@ impl Painter<'_> {
     #[cfg_attr(not(feature = "text"), expect(dead_code))]
     pub fn outdate_recordings(&mut self) {
         self.pages.rearrange();
+    }
+
+    /// As the atlas's.
+    #[cfg_attr(not(feature = "text"), expect(dead_code))]
+    #[inline(always)]
+    pub fn arrangement(&self) -> Serial {
+        self.pages.arrangement()
     }
 
     /// As the list's `pictures`.

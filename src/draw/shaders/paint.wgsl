@@ -30,7 +30,7 @@ struct mp_Varyings {
     // Of the picture, in points.
     @location(8) @interpolate(flat, either) size: vec2f,
     @location(9) @interpolate(flat, either) tint: vec4f,
-    @location(10) @interpolate(flat, either) extent: vec2f,
+    @location(10) @interpolate(flat, either) extent: vec3f,
 }
 
 // The pixel of the screen that is being shaded, and the record that has the material's first values.
@@ -48,7 +48,7 @@ fn mp_inverse(columns: vec4f) -> mat2x2f {
 
 @vertex
 fn mp_vertex(@builtin(vertex_index) index: u32, instance: mp_Instance) -> mp_Varyings {
-    let share = mp_share(index, instance);
+    let share = mp_figure_share(index, instance);
     let area = mp_area(instance);
     let pixel = mp_pixel_at(share, instance);
     let record = instance.bits >> 11u;

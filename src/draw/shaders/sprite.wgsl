@@ -24,7 +24,7 @@ struct Full {
     @location(1) @interpolate(flat, either) color: vec4f,
     @location(2) @interpolate(flat, either) bits: u32,
     @location(3) @interpolate(flat, either) limits: vec4f,
-    @location(4) @interpolate(flat, either) extent: vec2f,
+    @location(4) @interpolate(flat, either) extent: vec3f,
 }
 
 @vertex
@@ -54,7 +54,7 @@ fn rich(in: Rich) -> @location(0) vec4f {
 
 @vertex
 fn full_vertex(@builtin(vertex_index) index: u32, instance: mp_Instance) -> Full {
-    let share = mp_share(index, instance);
+    let share = mp_figure_share(index, instance);
     let figure = mp_figure(share, instance);
     let position = mp_position(mp_pixel_at(share, instance));
     return Full(position, figure.at, instance.color, instance.bits, figure.limits, figure.extent);

@@ -104,6 +104,12 @@ pub fn allow_drafts(game: &mut Headless, allowed: bool) {
     game.director.picture.frame.list.allows_drafts = allowed;
 }
 
+/// A screenshot in which they are drafts.
+pub fn screenshot_with_drafts(game: &mut Headless) -> Result<crate::Screenshot, Error> {
+    let size = game.director.cx.display.pixels;
+    crate::Screenshot::take_as_shown(&mut game.director, renderer(&mut game.renderer)?, size)
+}
+
 /// A count that rises whenever a scene takes a fast path.
 pub fn fast_path_uses(scene: &Scene, path: FastPath) -> u64 {
     scene.tree.fast_paths.uses(path)

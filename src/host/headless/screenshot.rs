@@ -22,9 +22,14 @@ pub struct Screenshot {
 impl Screenshot {
     pub(crate) fn take(director: &mut Director, renderer: &mut Renderer, size: UVec2) -> Result<Self, Error> {
         let allows_drafts = std::mem::take(&mut director.picture.frame.list.allows_drafts);
-        let drawn = director.draw(size, Some(renderer));
+        let picture = Self::take_as_shown(director, renderer, size);
         director.picture.frame.list.allows_drafts = allows_drafts;
-        drawn?;
+        picture
+    }
+
+    /// Labels that are zooming are drafts in this, as they are in a window.
+    pub(super) fn take_as_shown(director: &mut Director, renderer: &mut Renderer, size: UVec2) -> Result<Self, Error> {
+        director.draw(size, Some(renderer))?;
         Ok(Self { size, rgba: renderer.capture(&director.picture.frame.list, &mut director.picture.frame.pages)? })
     }
 

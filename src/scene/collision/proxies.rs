@@ -317,6 +317,8 @@ impl Proxies {
     #[inline(never)]
     fn move_circles(&mut self, at: usize, word: u64, colliders: &Store<Collider>, tree: &Tree) -> (u64, u64) {
         let (first, mut moved, mut unswept) = (64 * at as u32, 0, 0);
+        colliders.prefetch_page(at + 1);
+        self.all.prefetch_page(at + 1);
         let (Some(colliders), Some(proxies)) = (colliders.page(at), self.all.page_mut(at)) else { return (0, 0) };
         let (nodes, filters, frame) = (tree.arrays(), &self.filters.list[..], self.frame);
         for bit in ones(0, word & self.is_awake.words[at]) {
@@ -325,6 +327,7 @@ impl Proxies {
             else {
                 continue;
             };
+            nodes.prefetch(first + bit + 32);
             let (node, world) = nodes.get(first + bit);
             let axes = Vec4::from(world.matrix2.to_cols_array());
             let stretch = if axes.y == 0.0 { axes.x.abs() } else { axes.xy().length() };

@@ -25,6 +25,7 @@ pub(super) struct Interpolation {
 }
 
 impl Tree {
+    #[inline(always)]
     fn place_among_moved(&self, index: u32) -> Option<usize> {
         let place = *self.interpolation.places.get(index as usize)? as usize;
         self.interpolation.moved.get(place).filter(|moved| moved.id == self.id(index)).map(|_| place)
@@ -109,7 +110,7 @@ impl Tree {
     }
 
     /// A node with the pose that it is to be seen in.
-    #[inline]
+    #[inline(always)]
     pub(super) fn shown_node(&self, index: u32) -> Node {
         let mut node = *self.node(index);
         let lag = self.interpolation.lag;

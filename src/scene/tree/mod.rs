@@ -31,6 +31,7 @@ pub(crate) use crate::base::bitset::{Bits, ones};
 use crate::base::bitset::{Pool, UsedWords};
 use crate::base::error::Error;
 use crate::base::fast_paths::FastPaths;
+use crate::base::prefetch;
 pub(crate) use change_log::{Pose, Teleport};
 use children::{Children, SiblingOrder};
 pub use hooks::Hooks;
@@ -90,6 +91,11 @@ impl Link {
     #[inline(always)]
     pub fn has_visual(self) -> bool {
         self.visual.is_some()
+    }
+
+    #[inline(always)]
+    pub fn visual_store(self) -> Option<StoreId> {
+        self.visual
     }
 }
 
@@ -573,6 +579,13 @@ impl<'a> Arrays<'a> {
     #[inline(always)]
     pub fn get(&self, index: u32) -> (&'a Node, &'a Affine2) {
         (&self.slots[index as usize].node, &self.worlds[index as usize])
+    }
+
+    /// The slot need not be there.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) {
+        prefetch::item(self.slots, index as usize);
+        prefetch::item(self.worlds, index as usize);
     }
 
     #[inline(always)]

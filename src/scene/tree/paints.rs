@@ -59,6 +59,12 @@ impl<'a> Paints<'a> {
         Self { flashes: parts.store(), materials: parts.store(), gradients: parts.store() }
     }
 
+    /// Whether a node's paint changes nothing, as with a flash that has faded out.
+    #[inline]
+    pub fn are_idle(&self, index: u32) -> bool {
+        self.flash(index) == Vec4::ZERO && self.material(index).is_none() && self.gradient(index).is_none()
+    }
+
     /// As a [`Coat`](crate::draw::Coat) has it.
     #[inline(always)]
     pub fn flash(&self, index: u32) -> Vec4 {

@@ -37,7 +37,7 @@ pub(crate) trait AnyStore: Any {
     fn type_name(&self) -> &'static str;
     fn word(&self, at: usize) -> Option<u64>;
     fn word_from(&self, at: usize) -> Option<(usize, u64)>;
-    fn fetch_visuals(&self, at: usize);
+    fn prefetch_visuals(&self, at: usize);
     fn forget(&mut self, index: u32);
     fn is_modifier(&self) -> bool;
     fn is_paint(&self) -> bool;
@@ -63,9 +63,9 @@ impl<T: Part> AnyStore for Store<T> {
         self.word_from(at)
     }
 
-    fn fetch_visuals(&self, at: usize) {
-        if T::__hooks().as_visual.is_some() && self.word(at).is_some_and(|word| word.count_ones() >= 8) {
-            self.fetch(at);
+    fn prefetch_visuals(&self, at: usize) {
+        if T::__hooks().as_visual.is_some() {
+            self.prefetch_page(at);
         }
     }
 
@@ -186,6 +186,10 @@ impl Parts {
         self.store()?.get(index)
     }
 
+    pub fn id<T: Part>(&self) -> Option<StoreId> {
+        self.place(TypeId::of::<T>()).map(StoreId::at)
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = StoreId> + use<> {
         (0..self.stores.len()).map(StoreId::at)
     }
@@ -203,11 +207,6 @@ impl Parts {
     pub fn of(&self, index: u32) -> impl Iterator<Item = &dyn AnyStore> {
         let has = move |store: &&dyn AnyStore| store.word(index as usize / 64).unwrap_or(0) >> (index % 64) & 1 != 0;
         self.stores.iter().map(|(_, store)| &**store).filter(has)
-    }
-
-    /// [Fetches](Store::fetch) the visuals of the 64 slots from `64 * at` on.
-    pub fn fetch_visuals(&self, at: usize) {
-        self.stores.iter().for_each(|(_, store)| store.fetch_visuals(at));
     }
 
     pub(super) fn forget_all(&mut self, index: u32) {

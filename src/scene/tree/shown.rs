@@ -18,6 +18,7 @@ pub(crate) struct ShownPoses {
     displaced: Bits,
     /// The parallax `S` of the displaced containers.
     sums: Store<DVec2>,
+    tops: Vec<u32>,
     stack: Vec<u32>,
 }
 
@@ -41,33 +42,39 @@ impl ShownPoses {
         }
         self.worlds.extend_from_slice(&tree.world[known..]);
         self.displaced.words.resize(tree.dirty.words.len(), 0);
-        for top in tree.interpolated() {
-            self.stack.push(top);
-            while let Some(index) = self.stack.pop() {
-                if !self.displaced.has(index) {
-                    self.displaced.insert(index);
+        self.tops.clear();
+        self.tops.extend(tree.interpolated());
+        for &top in &self.tops {
+            let mut next = Some(top);
+            while let Some(index) = next {
+                if tree.branches.has(index) && !self.displaced.has(index) {
                     self.stack.extend(tree.offspring(index));
                 }
+                self.displaced.insert(index);
+                next = self.stack.pop();
             }
         }
-        for top in tree.interpolated() {
-            if !self.displaced.contains(tree.link(top).parent) {
-                self.compute_subtree(top, tree);
+        for at in 0..self.tops.len() {
+            let mut next = Some(self.tops[at]).filter(|&top| !self.displaced.contains(tree.link(top).parent));
+            while let Some(index) = next {
+                self.compute(index, tree);
+                next = self.stack.pop();
             }
         }
         moved.add_all(&self.displaced);
     }
 
-    fn compute_subtree(&mut self, top: u32, tree: &Tree) {
-        self.stack.push(top);
-        while let Some(index) = self.stack.pop() {
-            let link = tree.link(index);
-            if link.flags & Link::CONTAINER != 0 {
-                let sum = tree.position_sum(index, |index| tree.shown_node(index), |index| self.sum(index, tree));
-                self.sums.insert(index, sum);
-            }
-            let above = self.worlds.get(link.parent as usize).copied().unwrap_or(Affine2::IDENTITY);
-            self.worlds[index as usize] = above * self.local(index, tree);
+    /// Leaves the node's children on the stack.
+    #[inline(always)]
+    fn compute(&mut self, index: u32, tree: &Tree) {
+        let link = tree.link(index);
+        if link.flags & Link::CONTAINER != 0 {
+            let sum = tree.position_sum(index, |index| tree.shown_node(index), |index| self.sum(index, tree));
+            self.sums.insert(index, sum);
+        }
+        let above = self.worlds.get(link.parent as usize).copied().unwrap_or(Affine2::IDENTITY);
+        self.worlds[index as usize] = above * self.local(index, tree);
+        if link.family != NONE {
             self.stack.extend(tree.offspring(index));
         }
     }
@@ -78,7 +85,7 @@ impl ShownPoses {
         if self.displaced.contains(index) { self.sums.get(index).copied() } else { Some(sum) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn local(&self, index: u32, tree: &Tree) -> Affine2 {
         let (node, link) = (tree.shown_node(index), tree.link(index));
         let mut local = node.transform();
@@ -168,7 +175,12 @@ impl<'a> Shown<'a> {
     /// A node's children by `z` and arrival, with `NONE` for a hole, and how many of them are behind it.
     #[inline(always)]
     pub fn children(&self, index: u32) -> (&'a [u32], u32) {
-        self.tree.family(self.link(index)).map_or((&[], 0), |family| (&family.children, family.behind))
+        self.children_of(self.link(index))
+    }
+
+    #[inline(always)]
+    pub fn children_of(&self, link: Link) -> (&'a [u32], u32) {
+        self.tree.family(link).map_or((&[], 0), |family| (&family.children, family.behind))
     }
 
     #[inline(always)]
@@ -211,9 +223,9 @@ impl<'a> Shown<'a> {
         self.tree.draw(index, at, painter);
     }
 
-    /// Brings the visuals of the 64 slots from `64 * at` on into the cache.
-    pub fn fetch_visuals(&self, at: usize) {
-        self.tree.parts.fetch_visuals(at);
+    /// Asks for the visuals of the 64 slots from `64 * at` on.
+    pub fn prefetch_visuals(&self, at: usize) {
+        self.tree.parts.ids().for_each(|store| self.tree.parts.by_id(store).prefetch_visuals(at));
     }
 
     /// Whether a node has a modifier with which its subtree may show outside the reach of its visuals.

@@ -3,6 +3,7 @@
 use std::slice::IterMut;
 
 use crate::base::bitset::{Bits, ones};
+use crate::base::prefetch;
 
 /// The values of one type, indexed by slot. Pages with none hold no memory, and loops skip them.
 pub(crate) struct Store<T> {
@@ -26,6 +27,13 @@ impl<T> Default for Store<T> {
 }
 
 impl<T> StorePage<T> {
+    /// Asks for those from the first that is present to the last.
+    #[inline(always)]
+    fn prefetch(&self) {
+        let stretch = self.present.trailing_zeros() as usize..64 - self.present.leading_zeros() as usize;
+        prefetch::all(self.items.as_ref().and_then(|items| items.get(stretch)).unwrap_or_default());
+    }
+
     #[inline(always)]
     fn edit(&mut self, which: u64) -> Option<&mut [Option<T>; 64]> {
         self.edited |= which;
@@ -98,12 +106,22 @@ impl<T> Store<T> {
         }
     }
 
-    /// Brings the values of a page into the cache. Read side by side, their misses overlap.
-    #[inline]
-    pub fn fetch(&self, at: usize) {
-        let Some(items) = self.page(at) else { return };
-        let step = (64 / size_of::<Option<T>>()).max(1);
-        std::hint::black_box(items.iter().step_by(step).filter(|item| item.is_some()).count());
+    /// Asks for the start of a slot's value, and returns whether there is one.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) -> bool {
+        let Some(StorePage { present, items: Some(items), .. }) = self.pages.get(index as usize / 64) else {
+            return false;
+        };
+        let is_present = present >> (index % 64) & 1 != 0;
+        if is_present {
+            prefetch::item(&items[..], index as usize % 64);
+        }
+        is_present
+    }
+
+    #[inline(always)]
+    pub fn prefetch_page(&self, at: usize) {
+        self.pages.get(at).into_iter().for_each(StorePage::prefetch);
     }
 
     /// Which of the 64 slots from `64 * at` on have a value.
@@ -143,6 +161,7 @@ impl<T> Store<T> {
             #[inline(always)]
             move || {
                 let (index, value) = values.next()?;
+                prefetch::item(beside.as_slice(), (index - next) as usize + 48);
                 Some((index, value, beside.nth((index - std::mem::replace(&mut next, index + 1)) as usize)?))
             },
         )
@@ -179,6 +198,7 @@ impl<'a, T> Iterator for ValuesMut<'a, T> {
             let passed = self.next.div_ceil(64);
             let at = self.used.first_from(passed)?;
             let page = self.pages.nth((at - passed) as usize)?;
+            self.pages.as_slice().first().into_iter().for_each(StorePage::prefetch);
             (self.next, self.left) = (64 * at, page.present);
             self.items = page.edit(page.present)?.iter_mut();
         }

@@ -1,6 +1,6 @@
 //! A picture of which only a share shows.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::Sprite;
 use crate::base::geometry::{Rect, sin_cos};
@@ -75,29 +75,35 @@ impl Visual for Progress {
         self.bounds(anchor)
     }
 
-    #[inline]
     fn draw(&self, at: &Placement, painter: &mut Painter) {
-        let Self { ref sprite, value, wipe } = *self;
-        let quad = at.quad(sprite.size);
-        if value >= 1.0 {
+        let (sprite, quad) = (&self.sprite, at.quad(self.sprite.size));
+        if self.value >= 1.0 {
             return sprite.paint(quad, at.tint, painter);
-        } else if !(value > 0.0 && painter.sees(quad)) {
+        } else if !(self.value > 0.0 && painter.sees(quad)) {
             return;
         }
-        let quad = if sprite.flip_x | sprite.flip_y { quad.flipped([sprite.flip_x, sprite.flip_y]) } else { quad };
-        let part = match wipe {
-            Wipe::Right => [Vec2::ZERO, Vec2::new(value, 1.0)],
-            Wipe::Left => [Vec2::new(1.0 - value, 0.0), Vec2::ONE],
-            Wipe::Down => [Vec2::ZERO, Vec2::new(1.0, value)],
-            Wipe::Up => [Vec2::new(0.0, 1.0 - value), Vec2::ONE],
-            Wipe::Clockwise | Wipe::Anticlockwise => return self.draw_sector(quad, at, painter),
-        };
-        painter.part(quad, sprite.pixels(painter.builtin), part, sprite.style(at.tint));
+        let quad = quad.flipped([sprite.flip_x, sprite.flip_y]);
+        match self.rectangle() {
+            Some(part) => painter.part(quad, sprite.pixels(painter.builtin), part, sprite.style(at.tint)),
+            None => self.draw_sector(quad, at, painter),
+        }
     }
 }
 
 impl Progress {
-    #[inline(never)]
+    /// Two corners of what shows, as shares of the picture from its top-left, if that is a rectangle and not nothing.
+    #[inline(always)]
+    pub(crate) fn rectangle(&self) -> Option<Vec4> {
+        let value = Some(self.value).filter(|&value| value > 0.0)?.min(1.0);
+        Some(match self.wipe {
+            Wipe::Right => Vec4::new(0.0, 0.0, value, 1.0),
+            Wipe::Left => Vec4::new(1.0 - value, 0.0, 1.0, 1.0),
+            Wipe::Down => Vec4::new(0.0, 0.0, 1.0, value),
+            Wipe::Up => Vec4::new(0.0, 1.0 - value, 1.0, 1.0),
+            Wipe::Clockwise | Wipe::Anticlockwise => return None,
+        })
+    }
+
     fn draw_sector(&self, quad: Quad, at: &Placement, painter: &mut Painter) {
         let (pixels, style) = (self.sprite.pixels(painter.builtin), self.sprite.style(at.tint));
         let mirror = Vec2::new(if self.wipe == Wipe::Clockwise { 1.0 } else { -1.0 }, 1.0);

@@ -2,20 +2,22 @@
 
 use glam::Vec4;
 
-use super::{Clusters, Tint, has};
+use super::{Clusters, has};
 use crate::draw::{Painter, Quad};
+use crate::scene::tree::NONE;
 use crate::scene::visual::Sprite;
 use crate::view::painted::with_surface;
 
 impl Clusters<'_> {
     /// The tint is the node's own.
     #[inline(never)]
-    pub(super) fn draw_painted(&self, index: u32, tint: &Tint, painter: &mut Painter) {
+    pub(super) fn draw_painted(&self, index: u32, tint: Vec4, painter: &mut Painter) {
         let is_leaf = !has(self.branches, index);
         if !self
+            .simple
             .sprites
             .get(index)
-            .is_some_and(|sprite| is_leaf && self.draw_short_way(index, sprite, tint.color, painter))
+            .is_some_and(|sprite| is_leaf && self.draw_short_way(index, sprite, tint, painter))
         {
             self.draw_in_full(index, tint, painter);
         }
@@ -50,25 +52,44 @@ impl Clusters<'_> {
         true
     }
 
-    /// As the walk would.
+    /// Draws a node and its descendants as the walk would.
     #[inline(never)]
-    fn draw_in_full(&self, index: u32, tint: &Tint, painter: &mut Painter) {
-        painter.end_short_ways();
-        let (outer, (node, world)) = (painter.paint(), self.nodes.get(index));
-        let coat = outer.coat.flashed(self.paints.flash(index));
-        if coat != outer.coat {
-            painter.set_coat(coat);
+    fn draw_in_full(&self, index: u32, tint: Vec4, painter: &mut Painter) {
+        if self.nodes.get(index).0.anchor.is_nan() {
+            return;
         }
-        let draw_own = |painter: &mut Painter| {
-            if let Some(at) = self.place(node, world, tint.color).filter(|_| !painter.is_full()) {
-                with_surface(*self.paints, index, &at, &self.spaces, painter, |at, painter| {
-                    self.shown.draw(index, at, painter)
-                });
+        painter.end_short_ways();
+        let is_painted = has(self.modified, index);
+        let flash = if is_painted { self.paints.flash(index) } else { Vec4::ZERO };
+        let outer = (flash != Vec4::ZERO).then(|| painter.paint());
+        if let Some(outer) = &outer {
+            painter.set_coat(outer.coat.flashed(flash));
+        }
+        let (children, behind) = self.shown.children(index);
+        let (behind, in_front) = children.split_at(behind as usize);
+        self.draw_children(behind, tint, painter);
+        if let Some(at) = self.place(index, tint).filter(|_| !painter.is_full()) {
+            let draw = |at: &_, painter: &mut Painter| self.shown.draw(index, at, painter);
+            if is_painted {
+                with_surface(*self.paints, index, &at, &self.spaces, painter, draw)
+            } else {
+                draw(&at, painter)
             }
-        };
-        self.draw_branch(index, tint, painter, draw_own);
-        if coat != outer.coat {
+        }
+        self.draw_children(in_front, tint, painter);
+        if let Some(outer) = outer {
             painter.restore_paint(outer);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_children(&self, children: &[u32], inherited: Vec4, painter: &mut Painter) {
+        for &child in children.iter().filter(|&&child| child != NONE) {
+            let node = self.nodes.get(child).0;
+            let tint = inherited * node.tint();
+            if node.visible && tint.w > 0.0 && !tint.is_nan() {
+                self.draw_in_full(child, tint, painter);
+            }
         }
     }
 }

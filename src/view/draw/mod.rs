@@ -10,8 +10,8 @@ use glam::{Affine2, Vec4};
 pub(crate) use self::canvases::draw_stamps;
 use self::casters::Casters;
 use self::scopes::Scope;
-use super::clusters::Clusters;
-use super::families::{Kind, Prepared, RetainKey};
+use super::clusters::{Clusters, Kind, Simple};
+use super::families::{Prepared, RetainKey};
 use super::masks::OpenMasks;
 use super::painted::with_surface;
 use super::repeat::{PropCoat, Repetition};
@@ -24,8 +24,8 @@ use crate::draw::{
     Clock, Coat, FrameBuilder, LightSource, MOST_LEVELS, MOST_PASSES, MOST_QUADS, Painter, Quad, Spaces,
 };
 use crate::scene::collision::Group;
-use crate::scene::tree::{NONE, Paints, Placement, ROOT, Shown, Store};
-use crate::scene::visual::{Portion, Sprite, TileLayer};
+use crate::scene::tree::{NONE, Paints, Placement, ROOT, Shown};
+use crate::scene::visual::{Portion, Progress, Shape, Sprite, TileLayer};
 use crate::scene::{Effects, Scene, View};
 
 /// All that the picture of one scene depends on. While it stays the same, so does the draw list.
@@ -109,8 +109,7 @@ pub(crate) fn warn_of_limits(scene: &mut Scene, frame: &FrameBuilder) {
 struct Setting<'a> {
     scene: &'a Scene,
     walker: Walker<'a>,
-    /// Most visuals are sprites, so they are drawn without a call through [`Visual`](crate::scene::tree::Visual).
-    sprites: &'a Store<Sprite>,
+    simple: Simple<'a>,
     paints: Paints<'a>,
     /// The views of the world and of the HUD.
     screen: [SceneView; 2],
@@ -126,11 +125,20 @@ fn with_setting<R>(
     draw: impl FnOnce(&Setting, &mut DrawBuffers) -> R,
 ) -> R {
     look(scene, |Look { scene, walker, drawing }| {
-        let no_sprites = Store::default();
+        let (no_sprites, no_bars, no_shapes) = Default::default();
         let setting = Setting {
             scene,
             walker,
-            sprites: walker.shown.visuals().unwrap_or(&no_sprites),
+            simple: Simple {
+                sprites: walker.shown.visuals().unwrap_or(&no_sprites),
+                bars: walker.shown.visuals().unwrap_or(&no_bars),
+                shapes: walker.shown.visuals().unwrap_or(&no_shapes),
+                ids: [
+                    scene.tree.parts.id::<Sprite>(),
+                    scene.tree.parts.id::<Progress>(),
+                    scene.tree.parts.id::<Shape>(),
+                ],
+            },
             paints: walker.shown.paints(),
             screen: SceneView::of_scene(scene, viewport),
             pixels_to_screen: viewport.to_pixels().inverse(),
@@ -222,8 +230,8 @@ impl<'a, 'p> Drawer<'a, 'p> {
     }
 
     fn clusters(&self, parent: &Inherited) -> Clusters<'a> {
-        let Setting { sprites, paints, .. } = self.setting;
-        Clusters::new(self.shown, (sprites, paints), (self.view, self.spaces(parent.eye)), parent, self.painter)
+        let Setting { simple, paints, .. } = self.setting;
+        Clusters::new(self.shown, (*simple, paints), (self.view, self.spaces(parent.eye)), parent, self.painter)
     }
 
     #[inline(never)]
@@ -254,7 +262,8 @@ impl<'a, 'p> Drawer<'a, 'p> {
         } else if repetition.coat != PropCoat::default() {
             self.painter.set_coat(Coat { light: outer.coat.light.filter(|_| !is_unlit), ..outer.coat.flashed(flash) });
         }
-        let (Setting { paints, sprites, .. }, spaces) = (*self.setting, self.spaces(self.view.eye));
+        let (Setting { paints, simple: Simple { sprites, .. }, .. }, spaces) =
+            (*self.setting, self.spaces(self.view.eye));
         with_surface(paints, repetition.index, &repetition.at, &spaces, self.painter, |at, painter| {
             draw_repetition(repetition, at, sprites.get(repetition.index).filter(|_| painter.margin() == 0.0), painter);
         });
@@ -276,7 +285,7 @@ impl Visitor for Drawer<'_, '_> {
     #[inline(always)]
     fn visit(&mut self, index: u32, state: &Inherited) {
         if !state.is_modified
-            && let Some(sprite) = self.setting.sprites.get(index)
+            && let Some(sprite) = self.setting.simple.sprites.get(index)
         {
             let place = self.view.project(self.shown.world(index), state.eye);
             let quad = Quad::of(sprite.size, self.shown.node(index).anchor, place.matrix2, place.translation);
@@ -308,7 +317,7 @@ impl Visitor for Drawer<'_, '_> {
     }
 
     fn visit_repetition(&mut self, repetition: &Repetition) -> bool {
-        let (Setting { paints, sprites, .. }, index) = (self.setting, repetition.index);
+        let (Setting { paints, simple: Simple { sprites, .. }, .. }, index) = (self.setting, repetition.index);
         if repetition.coat != PropCoat::default()
             || paints.material(index).is_some()
             || paints.gradient(index).is_some()
@@ -354,12 +363,12 @@ impl Visitor for Drawer<'_, '_> {
     }
 
     fn take_clusters(&mut self, siblings: &[u32], parent: &Inherited) -> usize {
-        let kinds = &mut self.setting.walker.families.borrow_mut().kinds;
-        let may_be_cluster = siblings[0] == NONE || kinds.of(siblings[0], self.shown) == Kind::Cluster;
+        let buffers = &mut self.setting.walker.families.borrow_mut().clusters;
+        let may_be_cluster = siblings[0] == NONE || buffers.kinds.of(siblings[0], self.shown) == Kind::Cluster;
         if !(may_be_cluster && self.shown.fast_paths().allows(FastPath::Clusters)) {
             return 0;
         }
-        self.clusters(parent).draw(siblings, kinds, self.painter, |_, _, _| {})
+        self.clusters(parent).draw(siblings, buffers, self.painter, |_, _, _| {})
     }
 
     fn end_stand_ins(&mut self) {

@@ -144,7 +144,7 @@ impl Families {
     }
 
     fn file_if_due(&mut self, parent: u32, shown: Shown) {
-        let Self { caches, culling, kinds, marks, walks, .. } = self;
+        let Self { caches, culling, clusters, marks, walks, .. } = self;
         let Some(index) = caches.get_mut(parent).map(|cache| &mut cache.index) else { return };
         if *walks < index.next_filing {
             return;
@@ -164,7 +164,7 @@ impl Families {
             if shown.link(child).parent != parent || marks.has(child) || culling.is_filed_already(child) {
                 return false;
             }
-            let is_small = !culling.is_stirred(child) && kinds.of(child, shown) != Kind::Large;
+            let is_small = !culling.is_stirred(child) && clusters.kinds.of(child, shown) != Kind::Large;
             let Some(bounds) = is_small.then(|| culling.measure(child, shown)).flatten() else {
                 culling.stamps[child as usize] = 0;
                 marks.insert(child);

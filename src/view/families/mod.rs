@@ -4,12 +4,11 @@
 //! **loose**, and are looked at wherever they are. While a family is seen as it was, its instances are **retained**.
 
 mod culling;
-mod kinds;
 mod retained;
 
 use self::culling::{Culling, Index};
-pub(super) use self::kinds::{Kind, Kinds};
 pub(super) use self::retained::{Prepared, RetainKey};
+use super::clusters::{ClusterBuffers, Kind};
 use super::order::Sorter;
 use crate::base::geometry::Rect;
 use crate::scene::tree::{Bits, News, NodeId, Shown, Store, ones};
@@ -21,7 +20,7 @@ const SWEEP_EVERY: u64 = 64;
 
 #[derive(Default)]
 pub(super) struct Families {
-    pub kinds: Kinds,
+    pub clusters: ClusterBuffers,
     sorter: Sorter,
     /// By the parent's slot.
     caches: Store<Box<FamilyCache>>,
@@ -46,13 +45,13 @@ impl Families {
     /// Forgets whatever depends on the nodes that have changed.
     pub fn take_news(&mut self, news: &News, shown: Shown) {
         let words = news.moved.words.len();
-        self.kinds.cover(shown.capacity());
+        self.clusters.kinds.cover(shown.capacity());
         self.culling.cover(words);
         [&mut self.recorded, &mut self.marks].into_iter().for_each(|set| set.words.resize(words, 0));
 
         news.arrived.iter().for_each(|index| self.note_arrival(index, shown));
         for index in news.rearranged.iter() {
-            self.kinds.forget_lineage(index, shown);
+            self.clusters.kinds.forget_lineage(index, shown);
             if let Some(cache) = self.caches.get_mut(index) {
                 cache.retention.may_have_lost_children = true;
             }
@@ -71,7 +70,7 @@ impl Families {
 
     /// Its slot may have been another node's.
     fn note_arrival(&mut self, index: u32, shown: Shown) {
-        self.kinds.forget(index);
+        self.clusters.kinds.forget(index);
         self.culling.forget(index);
         self.recorded.remove(index);
         if self.caches.get(index).is_some_and(|cache| cache.parent != shown.id(index)) {
@@ -123,7 +122,7 @@ impl Families {
     /// Whether a family is one that things are kept about. If so, it has a cache from now on.
     #[inline]
     pub fn is_large(&mut self, parent: u32, shown: Shown) -> bool {
-        let is_large = shown.child_count(parent) >= FEWEST && self.kinds.of(parent, shown) == Kind::Large;
+        let is_large = shown.child_count(parent) >= FEWEST && self.clusters.kinds.of(parent, shown) == Kind::Large;
         if is_large && self.caches.get(parent).is_none() {
             let (index, retention) = (Index::new(self.walks), retained::Retention::default());
             self.caches.insert(parent, Box::new(FamilyCache { parent: shown.id(parent), index, retention }));
@@ -136,10 +135,23 @@ impl Families {
     /// Returns false, and adds nothing, if that would be [`Shown::children`] as it is.
     pub fn list(&mut self, parent: u32, window: Option<Rect>, list: &mut Vec<u32>, shown: Shown) -> bool {
         let first = list.len();
-        if !window.is_some_and(|window| self.cull(parent, window, list, shown)) {
-            return self.sorter.list_if_sorted(parent, list, shown);
+        let is_listed = self.list_by_place(parent, window, list, shown);
+        self.sort_listed(parent, is_listed.then_some(first), list, shown)
+    }
+
+    /// The same in order of place, if a window lets most be left out.
+    fn list_by_place(&mut self, parent: u32, window: Option<Rect>, list: &mut Vec<u32>, shown: Shown) -> bool {
+        let first = list.len();
+        let is_listed = window.is_some_and(|window| self.cull(parent, window, list, shown));
+        if is_listed {
+            self.sorter.by_place(parent, list, first, shown);
         }
-        self.sorter.by_place(parent, list, first, shown);
+        is_listed
+    }
+
+    /// The rest of [`list`](Self::list), given where the children start if they have been listed by place.
+    fn sort_listed(&mut self, parent: u32, first: Option<usize>, list: &mut Vec<u32>, shown: Shown) -> bool {
+        let Some(first) = first else { return self.sorter.list_if_sorted(parent, list, shown) };
         if shown.sorts_children(parent) {
             self.sorter.by_height(&mut list[first..], shown);
         }

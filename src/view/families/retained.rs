@@ -14,7 +14,7 @@ use crate::base::geometry::Rect;
 use crate::draw::{Painter, PainterKey, Recording};
 use crate::scene::tree::{Bits, NONE, Shown};
 use crate::view::SceneView;
-use crate::view::clusters::Clusters;
+use crate::view::clusters::{ClusterBuffers, Clusters};
 use crate::view::order::list_all;
 use crate::view::traverse::STAND_IN;
 
@@ -97,6 +97,7 @@ pub(crate) struct Prepared {
     stretches: Vec<Range<usize>>,
     /// Buffers.
     children: Vec<u32>,
+    depths: Vec<u32>,
     fresh: Vec<Entry>,
     stale: Vec<Entry>,
 }
@@ -136,11 +137,11 @@ impl Prepared {
             return painter
                 .replay(&self.recording, joined.map(|entries| entries[0].start..entries[entries.len() - 1].end));
         }
-        for batch in entries.chunks(256) {
-            let stretches = batch.iter().map(|entry| entry.start..entry.end);
-            self.recording.fetch(stretches.clone());
-            painter.replay(&self.recording, stretches);
-        }
+        let stretches = entries.iter().enumerate().map(|(at, entry)| {
+            entries.get(at + 16).into_iter().for_each(|later| self.recording.prefetch(later.start..later.end));
+            entry.start..entry.end
+        });
+        painter.replay(&self.recording, stretches);
     }
 
     fn reset(&mut self, parent: u32, is_retained: bool) {
@@ -173,12 +174,12 @@ impl Families {
             return Ok(prepared);
         }
         let first = list.len();
-        let is_listed = self.list(parent, window, list, shown);
+        let (is_listed, is_sorted) = (self.list_by_place(parent, window, list, shown), shown.sorts_children(parent));
         let children = if is_listed { &list[first..] } else { shown.children(parent).0 };
-        if !shown.fast_paths().take(FastPath::ShuffledClusters, is_shuffled(children)) {
-            return Err(is_listed);
-        }
-        if !is_listed {
+        let is_worth_it = children.len() >= MANY && (is_sorted || is_shuffled(children));
+        if !shown.fast_paths().take(FastPath::ShuffledClusters, is_worth_it) {
+            return Err(self.sort_listed(parent, is_listed.then_some(first), list, shown));
+        } else if !is_listed {
             list_all(parent, list, shown);
         }
         let mut prepared = self.spare.pop().unwrap_or_default();
@@ -196,18 +197,29 @@ impl Families {
         }
     }
 
+    /// Takes children in order of place, and leaves their entries in the order of drawing.
     fn draw_in_order_of_slot(&mut self, prepared: &mut Prepared, clusters: &Clusters, painter: &mut Painter) {
-        let Prepared { recording, entries, children, in_turn, .. } = prepared;
+        let Prepared { recording, entries, children, in_turn, depths, parent, .. } = prepared;
+        let (shown, is_sorted) = (clusters.shown, clusters.shown.sorts_children(*parent));
         entries.resize(children.len(), Entry::in_turn(NONE));
-        self.sorter.sort_by(children.iter().copied(), clusters.shown.capacity() as u64);
-        children.clear();
-        children.extend(self.sorter.sorted().map(|(child, _)| child));
-        let mut places = self.sorter.sorted().map(|(_, place)| place);
+        depths.resize(if is_sorted { children.len() } else { 0 }, 0);
+        let is_shuffled = is_shuffled(children);
+        self.sorter.sort_by(children.iter().copied().take_while(|_| is_shuffled), shown.capacity() as u64);
+        children.iter_mut().zip(self.sorter.sorted()).for_each(|(child, (sorted, _))| *child = sorted);
+        let mut places = self.sorter.sorted().map(|(_, place)| place).chain(0..);
         painter.record(recording, |painter| {
-            *in_turn = draw_all(children, &mut self.kinds, clusters, painter, |entry, _| {
-                entries[places.next().unwrap_or_default()] = entry;
+            *in_turn = draw_all(children, &mut self.clusters, clusters, painter, |entry, _| {
+                let place = places.next().unwrap_or_default();
+                entries[place] = entry;
+                if let Some(depth) = depths.get_mut(place) {
+                    *depth = shown.depth(entry.child);
+                }
             });
         });
+        drop(places);
+        if is_sorted {
+            self.sorter.by_depth(entries, |place, _| depths[place], |entry| shown.z(entry.child), &mut prepared.fresh);
+        }
     }
 
     /// Brings a family's retained instances up to date, or makes them, unless it has not been calm enough for that.
@@ -272,7 +284,7 @@ impl Families {
         prepared.reset(parent, true);
         let Prepared { recording, entries, children, in_turn, .. } = prepared;
         painter.record(recording, |painter| {
-            *in_turn = draw_all(children, &mut self.kinds, clusters, painter, |entry, is_plain| {
+            *in_turn = draw_all(children, &mut self.clusters, clusters, painter, |entry, is_plain| {
                 note_recorded(entry, &mut self.recorded, shown);
                 entries.extend(Some(entry).filter(|entry| entry.len() > 0 || entry.is_in_turn()));
                 changed.extend((!is_plain).then_some(entry.child));
@@ -316,7 +328,7 @@ impl Families {
         painter.record(recording, |painter| {
             changed.retain(|&child| {
                 let (mut entry, mut is_plain) = (Entry::in_turn(child), true);
-                *in_turn += draw_all(&[child], &mut self.kinds, clusters, painter, |made, plain| {
+                *in_turn += draw_all(&[child], &mut self.clusters, clusters, painter, |made, plain| {
                     (entry, is_plain) = (made, plain)
                 });
                 while stale.next_if(|old| old.child < child).is_some() {}
@@ -338,14 +350,14 @@ impl Families {
 #[inline(always)]
 fn draw_all(
     mut children: &[u32],
-    kinds: &mut super::Kinds,
+    buffers: &mut ClusterBuffers,
     clusters: &Clusters,
     painter: &mut Painter,
     mut note: impl FnMut(Entry, bool),
 ) -> usize {
     let mut in_turn = 0;
     loop {
-        let drawn = clusters.draw(children, kinds, painter, |child, Range { start, end }, is_plain| {
+        let drawn = clusters.draw(children, buffers, painter, |child, Range { start, end }, is_plain| {
             note(Entry { child, start, end }, is_plain);
         });
         let Some((&child, rest)) = children[drawn..].split_first() else { return in_turn };
@@ -381,8 +393,8 @@ fn merge_fresh(prepared: &mut Prepared, shown: Shown) {
     }
 }
 
-/// Whether they are many, and a sample says that one's slot is often before the last's.
+/// Whether a sample of many says that one's slot is often before the last's.
 fn is_shuffled(children: &[u32]) -> bool {
     let is_leap_back = |triple: &&[u32]| !triple.contains(&NONE) && !triple.is_sorted();
-    children.len() >= MANY && children.windows(3).step_by(children.len() / 16).filter(is_leap_back).count() >= 6
+    children.windows(3).step_by(children.len() / 16).filter(is_leap_back).count() >= 6
 }

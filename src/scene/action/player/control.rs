@@ -2,7 +2,7 @@
 
 use super::access::{InitialValue, InitialValues, PropertyAccess};
 use super::fast::baked::{BakedAction, Found, Stage};
-use super::fast::segment::ActiveSegment;
+use super::fast::segment::{ActiveSegment, Motion};
 use super::runner::{MOST_BUDGET, PlayStatus};
 use super::running::{RunningAction, reach};
 use super::{ActionId, Request, RequestKind, Runner};
@@ -89,15 +89,20 @@ impl Runner {
         self.make_room(tree);
         let (mut segment, baked) =
             (ActiveSegment::new(slot, index, time, rate), &mut self.baked_actions[slot as usize]);
+        let mut motion = Motion::default();
         let RunningAction { action, found, .. } = &mut self.runs[slot as usize];
         if tree.fast_paths.allows(FastPath::BakedActions) && baked.load(action, &mut self.reels) {
             tree.fast_paths.count(FastPath::BakedActions, true);
             let access = &mut PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
-            baked.start(start, &mut Stage { segment: &mut segment, found, access, extras: &mut self.extras });
+            baked.start(
+                start,
+                &mut Stage { segment: &mut segment, motion: &mut motion, found, access, extras: &mut self.extras },
+            );
         } else {
             self.with_timeline(slot, tree, |timeline, root| timeline.start(root, start));
         }
         self.segments.push(segment);
+        self.motions.push(motion);
 
         match self.first[index as usize] {
             NONE => self.first[index as usize] = slot,

@@ -8,7 +8,7 @@ use super::fast::baked::{BakedAction, BakedStatus, Stage};
 use super::fast::baking::Reels;
 use super::fast::parallel::ParallelRanges;
 use super::fast::prefetch::Prefetch;
-use super::fast::segment::{ActiveSegment, Extra};
+use super::fast::segment::{ActiveSegment, Extra, Motion};
 use super::running::{RunningAction, reach};
 use super::slice_clock::SliceClock;
 use super::state::{Cursor, Progress, State, Way};
@@ -40,6 +40,7 @@ pub(crate) struct Suspended {
 #[derive(Default)]
 pub(crate) struct Runner {
     pub(super) segments: Vec<ActiveSegment>,
+    pub(super) motions: Vec<Motion>,
     pub(super) extras: Vec<Extra>,
     pub(super) runs: Vec<RunningAction>,
     /// By slot, like `runs`.
@@ -75,7 +76,7 @@ pub(crate) struct Runner {
 /// Moves clocks on, and steps the actions, until one comes to a boundary. Returns how many were before that one.
 #[inline(never)]
 fn step_segments(
-    segments: &mut [ActiveSegment],
+    (segments, motions): (&mut [ActiveSegment], &mut [Motion]),
     dt: f64,
     nodes: &mut NodesMut,
     precise: &mut [PrecisePose],
@@ -83,7 +84,7 @@ fn step_segments(
     prefetch: &mut Prefetch,
 ) -> usize {
     let ((soon, noted), mut count, mut stepped) = (prefetch.room(), 0, segments.len());
-    for (at, segment) in segments.iter_mut().enumerate() {
+    for (at, (segment, motion)) in segments.iter_mut().zip(motions).enumerate() {
         let step = dt * f64::from(segment.rate);
         let time = segment.time + step;
         if time >= segment.until && segment.rate != 0.0 {
@@ -91,7 +92,7 @@ fn step_segments(
             break;
         } else if time > segment.time {
             segment.time = time;
-            segment.step(nodes, precise, extras);
+            segment.step(motion, nodes, precise, extras);
             soon[count] = segment.run;
             count += usize::from(time + step >= segment.until);
         }
@@ -116,6 +117,8 @@ impl Runner {
 
     pub fn begin_slice(&mut self, seconds: f64) {
         if self.ended * 4 > self.segments.len() {
+            let mut are_running = self.segments.iter().map(|segment| segment.run != NONE);
+            self.motions.retain(|_| are_running.next() == Some(true));
             self.segments.retain(|segment| segment.run != NONE);
             self.segments
                 .iter()
@@ -167,7 +170,7 @@ impl Runner {
     fn step_until_boundary(&mut self, tree: &mut Tree) -> bool {
         while self.cursor < self.started_before_frame {
             let Some(end) = self.end_of_serial_work(tree) else { continue };
-            let segments = &mut self.segments[self.cursor..end];
+            let segments = (&mut self.segments[self.cursor..end], &mut self.motions[self.cursor..end]);
             let nodes = &mut tree.nodes_mut();
             self.cursor += step_segments(segments, self.dt, nodes, &mut self.precise, &self.extras, &mut self.prefetch);
             if self.cursor < end {
@@ -197,7 +200,13 @@ impl Runner {
         match self.parallel.next(self.cursor).filter(|_| tree.fast_paths.allows(FastPath::ParallelActions)) {
             Some(range) if range.start == self.cursor => {
                 tree.fast_paths.count(FastPath::ParallelActions, true);
-                self.parallel.step(range, &mut self.segments, self.dt, tree.nodes_mut(), &mut self.precise);
+                self.parallel.step(
+                    range,
+                    (&mut self.segments, &mut self.motions),
+                    self.dt,
+                    tree.nodes_mut(),
+                    &mut self.precise,
+                );
                 let left = self.parallel.turns[1..].iter().rev();
                 self.prefetch.replace(left.map(|&place| self.segments[place as usize].run));
                 None
@@ -216,7 +225,8 @@ impl Runner {
         }
         let access = &mut PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
         let (slot, goal) = (segment.run as usize, reach(segment.time));
-        let stage = &mut Stage { segment, found: &mut self.runs[slot].found, access, extras: &mut self.extras };
+        let motion = &mut self.motions[self.cursor];
+        let stage = &mut Stage { segment, motion, found: &mut self.runs[slot].found, access, extras: &mut self.extras };
         self.baked_actions[slot].advance(goal, stage, &mut { FREE_BUDGET }) == BakedStatus::Playing
     }
 
@@ -293,7 +303,8 @@ impl Runner {
         }
         let goal = if run.finishing { f64::MAX } else { reach(segment.time) };
         let access = &mut PropertyAccess { tree, precise: &mut self.precise, requests: &mut self.requests };
-        let stage = &mut Stage { segment, found: &mut run.found, access, extras: &mut self.extras };
+        let motion = &mut self.motions[run.segment as usize];
+        let stage = &mut Stage { segment, motion, found: &mut run.found, access, extras: &mut self.extras };
         match baked.advance(goal, stage, &mut self.budget) {
             BakedStatus::Playing => {}
             BakedStatus::Ended => self.end(slot),
@@ -307,11 +318,11 @@ impl Runner {
 
     fn play_timeline(&mut self, slot: u32, tree: &mut Tree) -> PlayStatus {
         let (id, run) = (self.id(slot, tree), &mut self.runs[slot as usize]);
-        let segment = &mut self.segments[run.segment as usize];
+        let (segment, motion) = (&mut self.segments[run.segment as usize], &mut self.motions[run.segment as usize]);
         if let Some(mover) = run.mover.take()
             && let Progress::Leaf(leaf) = &mut run.states[mover as usize].progress
         {
-            leaf.progress = segment.progress;
+            leaf.progress = motion.progress;
         }
         segment.until = f64::NEG_INFINITY;
         let goal = if run.finishing { f64::MAX } else { reach(segment.time) };
@@ -373,7 +384,7 @@ impl Runner {
                 {
                     timeline.access.tree.fast_paths.count(FastPath::ActionSegments, true);
                     run.mover = plan.mover;
-                    *segment = plan.into_segment(&mut self.extras);
+                    (*segment, *motion) = plan.into_segment(&mut self.extras);
                 }
                 break PlayStatus::Done;
             }

@@ -6,7 +6,7 @@ use glam::{Affine2, Mat2, Mat4, Vec4, Vec4Swizzles};
 
 use crate::base::fast_paths::{FastPath, FastPaths};
 use crate::base::geometry::sin_cos_each;
-use crate::base::parallel;
+use crate::base::{parallel, prefetch};
 use crate::scene::tree::{Link, NONE, Slot, Tree, ones};
 
 /// The words of the dirty set in one thread's piece of work.
@@ -171,6 +171,8 @@ impl SlotRange<'_> {
             }
             let turns = sin.as_chunks::<4>().0.iter().zip(cos.as_chunks::<4>().0);
             for ((slots, worlds), (&sin, &cos)) in slots.iter().zip(worlds).zip(turns) {
+                (64..68).for_each(|ahead| prefetch::item(slots, ahead));
+                [64, 66].into_iter().for_each(|ahead| prefetch::item(worlds, ahead));
                 let (sin, cos) = (Vec4::from(sin), Vec4::from(cos));
                 let pose = |lane: usize| Vec4::from((slots[lane].node.position, slots[lane].node.scale));
                 let [x, y, wide, high] = transposed([pose(0), pose(1), pose(2), pose(3)]);

@@ -259,6 +259,9 @@ impl Tree {
             self.dirty.words[at] &= !word;
             self.news.moved.words[at] |= word;
             self.change_log.changed.words[at] |= word & self.change_log.watched.words[at];
+            if let Some(&next) = self.scratch.covered.words.get(at + 1) {
+                ones(at + 1, next & self.dirty.words[at + 1]).for_each(|index| self.arrays().prefetch(index));
+            }
             for index in ones(at, word) {
                 let (link, node) = (self.link(index), || &self.slots[index as usize].node);
                 // One that has been written will most likely be written again, so it is not worth keeping.

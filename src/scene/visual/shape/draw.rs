@@ -1,10 +1,10 @@
 //! Draws shapes: rounded boxes and capsules as one instance a colour, and the rest as triangles.
 
-use glam::{Mat2, Vec2, Vec4};
+use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 
 use super::{Figure, Shape};
-use crate::base::geometry::contour::{chords, rounded_corners, sides};
-use crate::draw::{DrawStyle, Instance, Painter, RoundedBox, Tessellator};
+use crate::base::geometry::contour::{rounded_corners, sides};
+use crate::draw::{DrawStyle, Instance, Painter, Quad, Tessellator};
 use crate::scene::tree::{Placement, Visual};
 
 #[inline]
@@ -12,58 +12,75 @@ pub(super) fn draw(shape: &Shape, at: &Placement, painter: &mut Painter) {
     if painter.is_shaded() {
         painter.bound_shape(shape.area(at.anchor), &at.to_pixels);
     }
-    let zoom = at.zoom();
     let fill = at.tinted(shape.fill);
     if fill.w > 0.0 && !matches!(shape.figure, Figure::Line(_)) {
-        match filled_box(shape, at, zoom) {
+        match filled_box(shape, at) {
             Some(instance) => painter.rounded_box(instance, DrawStyle::new(fill, shape.blend)),
             None => tessellate(shape, at, Layer::Fill(fill), painter),
         }
     }
     if shape.stroke_width > 0.0 {
-        draw_stroke(shape, at, zoom, painter);
+        draw_stroke(shape, at, painter);
     }
 }
 
 #[inline(never)]
-fn draw_stroke(shape: &Shape, at: &Placement, zoom: f32, painter: &mut Painter) {
+fn draw_stroke(shape: &Shape, at: &Placement, painter: &mut Painter) {
+    let (mut width, mut color) = (shape.stroke_width, at.tinted(shape.stroke_color));
     // A line under a pixel wide is drawn one wide, and fainter.
-    let width = shape.stroke_width.max(zoom.recip());
-    let color = at.tinted(shape.stroke_color) * Vec4::ONE.with_w(shape.stroke_width / width);
+    if (at.to_pixels.x_axis * width).length_squared() < 1.0 {
+        width = width.max(at.zoom().recip());
+        color.w *= shape.stroke_width / width;
+    }
     if color.w > 0.0 {
-        match stroked_box(shape, at, zoom, width) {
+        match stroked_box(shape, at, width) {
             Some(instance) => painter.rounded_box(instance, DrawStyle::new(color, shape.blend)),
             None => tessellate(shape, at, Layer::Stroke(color, width), painter),
         }
     }
 }
 
-#[inline(always)]
-fn filled_box(shape: &Shape, at: &Placement, zoom: f32) -> Option<Instance> {
-    let Figure::Rounded(size, radii) = shape.figure else { return None };
-    let (center, axes) = (at.to_pixels.transform_point2((0.5 - at.anchor) * size), at.to_pixels.matrix2);
-    let chords = chords(90.0, radii.max_element() * zoom);
-    RoundedBox { center, axes, half: size / 2.0, radii, band: None, chords }.instance()
+impl Shape {
+    /// Its size, and its shares for [`Instance::rounded`], if it is a rounded box that has no stroke. The axes are its node's,
+    /// in pixels.
+    #[inline(always)]
+    pub(crate) fn plain_box(&self, axes: Vec4) -> Option<(Vec2, Vec4)> {
+        if self.stroke_width > 0.0 { None } else { self.inside(axes) }
+    }
+
+    #[inline(always)]
+    fn inside(&self, axes: Vec4) -> Option<(Vec2, Vec4)> {
+        let Figure::Rounded(size, radii) = self.figure else { return None };
+        // The shader would give an ellipse that is stretched the other way too few chords.
+        let is_even =
+            || (axes.xy().length_squared() - axes.zw().length_squared()).abs() <= axes.length_squared() * 1e-5;
+        (radii.x == radii.y || is_even()).then(|| (size, Vec4::from((radii * 2.0 / size, Vec2::ZERO))))
+    }
 }
 
-fn stroked_box(shape: &Shape, at: &Placement, zoom: f32, width: f32) -> Option<Instance> {
+#[inline(always)]
+fn filled_box(shape: &Shape, at: &Placement) -> Option<Instance> {
+    let (size, shares) = shape.inside(at.to_pixels.matrix2.to_cols_array().into())?;
+    Instance::rounded(at.quad(size), shares)
+}
+
+fn stroked_box(shape: &Shape, at: &Placement, width: f32) -> Option<Instance> {
     let (to_pixels, reach) = (at.to_pixels, width / 2.0);
-    let (middle, axes, half, radius, band) = match shape.figure {
+    let (middle, axes, size, radius, band) = match shape.figure {
         // A band round an ellipse is no ellipse.
         Figure::Rounded(size, radii) if radii.x == radii.y => {
             let radius = if radii.x > 0.0 { radii.x + reach } else { 0.0 };
-            ((0.5 - at.anchor) * size, to_pixels.matrix2, size / 2.0 + reach, radius, Some(width))
+            ((0.5 - at.anchor) * size, to_pixels.matrix2, size + width, radius, width)
         }
         Figure::Line(ref points) if points.len() == 2 => {
-            let way = points[1] - points[0];
-            let along = way.try_normalize()?;
-            let axes = to_pixels.matrix2 * Mat2::from_cols(along, along.perp());
-            (points[0] + way / 2.0, axes, Vec2::new(way.length() / 2.0 + reach, reach), reach, None)
+            let (way, length) = (points[1] - points[0], points[1].distance(points[0]));
+            let axes = to_pixels.matrix2 * Mat2::from_cols(way / length, way.perp() / length);
+            (points[0] + way / 2.0, axes, Vec2::new(length + width, width), reach, 0.0)
         }
         _ => return None,
     };
-    let (center, chords) = (to_pixels.transform_point2(middle), chords(90.0, radius * zoom));
-    RoundedBox { center, axes, half, radii: Vec2::splat(radius), band, chords }.instance()
+    let quad = Quad::of(size, Vec2::splat(0.5), axes, to_pixels.transform_point2(middle));
+    Instance::rounded(quad, Vec4::new(radius, radius, band, band) * 2.0 / Vec4::from((size, size)))
 }
 
 /// Each has its colour, and a stroke its width.

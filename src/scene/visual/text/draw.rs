@@ -3,12 +3,14 @@
 //! A label that is growing or shrinking would need new ones all the time. It gets a **draft**, from glyphs of a few sizes,
 //! until it has stopped.
 
-use glam::{Mat2, Vec2};
+use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 
+use super::glyph_cache::GlyphCache;
 use super::{Font, GlyphImage, Label, PlacedGlyph, Raster};
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
-use crate::draw::{Blend, DrawStyle, Painter, Quad};
+use crate::draw::simd::{DOWN, summed, twice};
+use crate::draw::{Blend, DrawStyle, Instance, Painter, Quad};
 use crate::scene::tree::Placement;
 
 /// Up to this size in pixels, glyphs are made to the nearest half pixel, and upright ones are fitted to the pixels.
@@ -84,6 +86,7 @@ pub(super) struct TextBox {
     top_left: Vec2,
     /// From distances in the box, with y down, to pixels.
     to_pixels: Mat2,
+    size: Vec2,
     is_draft: bool,
 }
 
@@ -93,8 +96,18 @@ impl TextBox {
         Self {
             top_left: at.to_pixels.transform_point2((Vec2::Y - at.anchor) * size),
             to_pixels: Mat2::from_cols(at.to_pixels.x_axis, -at.to_pixels.y_axis),
+            size,
             is_draft,
         }
+    }
+
+    /// Whether all of it is in a rectangle of pixels, once it has been shifted.
+    #[inline(always)]
+    fn is_within(&self, pixels: Rect, shift: Vec2) -> bool {
+        let (corner, edges) =
+            (twice(self.top_left + shift), Vec4::from(self.to_pixels.to_cols_array()) * twice(self.size).xxyy());
+        let furthest = (corner + summed(edges) * 0.5) * DOWN + summed(edges.abs()) * 0.5;
+        furthest.cmple(Vec4::from((pixels.max, -pixels.min))).all()
     }
 
     pub fn quad(&self, area: Rect) -> Quad {
@@ -142,7 +155,7 @@ impl<'a> GlyphRun<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw(
         &self,
         glyphs: impl Iterator<Item = PlacedGlyph>,
@@ -154,39 +167,82 @@ impl<'a> GlyphRun<'a> {
         if !(color.w > 0.0 && (outline > 0 || !layer.is_outline)) {
             return;
         }
-        let style = |color| DrawStyle::new(color, Blend::Normal).filter(self.label.filter);
-        let (plain, size) = (style(color), (self.made_size * 4.0) as u16);
-        let near = painter.view().grow(OVERHANG * self.seen_size + 2.0);
-        let (has_phases, is_magnified) =
-            (self.font.fixed_size().is_none(), self.area.is_draft && self.seen_size > LARGEST_DRAFT);
+        let style = DrawStyle::new(color, Blend::Normal).filter(self.label.filter);
+        let (size, has_phases) = ((self.made_size * 4.0) as u16, self.font.fixed_size().is_none());
+        let [across, down] = [self.area.to_pixels.x_axis, self.area.to_pixels.y_axis].map(twice);
+        let (origin, shift) = (twice(self.area.top_left), twice(layer.shift));
+        let from_glyph = Vec4::from(self.from_glyph.to_cols_array());
+        let is_usual = !painter.minds_pictures() && self.is_near_made_size();
+        let (view, flags) = (painter.view(), style.flags(painter.forced));
+        let is_in_view = self.area.is_within(view, layer.shift);
         let mut cache = self.font.glyphs();
+        cache.begin(painter);
         for placed in glyphs {
-            let pen = self.area.top_left + self.area.to_pixels * placed.pen + layer.shift;
-            if !near.contains(pen) {
+            let pen = origin + (across * placed.pen.x + down * placed.pen.y) + shift;
+            if !(is_in_view || view.grow(OVERHANG * self.seen_size + 2.0).contains(pen.xy())) {
                 continue;
             }
             let (pen, phase) = if self.is_fitted { fitted(pen, has_phases) } else { (pen, 0) };
             let raster = Raster { glyph: placed.glyph, size, phase, outline };
-            let Some(GlyphImage { pixels, offset, colored }) =
-                cache.image(raster, painter, || self.font.rasterise(raster))
-            else {
+            let Some(ready) = cache.ready(raster).filter(|_| is_usual) else {
+                let tint = layer.is_fill.then_some(at.tint.with_w(color.w));
+                self.draw_first(raster, pen.xy(), (tint, style), &mut cache, painter);
                 continue;
             };
-            let quad = Quad {
-                corner: pen + self.from_glyph * *offset,
-                across: self.from_glyph.x_axis * pixels.full.x,
-                down: self.from_glyph.y_axis * pixels.full.y,
-            };
-            if !painter.sees(quad) {
-                continue;
-            } else if *colored {
-                painter.picture(quad, pixels, if layer.is_fill { style(at.tint.with_w(color.w)) } else { plain });
-            } else if is_magnified {
-                painter.sharpened_picture(quad, pixels, plain);
-            } else {
-                painter.picture(quad, pixels, plain);
+            let quad = Quad::of_edges(pen + summed(from_glyph * twice(ready.offset).xxyy()), from_glyph * ready.size);
+            if is_in_view || painter.sees(quad) {
+                painter.push(
+                    Instance { area: ready.area, ..Instance::over(quad, style.color, ready.page | flags) },
+                    style,
+                );
             }
         }
+    }
+
+    /// Whether its glyphs are neither sharpened nor drawn from smaller copies.
+    #[inline(always)]
+    fn is_near_made_size(&self) -> bool {
+        !self.is_magnified() && self.seen_size >= self.made_size / 2.0
+    }
+
+    #[inline(always)]
+    fn is_magnified(&self) -> bool {
+        self.area.is_draft && self.seen_size > LARGEST_DRAFT
+    }
+
+    /// Draws a glyph that is not ready, as each is the first time in a frame. The tint is for one that has colours of its own.
+    #[inline(never)]
+    fn draw_first(
+        &self,
+        raster: Raster,
+        pen: Vec2,
+        (tint, style): (Option<Vec4>, DrawStyle),
+        cache: &mut GlyphCache,
+        painter: &mut Painter,
+    ) {
+        let Some(GlyphImage { pixels, offset, colored }) = cache.image(raster, painter, || self.font.rasterise(raster))
+        else {
+            return;
+        };
+        let quad = Quad {
+            corner: pen + self.from_glyph * *offset,
+            across: self.from_glyph.x_axis * pixels.full.x,
+            down: self.from_glyph.y_axis * pixels.full.y,
+        };
+        if !painter.sees(quad) {
+            return;
+        } else if *colored {
+            painter.picture(
+                quad,
+                pixels,
+                tint.map_or(style, |tint| style.color(DrawStyle::new(tint, Blend::Normal).color)),
+            );
+        } else if self.is_magnified() {
+            painter.sharpened_picture(quad, pixels, style);
+        } else {
+            painter.picture(quad, pixels, style);
+        }
+        cache.make_ready(raster, painter);
     }
 }
 
@@ -194,7 +250,7 @@ impl<'a> GlyphRun<'a> {
 #[inline(always)]
 fn exact_size(seen: f32) -> f32 {
     match seen {
-        ..=SMALL => (rounded(seen * 2.0) as f32 / 2.0).max(1.0),
+        ..=SMALL => (rounded(Vec4::splat(seen * 2.0)).x / 2.0).max(1.0),
         _ => ((seen.log2() * 8.0).ceil() / 8.0).exp2().round().min(LARGEST),
     }
 }
@@ -205,15 +261,42 @@ fn draft_size(seen: f32) -> f32 {
     ((seen.log2() * steps).ceil() / steps).exp2().round().clamp(4.0, LARGEST_DRAFT)
 }
 
-/// The whole pixel to draw a glyph at, and how many quarters of a pixel further right its picture is to be made.
+/// The whole pixel to draw a glyph at, and how many quarters of a pixel further right its picture is to be made. Both points
+/// are there twice.
 #[inline(always)]
-fn fitted(pen: Vec2, has_phases: bool) -> (Vec2, u8) {
-    let quarters = if has_phases { rounded(pen.x * 4.0) } else { rounded(pen.x).wrapping_mul(4) };
-    (Vec2::new((quarters >> 2) as f32, rounded(pen.y) as f32), quarters as u8 & 3)
+fn fitted(pen: Vec4, has_phases: bool) -> (Vec4, u8) {
+    if !has_phases {
+        return (rounded(pen), 0);
+    }
+    let quarters = rounded(pen * Vec4::new(4.0, 1.0, 4.0, 1.0));
+    let whole = quarters * Vec4::new(0.25, 1.0, 0.25, 1.0) - Vec4::new(0.375, 0.0, 0.375, 0.0) + WHOLE - WHOLE;
+    (whole, (quarters.x + WHOLE).to_bits() as u8 & 3)
 }
+
+/// Floats around this are whole numbers, and count up in their low bits.
+const WHOLE: f32 = 12_582_912.0;
 
 /// As `f32::round`, which is a call where the target has no instruction for it.
 #[inline(always)]
-fn rounded(number: f32) -> i32 {
-    (number + 0.499_999_97f32.copysign(number)) as i32
+fn rounded(numbers: Vec4) -> Vec4 {
+    let nearest = numbers + WHOLE - WHOLE;
+    Vec4::select(
+        (numbers - nearest).abs().cmpeq(Vec4::splat(0.5)),
+        numbers + Vec4::splat(0.5).copysign(numbers),
+        nearest,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pen_is_fitted_to_the_nearest_quarter_with_halves_away_from_zero() {
+        for x in (-400..400).map(|sixteenths| sixteenths as f32 / 16.0).flat_map(|x| [x.next_down(), x, x.next_up()]) {
+            let quarters = (x * 4.0).round();
+            let expected = (twice(Vec2::new((quarters / 4.0).floor(), x.round())), quarters.rem_euclid(4.0) as u8);
+            assert_eq!(fitted(Vec4::splat(x), true), expected, "{x}");
+        }
+    }
 }

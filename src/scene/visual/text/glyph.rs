@@ -1,6 +1,5 @@
 //! The picture of one glyph.
 
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use glam::Vec2;
@@ -9,7 +8,7 @@ use image::RgbaImage;
 use crate::draw::Pixels;
 
 /// How a glyph is to be turned into pixels. The lengths are in quarters of a pixel.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Raster {
     pub glyph: (u32, u32),
     pub size: u16,
@@ -19,12 +18,12 @@ pub(crate) struct Raster {
     pub outline: u16,
 }
 
-/// As one number, since one is looked up for every glyph that is drawn. What differs most often is lowest.
-impl Hash for Raster {
+impl Raster {
+    /// All of it in one, for a glyph of one of the first 256 faces. No character has more than 21 bits.
     #[inline(always)]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let setting = u32::from(self.size) * 31 + u32::from(self.outline) * 4099;
-        state.write_u32(((self.glyph.1 ^ self.glyph.0 << 16) << 2 | u32::from(self.phase)).wrapping_add(setting));
+    pub fn number(self) -> u64 {
+        let glyph = (self.glyph.1 & 0x1f_ffff | self.glyph.0 << 21) << 2 | u32::from(self.phase);
+        u64::from(self.size) << 48 | u64::from(self.outline) << 32 | u64::from(glyph)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The pictures of a font's glyphs that have been drawn lately.
 
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::{GlyphImage, Raster};
+use crate::base::serial::Serial;
 use crate::draw::Painter;
 
 /// Past this many bytes of pictures, the older half goes, but for those that were drawn in this frame or the last.
@@ -15,6 +17,33 @@ pub(super) struct GlyphCache {
     bytes: usize,
     /// The frame of the last sweep.
     swept: u64,
+    /// Each is in the place that its raster's number gives, until another takes that.
+    ready: Vec<Ready>,
+    /// The frame and the atlas that those are of.
+    ready_for: Option<(u64, Serial)>,
+}
+
+const READY: usize = 512;
+
+/// All that an instance needs of a glyph that has been drawn in this frame, and has no colours of its own.
+#[derive(Clone, Copy)]
+pub(super) struct Ready {
+    /// The width of its picture, twice, and the height, twice.
+    pub size: Vec4,
+    /// As a [`GlyphImage`]'s.
+    pub offset: Vec2,
+    pub area: [u16; 4],
+    pub page: u32,
+    raster: u64,
+}
+
+impl Ready {
+    const NONE: Self = Self { size: Vec4::ZERO, offset: Vec2::ZERO, area: [0; 4], page: 0, raster: u64::MAX };
+
+    #[inline(always)]
+    fn place(raster: u64) -> usize {
+        (raster.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - READY.ilog2())) as usize
+    }
 }
 
 struct Cached {
@@ -31,6 +60,34 @@ impl Cached {
 }
 
 impl GlyphCache {
+    /// Call before [`ready`](Self::ready), for each label.
+    #[inline(always)]
+    pub fn begin(&mut self, painter: &Painter) {
+        let now = Some((painter.frame(), painter.arrangement()));
+        if self.ready_for != now {
+            self.ready_for = now;
+            self.ready.clear();
+            self.ready.resize(READY, Ready::NONE);
+        }
+    }
+
+    #[inline(always)]
+    pub fn ready(&self, raster: Raster) -> Option<&Ready> {
+        self.ready.get(Ready::place(raster.number())).filter(|ready| ready.raster == raster.number())
+    }
+
+    /// For a glyph that has just been drawn.
+    pub fn make_ready(&mut self, raster: Raster, painter: &Painter) {
+        let image = self.places.get(&raster).and_then(|&place| self.glyphs[place as usize].image.as_ref());
+        if let Some(GlyphImage { pixels, offset, colored: false }) = image
+            && let Some(whole) = painter.atlas().whole(pixels)
+        {
+            let (size, raster) = (Vec4::from((pixels.full, pixels.full)).xxyy(), raster.number());
+            self.ready[Ready::place(raster)] =
+                Ready { size, offset: *offset, area: whole.area, page: whole.page, raster };
+        }
+    }
+
     /// A glyph's picture, unless it is blank. It stays alive at least until the frame has been drawn.
     #[inline(always)]
     pub fn image(

@@ -136,16 +136,26 @@ struct ShapedGlyph {
 
 #[derive(Clone, Default)]
 pub(crate) struct TextLayout {
-    of: (String, Option<Font>, Setting),
+    /// It is apart, so that drawing thousands reads less.
+    basis: Box<Basis>,
+    font_size: f32,
     /// Whether it is known to be of the label as that is. Only drawing goes by this, and a scene keeps it true for that.
     is_current: Cell<bool>,
     /// Those of a number are here, and not a cache miss away.
     pub glyphs: SmallVec<[PlacedGlyph; 4]>,
     pub size: Vec2,
-    /// For each line: where its glyphs end, its width, and whether it reads from the right.
-    lines: Vec<(usize, f32, bool)>,
     /// It is here so that `Debug` leaves it out.
     zoom: zooming::ZoomWatch,
+}
+
+/// What a layout is of.
+#[derive(Clone, Default)]
+struct Basis {
+    text: String,
+    font: Option<Font>,
+    setting: Setting,
+    /// For each line: where its glyphs end, its width, and whether it reads from the right.
+    lines: Vec<(usize, f32, bool)>,
 }
 
 /// It is only a cache, so none of it may show in the scene's hash.
@@ -157,11 +167,11 @@ impl std::fmt::Debug for TextLayout {
 
 impl TextLayout {
     pub fn font_size(&self) -> f32 {
-        self.of.2.size
+        self.font_size
     }
 
     fn end_line(&mut self, width: f32, height: f32, from_right: bool) {
-        self.lines.push((self.glyphs.len(), width, from_right));
+        self.basis.lines.push((self.glyphs.len(), width, from_right));
         self.size = Vec2::new(self.size.x.max(width), self.size.y + height);
     }
 
@@ -169,7 +179,7 @@ impl TextLayout {
     fn align(&mut self, setting: Setting) {
         self.size.x = setting.wrap.unwrap_or(self.size.x);
         let mut first = 0;
-        for &(end, width, from_right) in &self.lines {
+        for &(end, width, from_right) in &self.basis.lines {
             let share = setting.align.share(from_right);
             let line = &mut self.glyphs[std::mem::replace(&mut first, end)..end];
             line.iter_mut().for_each(|placed| placed.pen.x += (self.size.x - width) * share);
@@ -236,7 +246,9 @@ impl Label {
     #[inline]
     fn layout(&self) -> Ref<'_, TextLayout> {
         let (setting, layout) = (self.setting(), self.layout.borrow());
-        if (layout.of.2, layout.of.1.as_ref(), &layout.of.0) == (setting, Some(&self.font), &self.text) {
+        if (layout.basis.setting, layout.basis.font.as_ref(), &layout.basis.text)
+            == (setting, Some(&self.font), &self.text)
+        {
             return layout;
         }
         drop(layout);
@@ -260,10 +272,11 @@ impl Label {
     #[cold]
     fn lay_out(&self, setting: Setting) {
         let layout = &mut *self.layout.borrow_mut();
-        layout.of.0.clone_from(&self.text);
-        (layout.of.1, layout.of.2, layout.size) = (Some(self.font.clone()), setting, Vec2::ZERO);
+        layout.basis.text.clone_from(&self.text);
+        (layout.basis.font, layout.basis.setting) = (Some(self.font.clone()), setting);
+        (layout.font_size, layout.size) = (setting.size, Vec2::ZERO);
         layout.glyphs.clear();
-        layout.lines.clear();
+        layout.basis.lines.clear();
         if FONT_SIZES.contains(&setting.size) && !setting.spacing.is_nan() {
             self.font.lay_out(&self.text, setting, layout);
             layout.align(setting);

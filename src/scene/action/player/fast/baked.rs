@@ -9,7 +9,8 @@ use std::rc::Rc;
 use glam::{DVec2, DVec3};
 
 use super::baking::{BakedSegment, Reels, bake};
-use super::segment::{ActiveSegment, Extra};
+use super::segment::{ActiveSegment, Extra, Motion};
+use crate::base::prefetch;
 use crate::scene::action::Action;
 use crate::scene::action::player::access::{InitialValue, NodeProperty, PropertyAccess};
 use crate::scene::action::player::frames::{self, SpriteImage};
@@ -81,6 +82,7 @@ impl Found {
 /// What a baked action works on.
 pub(crate) struct Stage<'a, 'b> {
     pub segment: &'a mut ActiveSegment,
+    pub motion: &'a mut Motion,
     pub found: &'a mut Found,
     pub access: &'a mut PropertyAccess<'b>,
     pub extras: &'a mut Vec<Extra>,
@@ -118,7 +120,7 @@ impl BakedAction {
 
     /// Starts the current segment at a time. Its frame is not shown until it is stepped.
     #[inline(always)]
-    pub fn start(&mut self, time: f64, Stage { segment, found, access, extras }: &mut Stage) {
+    pub fn start(&mut self, time: f64, Stage { segment, motion, found, access, extras }: &mut Stage) {
         let baked = &self.segments.all()[usize::from(self.at)];
         self.end = time + baked.duration * self.slowness;
         **segment = ActiveSegment::new(segment.run, segment.node, segment.time, segment.rate);
@@ -146,10 +148,10 @@ impl BakedAction {
         });
         if baked.travel.is_some() || turn.is_some() {
             let duration = baked.duration * self.slowness;
-            let timing = if baked.backwards { (self.end, -duration) } else { (time, duration) };
-            segment.set_timing(timing.0, timing.1.recip(), baked.power);
-            segment.set_motion(travel, turning);
-            segment.progress = u8::from(baked.backwards).into();
+            let (begin, duration) = if baked.backwards { (self.end, -duration) } else { (time, duration) };
+            let ((rotation, turn), progress) = (turning.unwrap_or_default(), u8::from(baked.backwards).into());
+            **motion = Motion { begin, per_second: duration.recip(), progress, travel, rotation, turn };
+            (segment.power, segment.turns) = (baked.power, turning.is_some());
             if baked.curve.is_some() {
                 segment.set_extra(Extra::curve(baked.curve.clone()), extras);
             }
@@ -175,7 +177,10 @@ impl BakedAction {
             }
             let (last, access) = (f64::from(u8::from(!baked.backwards)), &mut *stage.access);
             if let Some(travel) = baked.travel {
-                access.shift(segment.node, travel.as_dvec2() * (last - std::mem::replace(&mut segment.progress, last)));
+                access.shift(
+                    segment.node,
+                    travel.as_dvec2() * (last - std::mem::replace(&mut stage.motion.progress, last)),
+                );
                 access.land(segment.node);
             }
             if baked.turn.is_some() {
@@ -188,24 +193,21 @@ impl BakedAction {
             self.at = if is_last { 0 } else { self.at + 1 };
             self.start(self.end, stage);
         }
-        stage.segment.step(&mut stage.access.tree.nodes_mut(), stage.access.precise, stage.extras);
+        stage.segment.step(stage.motion, &mut stage.access.tree.nodes_mut(), stage.access.precise, stage.extras);
         BakedStatus::Playing
     }
 
-    /// Reads the baked action itself, to bring it into the cache.
-    #[inline]
-    pub fn peek_header(&self) -> f64 {
-        self.end
-    }
-
-    /// Reads what the next boundary will, if an action is loaded.
-    #[inline]
-    pub fn peek_segments(&self, sprites: Option<&Store<Sprite>>) -> Option<f64> {
+    /// Asks for what the next boundary will read. Returns whether an action is loaded.
+    #[inline(always)]
+    pub fn prefetch(&self, sprites: Option<&Store<Sprite>>) -> bool {
         let (at, segments) = (usize::from(self.at), self.segments.all());
-        let (this, next) = (segments.get(at)?, &segments[if at + 1 == segments.len() { 0 } else { at + 1 }]);
-        let sprite = sprites.filter(|_| next.frame.is_some()).and_then(|sprites| sprites.get(self.node));
-        let width = sprite.map_or(0.0, |sprite| sprite.size.x + f32::from(sprite.image.is_some()));
-        Some(this.duration + f64::from(this.power) + next.duration + f64::from(next.power) + f64::from(width))
+        match &self.segments {
+            Segments::Own(_) => [at, if at + 1 < segments.len() { at + 1 } else { 0 }]
+                .into_iter()
+                .for_each(|at| prefetch::item(segments, at)),
+            Segments::Shared(_) => sprites.into_iter().for_each(|sprites| _ = sprites.prefetch(self.node)),
+        }
+        !segments.is_empty()
     }
 
     /// The time at which the current segment began.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::segment::ActiveSegment;
+use super::segment::{ActiveSegment, Motion};
 use crate::base::parallel::{self, WORTH_MOVING};
 use crate::scene::action::player::access::PrecisePose;
 use crate::scene::tree::{NONE, NodesMut};
@@ -57,12 +57,13 @@ impl ParallelRanges {
     pub fn step(
         &mut self,
         range: Range<usize>,
-        segments: &mut [ActiveSegment],
+        (segments, motions): (&mut [ActiveSegment], &mut [Motion]),
         dt: f64,
         mut nodes: NodesMut,
         mut precise: &mut [PrecisePose],
     ) {
         let (mut segments, mut place, mut first_node) = (&mut segments[range.clone()], range.start, 0);
+        let mut motions = &mut motions[range.clone()];
         self.left.resize_with(range.len().div_ceil(PIECE), Vec::new);
         let pieces = self.left.iter_mut().map(|left| {
             // Pieces must not share a word of the dirty set.
@@ -72,6 +73,7 @@ impl ParallelRanges {
             let count = segments.partition_point(|segment| (segment.node as usize) < end_node);
             let own = (
                 segments.split_off_mut(..count).unwrap_or_default(),
+                motions.split_off_mut(..count).unwrap_or_default(),
                 precise.split_off_mut(..end_node - first_node).unwrap_or_default(),
             );
             let starts = (place, first_node as u32);
@@ -80,9 +82,9 @@ impl ParallelRanges {
             (own, nodes, starts, left)
         });
 
-        parallel::each(pieces, |((segments, precise), mut nodes, (place, first_node), left)| {
+        parallel::each(pieces, |((segments, motions, precise), mut nodes, (place, first_node), left)| {
             left.clear();
-            for (place, segment) in (place as u32..).zip(segments) {
+            for ((place, segment), motion) in (place as u32..).zip(segments).zip(motions) {
                 let time = segment.time + dt * f64::from(segment.rate);
                 if (time >= segment.until || segment.has_extra) && segment.rate != 0.0 {
                     left.push(place);
@@ -90,7 +92,7 @@ impl ParallelRanges {
                     segment.time = time;
                     let at = segment.node - first_node;
                     if segment.power != 0 {
-                        segment.step_node(nodes.get(at), &mut precise[at as usize], &[]);
+                        segment.step_node(motion, nodes.get(at), &mut precise[at as usize], &[]);
                     }
                 }
             }

@@ -4,6 +4,7 @@
 //! and one by one those misses cost more than stepping all the segments. Read side by side, they overlap.
 
 use super::baked::BakedAction;
+use crate::base::prefetch;
 use crate::scene::action::player::running::RunningAction;
 use crate::scene::tree::Tree;
 
@@ -40,26 +41,30 @@ impl Prefetch {
     #[inline]
     pub fn at_boundary(&mut self, baked_actions: &[BakedAction], runs: &[RunningAction], tree: &Tree) {
         if self.met.is_multiple_of(BATCH) && self.due_len > BATCH {
-            let slots = &self.due[self.met.min(self.due_len)..(self.met + BATCH).min(self.due_len)];
-            fetch(slots, baked_actions, runs, tree);
+            let batch = |ahead: usize| {
+                let first = self.met + ahead * BATCH;
+                &self.due[first.min(self.due_len)..(first + BATCH).min(self.due_len)]
+            };
+            batch(2).iter().for_each(|&slot| prefetch::item(baked_actions, slot as usize));
+            let sprites = tree.parts.store();
+            if !batch(1)
+                .iter()
+                .fold(true, |are_baked, &slot| are_baked & baked_actions[slot as usize].prefetch(sprites))
+            {
+                fetch_walked(batch(1), baked_actions, runs);
+            }
         }
         self.met += 1;
     }
 }
 
-fn fetch(slots: &[u32], baked_actions: &[BakedAction], runs: &[RunningAction], tree: &Tree) {
-    let sprites = tree.parts.store();
+/// Reads what the timeline will of those that are not baked.
+fn fetch_walked(slots: &[u32], baked_actions: &[BakedAction], runs: &[RunningAction]) {
     let (mut sum, mut walked, mut count) = (0.0, [None; 8 * BATCH], 0);
-    slots.iter().for_each(|&slot| sum += baked_actions[slot as usize].peek_header());
-    for &slot in slots {
-        match baked_actions[slot as usize].peek_segments(sprites) {
-            Some(peeked) => sum += peeked,
-            None => {
-                let run = &runs[slot as usize];
-                sum += run.now + f64::from(run.next) + run.states.iter().take(6).map(|state| state.begin).sum::<f64>();
-                (walked[count], count) = (Some(&run.action), count + 1);
-            }
-        }
+    for &slot in slots.iter().filter(|&&slot| !baked_actions[slot as usize].prefetch(None)) {
+        let run = &runs[slot as usize];
+        sum += run.now + f64::from(run.next) + run.states.iter().take(6).map(|state| state.begin).sum::<f64>();
+        (walked[count], count) = (Some(&run.action), count + 1);
     }
     // Level by level, so that no read waits for the one before it.
     let mut next = 0;

@@ -15,31 +15,38 @@ use crate::scene::action::spec::{EaseShape, Eased};
 use crate::scene::action::{ActionKind, Leaf};
 use crate::scene::tree::{Node, NodesMut};
 
-/// All that a frame reads and writes for one action, apart from its node. These lie in the order of starting.
+/// What a frame reads and writes for every action. These lie in the order of starting.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ActiveSegment {
     /// The action's clock: the sum of the steps, each times the rate. It is never adjusted to fit a boundary.
     pub time: f64,
-    /// Before this time the action can be stepped from this record alone.
+    /// Before this time the action can be stepped from this record and its [`Motion`] alone.
     pub until: f64,
-    begin: f64,
-    per_second: f64,
-    /// After easing, as last written.
-    pub progress: f64,
-    travel: DVec2,
-    rotation: f64,
-    turn: f64,
     /// The action's own speed times those of its node and the node's ancestors; 0 if any is paused.
     pub rate: f32,
     pub node: u32,
     /// The action's slot in the runner, or `NONE` once it has ended.
     pub run: u32,
-    /// The ease raises progress to this power, from 1 to 4.
+    /// The ease raises progress to this power, from 1 to 4. At 0 nothing is written, as through a delay or a frame of an
+    /// animation, and the motion is not read.
     pub power: u8,
     /// Whether the action is played by a `BakedAction`.
     pub is_baked: bool,
-    turns: bool,
+    pub turns: bool,
     pub has_extra: bool,
+}
+
+/// How a segment moves its node. These lie beside the segments.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Motion {
+    pub begin: f64,
+    pub per_second: f64,
+    /// After easing, as last written.
+    pub progress: f64,
+    pub travel: DVec2,
+    /// The rotation at progress 0, and what progress 1 adds.
+    pub rotation: f64,
+    pub turn: f64,
 }
 
 /// The rest of a segment, for the fewer actions that need it.
@@ -69,32 +76,22 @@ impl ActiveSegment {
         }
     }
 
-    pub fn set_timing(&mut self, begin: f64, per_second: f64, power: u8) {
-        (self.begin, self.per_second, self.power) = (begin, per_second, power);
-    }
-
-    /// `turning` is the rotation at progress 0, and what progress 1 adds.
-    pub fn set_motion(&mut self, travel: DVec2, turning: Option<(f64, f64)>) {
-        (self.travel, self.turns, (self.rotation, self.turn)) =
-            (travel, turning.is_some(), turning.unwrap_or_default());
-    }
-
     pub fn set_extra(&mut self, extra: Extra, extras: &mut Vec<Extra>) {
         extras.resize_with(extras.len().max(self.run as usize + 1), Extra::default);
         (extras[self.run as usize], self.has_extra) = (extra, true);
     }
 
     #[inline(always)]
-    pub fn step(&mut self, nodes: &mut NodesMut, precise: &mut [PrecisePose], extras: &[Extra]) {
+    pub fn step(&self, motion: &mut Motion, nodes: &mut NodesMut, precise: &mut [PrecisePose], extras: &[Extra]) {
         if self.power != 0 {
-            self.step_node(nodes.get(self.node), &mut precise[self.node as usize], extras);
+            self.step_node(motion, nodes.get(self.node), &mut precise[self.node as usize], extras);
         }
     }
 
     #[inline(always)]
-    pub fn step_node(&mut self, node: &mut Node, precise: &mut PrecisePose, extras: &[Extra]) {
+    pub fn step_node(&self, motion: &mut Motion, node: &mut Node, precise: &mut PrecisePose, extras: &[Extra]) {
         // The clock may be a hair short of a boundary that has counted as reached.
-        let share = (self.time - self.begin) * self.per_second;
+        let share = (self.time - motion.begin) * motion.per_second;
         let share = if share > 0.0 { share } else { 0.0 };
         let share = if share < 1.0 { share } else { 1.0 };
         let square = share * share;
@@ -103,11 +100,11 @@ impl ActiveSegment {
             progress = extras[self.run as usize].step(progress, node);
         }
         // Written without branches: which of the two a node does is as good as random from one action to the next.
-        precise.shift(node, self.travel * (progress - self.progress));
-        let rotation = (self.rotation + self.turn * progress) as f32;
+        precise.shift(node, motion.travel * (progress - motion.progress));
+        let rotation = (motion.rotation + motion.turn * progress) as f32;
         node.rotation =
             f32::from_bits(std::hint::select_unpredictable(self.turns, rotation.to_bits(), node.rotation.to_bits()));
-        self.progress = progress;
+        motion.progress = progress;
     }
 }
 
@@ -141,6 +138,7 @@ struct Clock<'a> {
 /// A segment being worked out.
 pub(crate) struct Plan<'a> {
     segment: ActiveSegment,
+    motion: Motion,
     timing: Option<(f64, f64, Option<&'a Rc<Eased>>)>,
     spans: [Option<(NodeProperty, DVec3, DVec3)>; 2],
     /// The slot of the leaf that moves. Its progress has to be written back before the next walk.
@@ -149,16 +147,16 @@ pub(crate) struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    pub fn into_segment(self, extras: &mut Vec<Extra>) -> ActiveSegment {
-        let mut segment = self.segment;
+    pub fn into_segment(self, extras: &mut Vec<Extra>) -> (ActiveSegment, Motion) {
+        let Self { mut segment, mut motion, .. } = self;
         if let Some((begin, per_second, ease)) = self.timing {
             let (power, curve) = ActiveSegment::easing(ease);
-            segment.set_timing(begin, per_second, power);
+            (motion.begin, motion.per_second, segment.power) = (begin, per_second, power);
             if curve.is_some() || self.spans[0].is_some() {
                 segment.set_extra(Extra { curve, spans: self.spans }, extras);
             }
         }
-        segment
+        (segment, motion)
     }
 }
 
@@ -166,7 +164,8 @@ impl Timeline<'_, '_> {
     /// How to step an action with nothing due until its next boundary, if a segment can.
     pub fn plan<'p>(&mut self, root: Cursor<'p>, old: &ActiveSegment, until: f64) -> Option<Plan<'p>> {
         let segment = ActiveSegment::new(old.run, old.node, old.time, old.rate).until(until);
-        let mut plan = Plan { segment, timing: None, spans: [None; 2], mover: None, possible: true };
+        let mut plan =
+            Plan { segment, motion: Motion::default(), timing: None, spans: [None; 2], mover: None, possible: true };
         self.survey(root, Clock { origin: 0.0, speed: 1.0, ease: None, tangled: false }, &mut plan);
         plan.possible.then_some(plan)
     }
@@ -215,12 +214,12 @@ impl Timeline<'_, '_> {
         let (Progress::Leaf(live), segment) = (&self.states[at.slot].progress, &mut plan.segment) else { return false };
         match (leaf, leaf.property()) {
             (Leaf::Move(..), _) if plan.mover.is_none() => {
-                (segment.progress, plan.mover) = (live.progress, Some(at.slot as u32));
-                segment.travel = leaf.displacement(live.from.truncate(), 1.0, at.action.duration, segment.node);
+                (plan.motion.progress, plan.mover) = (live.progress, Some(at.slot as u32));
+                plan.motion.travel = leaf.displacement(live.from.truncate(), 1.0, at.action.duration, segment.node);
             }
             (Leaf::Rotate(..), _) => {
                 let (from, to) = leaf.span(live.from);
-                (segment.turns, segment.rotation, segment.turn) = (true, from.x, to.x - from.x);
+                (segment.turns, plan.motion.rotation, plan.motion.turn) = (true, from.x, to.x - from.x);
             }
             (
                 _,

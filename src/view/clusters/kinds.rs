@@ -3,7 +3,7 @@
 use crate::scene::tree::{NONE, Shown};
 
 /// The most nodes in a subtree that is not large, and the most levels below its top.
-const MOST_NODES: usize = 128;
+pub(super) const MOST_NODES: usize = 128;
 const MOST_LEVELS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,16 +19,16 @@ pub(crate) enum Kind {
 pub(crate) struct Kinds(Vec<Option<Kind>>);
 
 impl Kinds {
-    pub(super) fn cover(&mut self, slots: usize) {
+    pub fn cover(&mut self, slots: usize) {
         self.0.resize(slots, None);
     }
 
-    pub(super) fn forget(&mut self, index: u32) {
+    pub fn forget(&mut self, index: u32) {
         self.0[index as usize] = None;
     }
 
     /// For a node whose children or modifiers have changed. Ancestors that are further off are large in any case.
-    pub(super) fn forget_lineage(&mut self, index: u32, shown: Shown) {
+    pub fn forget_lineage(&mut self, index: u32, shown: Shown) {
         shown.lineage(index).take(MOST_LEVELS + 1).for_each(|above| self.forget(above));
     }
 
