@@ -17,3 +17,10 @@ pub(crate) fn all<T>(items: &[T]) {
     let step = (LINE / size_of::<T>().max(1)).max(1);
     (0..items.len()).step_by(step).for_each(|at| prefetch_index(items, at));
 }
+
+/// What lies some way past a value of one byte, whatever that is.
+#[inline(always)]
+pub(crate) fn bytes_after<Byte>(first: &Byte, bytes: std::ops::Range<usize>) {
+    const { assert!(size_of::<Byte>() == 1) };
+    bytes.step_by(LINE).for_each(|at| prefetch_index(std::slice::from_ref(first), at));
+}

@@ -270,6 +270,13 @@ impl<'a> Painter<'a> {
         self.list.push(instance, style.blend);
     }
 
+    /// Asks for the memory that instances will soon be [pushed](Self::push) to.
+    #[inline(always)]
+    pub fn prefetch_room(&self) {
+        let kept = &self.list.instances.kept;
+        [12, 13, 14].into_iter().for_each(|ahead| crate::base::prefetch::item(kept, kept.len() + ahead));
+    }
+
     /// Draws the part of a picture between two corners, given as shares of it from the top-left, where that lies in a quad of
     /// the whole.
     pub fn part(&mut self, quad: Quad, pixels: &Rc<Pixels>, corners: Vec4, style: DrawStyle) {

@@ -5,10 +5,11 @@
 
 use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 
-use super::glyph_cache::GlyphCache;
+use super::glyph_cache::{GlyphCache, GlyphScale};
 use super::{Font, GlyphImage, Label, PlacedGlyph, Raster};
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
+use crate::base::prefetch;
 use crate::draw::simd::{DOWN, summed, twice};
 use crate::draw::{Blend, DrawStyle, Instance, Painter, Quad};
 use crate::scene::tree::Placement;
@@ -24,6 +25,9 @@ pub(super) const OVERHANG: f32 = 4.0;
 
 #[inline]
 pub(super) fn draw(label: &Label, at: &Placement, painter: &mut Painter) {
+    // Labels lie side by side in their store, and each is several lines of the processor's cache.
+    prefetch::bytes_after(&label.filter, 3 * size_of::<Label>()..4 * size_of::<Label>());
+    painter.prefetch_room();
     let layout = label.layout_to_draw();
     let area = TextBox::new(layout.size, at, is_draft(label, layout.font_size(), at, painter));
     let run = GlyphRun::new(label, &label.font, layout.font_size(), area, at);
@@ -120,39 +124,23 @@ impl TextBox {
 pub(super) struct GlyphRun<'a> {
     label: &'a Label,
     font: &'a Font,
-    /// The font's size in pixels: as it is seen, and as its glyphs are made.
-    seen_size: f32,
-    made_size: f32,
+    scale: GlyphScale,
     /// As in [`Raster`].
     outline: u16,
     area: TextBox,
-    /// From distances in a glyph's picture to pixels of the target.
-    from_glyph: Mat2,
-    /// Whether the glyphs' pixels are put right on the target's.
-    is_fitted: bool,
 }
 
 impl<'a> GlyphRun<'a> {
     #[inline(always)]
     pub fn new(label: &'a Label, font: &'a Font, size: f32, area: TextBox, at: &Placement) -> Self {
-        let fixed = font.fixed_size();
-        let seen_size = size * at.zoom();
-        let made_size =
-            fixed.unwrap_or_else(|| if area.is_draft { draft_size(seen_size) } else { exact_size(seen_size) });
-        let from_glyph = area.to_pixels * (size / made_size);
-        let tolerance = if fixed.is_some() { 1e-4 } else { 0.26 / seen_size.min(SMALL) };
-        let is_fitted = !area.is_draft && from_glyph.abs_diff_eq(Mat2::IDENTITY, tolerance);
-        let outline = || (label.outline_width.min(size) * made_size / size * 4.0).round() as u16;
-        Self {
-            label,
-            font,
-            seen_size,
-            made_size,
-            outline: if label.outline_width == 0.0 { 0 } else { outline() },
-            area,
-            from_glyph: if is_fitted { Mat2::IDENTITY } else { from_glyph },
-            is_fitted,
+        // Neighbours nearly always have one scale, and working it out is a long chain of slow steps.
+        let last = &mut font.glyphs().last_scale;
+        let basis = (area.to_pixels, size, area.is_draft);
+        if last.basis != basis {
+            *last = glyph_scale(font, basis, at.zoom());
         }
+        let outline = || (label.outline_width.min(size) * last.made_size / size * 4.0).round() as u16;
+        Self { label, font, scale: *last, outline: if label.outline_width == 0.0 { 0 } else { outline() }, area }
     }
 
     #[inline(always)]
@@ -168,10 +156,10 @@ impl<'a> GlyphRun<'a> {
             return;
         }
         let style = DrawStyle::new(color, Blend::Normal).filter(self.label.filter);
-        let (size, has_phases) = ((self.made_size * 4.0) as u16, self.font.fixed_size().is_none());
+        let (size, has_phases) = ((self.scale.made_size * 4.0) as u16, self.font.fixed_size().is_none());
         let [across, down] = [self.area.to_pixels.x_axis, self.area.to_pixels.y_axis].map(twice);
         let (origin, shift) = (twice(self.area.top_left), twice(layer.shift));
-        let from_glyph = Vec4::from(self.from_glyph.to_cols_array());
+        let from_glyph = Vec4::from(self.scale.from_glyph.to_cols_array());
         let is_usual = !painter.minds_pictures() && self.is_near_made_size();
         let (view, flags) = (painter.view(), style.flags(painter.forced));
         let is_in_view = self.area.is_within(view, layer.shift);
@@ -179,10 +167,10 @@ impl<'a> GlyphRun<'a> {
         cache.begin(painter);
         for placed in glyphs {
             let pen = origin + (across * placed.pen.x + down * placed.pen.y) + shift;
-            if !(is_in_view || view.grow(OVERHANG * self.seen_size + 2.0).contains(pen.xy())) {
+            if !(is_in_view || view.grow(OVERHANG * self.scale.seen_size + 2.0).contains(pen.xy())) {
                 continue;
             }
-            let (pen, phase) = if self.is_fitted { fitted(pen, has_phases) } else { (pen, 0) };
+            let (pen, phase) = if self.scale.is_fitted { fitted(pen, has_phases) } else { (pen, 0) };
             let raster = Raster { glyph: placed.glyph, size, phase, outline };
             let Some(ready) = cache.ready(raster).filter(|_| is_usual) else {
                 let tint = layer.is_fill.then_some(at.tint.with_w(color.w));
@@ -202,12 +190,12 @@ impl<'a> GlyphRun<'a> {
     /// Whether its glyphs are neither sharpened nor drawn from smaller copies.
     #[inline(always)]
     fn is_near_made_size(&self) -> bool {
-        !self.is_magnified() && self.seen_size >= self.made_size / 2.0
+        !self.is_magnified() && self.scale.seen_size >= self.scale.made_size / 2.0
     }
 
     #[inline(always)]
     fn is_magnified(&self) -> bool {
-        self.area.is_draft && self.seen_size > LARGEST_DRAFT
+        self.area.is_draft && self.scale.seen_size > LARGEST_DRAFT
     }
 
     /// Draws a glyph that is not ready, as each is the first time in a frame. The tint is for one that has colours of its own.
@@ -225,9 +213,9 @@ impl<'a> GlyphRun<'a> {
             return;
         };
         let quad = Quad {
-            corner: pen + self.from_glyph * *offset,
-            across: self.from_glyph.x_axis * pixels.full.x,
-            down: self.from_glyph.y_axis * pixels.full.y,
+            corner: pen + self.scale.from_glyph * *offset,
+            across: self.scale.from_glyph.x_axis * pixels.full.x,
+            down: self.scale.from_glyph.y_axis * pixels.full.y,
         };
         if !painter.sees(quad) {
             return;
@@ -243,6 +231,23 @@ impl<'a> GlyphRun<'a> {
             painter.picture(quad, pixels, style);
         }
         cache.make_ready(raster, painter);
+    }
+}
+
+#[inline(never)]
+fn glyph_scale(font: &Font, basis: (Mat2, f32, bool), zoom: f32) -> GlyphScale {
+    let ((to_pixels, size, is_draft), fixed) = (basis, font.fixed_size());
+    let seen_size = size * zoom;
+    let made_size = fixed.unwrap_or_else(|| if is_draft { draft_size(seen_size) } else { exact_size(seen_size) });
+    let from_glyph = to_pixels * (size / made_size);
+    let tolerance = if fixed.is_some() { 1e-4 } else { 0.26 / seen_size.min(SMALL) };
+    let is_fitted = !is_draft && from_glyph.abs_diff_eq(Mat2::IDENTITY, tolerance);
+    GlyphScale {
+        basis,
+        seen_size,
+        made_size,
+        from_glyph: if is_fitted { Mat2::IDENTITY } else { from_glyph },
+        is_fitted,
     }
 }
 

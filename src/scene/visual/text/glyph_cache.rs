@@ -1,6 +1,6 @@
 //! The pictures of a font's glyphs that have been drawn lately.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::{GlyphImage, Raster};
@@ -21,6 +21,21 @@ pub(super) struct GlyphCache {
     ready: Vec<Ready>,
     /// The frame and the atlas that those are of.
     ready_for: Option<(u64, Serial)>,
+    pub last_scale: GlyphScale,
+}
+
+/// How large a font's glyphs are made, and how they get to the target.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GlyphScale {
+    /// What the rest follows from: the matrix from a label's box to pixels, the font's size, and whether it is a draft.
+    pub basis: (Mat2, f32, bool),
+    /// The font's size in pixels: as it is seen, and as its glyphs are made.
+    pub seen_size: f32,
+    pub made_size: f32,
+    /// From distances in a glyph's picture to pixels of the target.
+    pub from_glyph: Mat2,
+    /// Whether the glyphs' pixels are put right on the target's.
+    pub is_fitted: bool,
 }
 
 const READY: usize = 512;
