@@ -4,7 +4,7 @@ use multiplane::glam::Affine2;
 use multiplane::prelude::*;
 use multiplane::{
     Agent, Canvas, Drawing, Effect, Effects, FlowField, Gradient, Image, Light, Lighting, Mask, Material, Mesh, Rope,
-    Stage, Tile, Trail, Vertex, View,
+    Stage, Tile, Trail, Vertex, View, YSort,
 };
 
 #[test]
@@ -148,15 +148,28 @@ fn a_score_that_changes_on_every_frame_does_not_grow_memory() -> GameResult {
 }
 
 #[test]
-fn a_sprite_takes_under_300_bytes() -> GameResult {
-    let mut game = App::new("Many").headless(|_| Ok(()))?;
-    let used = allocation_counter::measure(|| {
-        let scene = &mut game.context().scene;
-        (0..100_000).for_each(|at| _ = scene.add(Sprite::solid((2.0, 2.0)).at((at as f32 / 200.0, 50.0))));
-        assert_eq!(game.draw_stats().unwrap().quads, 100_000);
-    });
-    println!("{} bytes a sprite", used.bytes_current / 100_000);
-    assert!(used.bytes_current < 300 * 100_000);
+fn a_sprite_takes_under_300_bytes_with_all_that_is_kept_about_it() -> GameResult {
+    // The share that moves, the world's width in views, and whether they are sorted.
+    for (moving, views, is_sorted) in
+        [(1, 1.0, false), (1, 1.0, true), (1000, 1.0, true), (1000, 1.6, true), (100, 10.0, true)]
+    {
+        let (mut game, mut nodes) = (App::new("Many").headless(|_| Ok(()))?, Vec::with_capacity(100_000));
+        let used = allocation_counter::measure(|| {
+            let cx = game.context();
+            let field = if is_sorted { cx.scene.add(YSort::new()) } else { cx.scene.root() };
+            for _ in 0..100_000 {
+                let place = cx.random.point(Rect::new(Vec2::ZERO, cx.scene.size() * views));
+                nodes.push(cx.scene.add_child(field, Sprite::solid((2.0, 2.0)).at(place)));
+            }
+            for _ in 0..24 {
+                nodes.iter().step_by(moving).for_each(|&id| game.context().scene[id].position.x += 0.01);
+                game.step_frames(1).unwrap();
+                assert!(game.draw_stats().unwrap().quads as f32 > 90_000.0 / (views * views));
+            }
+        });
+        println!("{} bytes a sprite, one in {moving} moving", used.bytes_current / 100_000);
+        assert!(used.bytes_current < 300 * 100_000, "{} bytes", used.bytes_current / 100_000);
+    }
     Ok(())
 }
 

@@ -139,6 +139,9 @@ impl InstanceStream {
         if self.sink.is_some() && instances.len() >= WORTH_SENDING && self.send(instances) {
             return;
         }
+        if self.kept.capacity() - self.kept.len() < instances.len() {
+            self.grow(instances.len());
+        }
         // A copy of a known length needs no call.
         match *instances {
             [a] => self.kept.extend([a]),
@@ -147,6 +150,12 @@ impl InstanceStream {
             _ => self.kept.extend_from_slice(instances),
         }
         self.send_if_many();
+    }
+
+    /// Doubling would leave up to 40 bytes a sprite unused.
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        self.kept.reserve_exact(more + self.kept.len() / 8 + 1024);
     }
 
     /// Call now and then, so that the instances go to the sink while they are in the cache.

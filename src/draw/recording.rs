@@ -23,7 +23,7 @@ impl Recording {
     pub fn reset(&mut self, room: usize) {
         self.instances.clear();
         if self.instances.capacity() < room {
-            self.instances.reserve_exact(room + room / 8);
+            self.instances.reserve_exact(room + room / 16);
         }
         self.has_figures = false;
     }

@@ -8,19 +8,51 @@ use crate::scene::tree::{NONE, Shown};
 pub(super) struct Sorter {
     keys: Vec<u64>,
     spare: Vec<u64>,
-    children: Vec<u32>,
+}
+
+/// Something that stands for a child, and fits in the buffers of a [`Sorter`].
+pub(super) trait Sortable: Copy {
+    fn child(self) -> u32;
+
+    /// All of it but the child.
+    fn rest(self) -> u64;
+
+    fn join(child: u32, rest: u64) -> Self;
+}
+
+impl Sortable for u32 {
+    fn child(self) -> u32 {
+        self
+    }
+
+    fn rest(self) -> u64 {
+        0
+    }
+
+    fn join(child: u32, _: u64) -> Self {
+        child
+    }
+}
+
+fn sort(keys: &mut [u64], limit: u64, spare: &mut Vec<u64>) {
+    if keys.len() < radix_sort::WORTH_SORTING {
+        keys.sort_unstable();
+    } else if !keys.is_sorted() {
+        radix_sort::sort(keys, 32..32 + limit.next_power_of_two().ilog2(), spare);
+    }
+}
+
+/// A key, above the place of its item.
+fn keyed(key: u32, place: usize) -> u64 {
+    u64::from(key) << 32 | place as u64
 }
 
 impl Sorter {
     /// Sorts some items by keys that are less than a limit. Those that tie keep their order.
     pub fn sort_by(&mut self, keys: impl Iterator<Item = u32>, limit: u64) {
         self.keys.clear();
-        self.keys.extend(keys.enumerate().map(|(place, key)| u64::from(key) << 32 | place as u64));
-        if self.keys.len() < radix_sort::WORTH_SORTING {
-            self.keys.sort_unstable();
-        } else if !self.keys.is_sorted() {
-            radix_sort::sort(&mut self.keys, 32..32 + limit.next_power_of_two().ilog2(), &mut self.spare);
-        }
+        self.keys.extend(keys.enumerate().map(|(place, key)| keyed(key, place)));
+        sort(&mut self.keys, limit, &mut self.spare);
     }
 
     /// The key of each of those, and the place that it had.
@@ -50,30 +82,37 @@ impl Sorter {
 
     /// Takes children in order of place, and sorts those of each `z` from the highest to the lowest.
     pub fn by_height(&mut self, children: &mut [u32], shown: Shown) {
-        let mut spare = std::mem::take(&mut self.children);
-        self.by_depth(children, |_, &child| shown.depth(child), |&child| shown.z(child), &mut spare);
-        self.children = spare;
+        self.spare.clear();
+        self.spare.extend(children.iter().enumerate().map(|(place, &child)| keyed(shown.depth(child), place)));
+        self.by_depth(children, shown);
     }
 
-    /// The same for anything that stands for a child, given the [depth](Shown::depth) of each by its place.
-    pub fn by_depth<T: Copy>(
-        &mut self,
-        items: &mut [T],
-        depth: impl Fn(usize, &T) -> u32,
-        z: impl Fn(&T) -> i32,
-        spare: &mut Vec<T>,
-    ) {
+    /// The places that [`sorted`](Self::sorted) gives; and a function to be told the [depth](Shown::depth) of each of so many items, by
+    /// its place.
+    pub fn places_and_depths(&mut self, count: usize) -> (impl Iterator<Item = usize>, impl FnMut(usize, u32)) {
+        self.spare.resize(count, 0);
+        let places = self.keys.iter().map(|&key| key as u32 as usize);
+        (places, |place, depth| self.spare[place] = keyed(depth, place))
+    }
+
+    /// As [`by_height`](Self::by_height), for items whose depths have been noted.
+    pub fn by_depth<T: Sortable>(&mut self, items: &mut [T], shown: Shown) {
+        let Self { keys, spare } = self;
+        std::mem::swap(keys, spare);
         let mut first = 0;
-        while let Some(own) = items.get(first).map(&z) {
-            let count = items[first..].partition_point(|item| z(item) == own);
-            let level = &mut items[first..first + count];
-            self.sort_by((first..).zip(&*level).map(|(place, item)| depth(place, item)), 1 << 32);
-            spare.clear();
-            spare.extend_from_slice(level);
-            level.iter_mut().zip(self.sorted()).for_each(|(item, (_, place))| *item = spare[place]);
+        while let Some(own) = items.get(first).map(|item| shown.z(item.child())) {
+            let count = items[first..].partition_point(|item| shown.z(item.child()) == own);
+            sort(&mut keys[first..first + count], 1 << 32, spare);
             first += count;
         }
-        spare.clear();
+        spare.resize(items.len(), 0);
+        for (key, rest) in keys.iter_mut().zip(&mut *spare) {
+            let item = items[*key as u32 as usize];
+            (*key, *rest) = (item.child().into(), item.rest());
+        }
+        for (item, (&child, &rest)) in items.iter_mut().zip(keys.iter().zip(&*spare)) {
+            *item = T::join(child as u32, rest);
+        }
     }
 }
 

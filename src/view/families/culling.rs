@@ -8,6 +8,8 @@ use crate::view::order::list_all;
 
 /// A family's loose children are considered for filing once in so many walks, and must have been still for as many.
 const PATIENCE: u64 = 8;
+/// How many children are looked at, to judge a family.
+const SAMPLE: usize = 32;
 
 /// What all families share.
 #[derive(Default)]
@@ -126,7 +128,7 @@ impl Families {
         if !shown.fast_paths().allows(FastPath::CullIndex) {
             return false;
         }
-        self.file_if_due(parent, shown);
+        self.file_if_due(parent, window, shown);
         let Some(index) = self.caches.get(parent).map(|cache| &cache.index).filter(|it| it.is_in_use) else {
             return false;
         };
@@ -143,10 +145,16 @@ impl Families {
         true
     }
 
-    fn file_if_due(&mut self, parent: u32, shown: Shown) {
+    fn file_if_due(&mut self, parent: u32, window: Rect, shown: Shown) {
         let Self { caches, culling, clusters, marks, walks, .. } = self;
         let Some(index) = caches.get_mut(parent).map(|cache| &mut cache.index) else { return };
         if *walks < index.next_filing {
+            return;
+        }
+        // Where nearly all are in the window, an index would be passed by. That may not be so for another window, such as a pick's.
+        let is_outside = |&child: &u32| !window.contains(shown.world(child).translation);
+        let is_huge = shown.child_count(parent) > 32 * SAMPLE;
+        if !index.is_in_use && is_huge && sample(parent, shown).filter(is_outside).count() < SAMPLE / 4 {
             return;
         }
         index.next_filing = *walks + PATIENCE;
@@ -196,9 +204,13 @@ impl Culling {
 
     /// Whether a sample of a family says that most of it is still.
     pub fn has_still_children(&self, parent: u32, shown: Shown) -> bool {
-        let (children, _) = shown.children(parent);
-        // The step is uneven, so that it does not fall in with a pattern of the game's.
-        let sample = (0..32).map(|at| children[(crate::base::random::mix(at) % children.len() as u64) as usize]);
-        sample.filter(|&child| child != NONE && self.is_stirred(child)).count() < 12
+        sample(parent, shown).filter(|&child| self.is_stirred(child)).count() < SAMPLE * 3 / 8
     }
+}
+
+/// The step is uneven, so that it does not fall in with a pattern of the game's.
+fn sample(parent: u32, shown: Shown) -> impl Iterator<Item = u32> {
+    let (children, _) = shown.children(parent);
+    let places = (0..SAMPLE as u64).map(|at| crate::base::random::mix(at) % children.len() as u64);
+    places.map(|place| children[place as usize]).filter(|&child| child != NONE)
 }

@@ -15,7 +15,7 @@ use crate::draw::{Painter, PainterKey, Recording};
 use crate::scene::tree::{Bits, NONE, Shown};
 use crate::view::SceneView;
 use crate::view::clusters::{ClusterBuffers, Clusters};
-use crate::view::order::list_all;
+use crate::view::order::{Sortable, list_all};
 use crate::view::traverse::STAND_IN;
 
 /// Fewer than this are drawn as they come, however they are shuffled.
@@ -81,6 +81,20 @@ impl Entry {
     }
 }
 
+impl Sortable for Entry {
+    fn child(self) -> u32 {
+        self.child
+    }
+
+    fn rest(self) -> u64 {
+        u64::from(self.end) << 32 | u64::from(self.start)
+    }
+
+    fn join(child: u32, rest: u64) -> Self {
+        Self { child, start: rest as u32, end: (rest >> 32) as u32 }
+    }
+}
+
 /// A family whose clusters have been drawn, and are waiting to be added to the list.
 #[derive(Default)]
 pub(crate) struct Prepared {
@@ -97,7 +111,6 @@ pub(crate) struct Prepared {
     stretches: Vec<Range<usize>>,
     /// Buffers.
     children: Vec<u32>,
-    depths: Vec<u32>,
     fresh: Vec<Entry>,
     stale: Vec<Entry>,
 }
@@ -149,7 +162,7 @@ impl Prepared {
         self.recording.reset(self.children.len());
         self.entries.clear();
         if self.entries.capacity() < self.children.len() {
-            self.entries.reserve_exact(self.children.len() * 9 / 8);
+            self.entries.reserve_exact(self.children.len() * 17 / 16);
         }
     }
 }
@@ -179,12 +192,13 @@ impl Families {
         let is_worth_it = children.len() >= MANY && (is_sorted || is_shuffled(children));
         if !shown.fast_paths().take(FastPath::ShuffledClusters, is_worth_it) {
             return Err(self.sort_listed(parent, is_listed.then_some(first), list, shown));
-        } else if !is_listed {
-            list_all(parent, list, shown);
         }
         let mut prepared = self.spare.pop().unwrap_or_default();
         prepared.children.clear();
-        prepared.children.extend(list.drain(first..));
+        match is_listed {
+            true => prepared.children.extend(list.drain(first..)),
+            false => list_all(parent, &mut prepared.children, shown),
+        }
         prepared.reset(parent, false);
         self.draw_in_order_of_slot(&mut prepared, clusters, painter);
         Ok(prepared)
@@ -199,26 +213,26 @@ impl Families {
 
     /// Takes children in order of place, and leaves their entries in the order of drawing.
     fn draw_in_order_of_slot(&mut self, prepared: &mut Prepared, clusters: &Clusters, painter: &mut Painter) {
-        let Prepared { recording, entries, children, in_turn, depths, parent, .. } = prepared;
+        let Prepared { recording, entries, children, in_turn, parent, .. } = prepared;
         let (shown, is_sorted) = (clusters.shown, clusters.shown.sorts_children(*parent));
         entries.resize(children.len(), Entry::in_turn(NONE));
-        depths.resize(if is_sorted { children.len() } else { 0 }, 0);
         let is_shuffled = is_shuffled(children);
-        self.sorter.sort_by(children.iter().copied().take_while(|_| is_shuffled), shown.capacity() as u64);
+        self.sorter
+            .sort_by(children[..if is_shuffled { children.len() } else { 0 }].iter().copied(), shown.capacity() as u64);
         children.iter_mut().zip(self.sorter.sorted()).for_each(|(child, (sorted, _))| *child = sorted);
-        let mut places = self.sorter.sorted().map(|(_, place)| place).chain(0..);
-        painter.record(recording, |painter| {
-            *in_turn = draw_all(children, &mut self.clusters, clusters, painter, |entry, _| {
+        let (places, mut note_depth) = self.sorter.places_and_depths(children.len());
+        let (mut places, buffers) = (places.chain(0..), &mut self.clusters);
+        painter.record(recording, move |painter| {
+            *in_turn = draw_all(children, buffers, clusters, painter, |entry, _| {
                 let place = places.next().unwrap_or_default();
                 entries[place] = entry;
-                if let Some(depth) = depths.get_mut(place) {
-                    *depth = shown.depth(entry.child);
+                if is_sorted {
+                    note_depth(place, shown.depth(entry.child));
                 }
             });
         });
-        drop(places);
         if is_sorted {
-            self.sorter.by_depth(entries, |place, _| depths[place], |entry| shown.z(entry.child), &mut prepared.fresh);
+            self.sorter.by_depth(&mut prepared.entries, shown);
         }
     }
 

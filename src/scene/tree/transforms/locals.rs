@@ -9,6 +9,7 @@ use crate::scene::tree::{Bits, Link, Node};
 #[derive(Default)]
 pub(crate) struct Locals {
     pub(super) blocks: Vec<LocalBlock>,
+    has_been_carried: bool,
 }
 
 /// Those of 64 slots.
@@ -19,6 +20,11 @@ pub(super) struct LocalBlock {
 }
 
 impl Locals {
+    /// Call when much of the tree is to be carried. The first time says nothing, since a tree that has just been built is.
+    pub fn are_wanted(&mut self) -> bool {
+        std::mem::replace(&mut self.has_been_carried, true)
+    }
+
     /// Makes room for every slot that a set has room for.
     pub fn cover(&mut self, slots: &Bits) {
         self.blocks.resize(slots.words.len(), LocalBlock { known: 0, transforms: [[0.0; 6]; 64] });

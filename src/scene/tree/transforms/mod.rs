@@ -220,7 +220,7 @@ impl Tree {
             let family = self.links[index as usize].family as usize;
             next += 1;
             reached += self.families[family].children.len();
-            if reached > enough && std::mem::take(&mut may_sweep) && self.sweep_branches() {
+            if reached > enough && std::mem::take(&mut may_sweep) && self.locals.are_wanted() && self.sweep_branches() {
                 return true;
             }
             for child in self.families[family].living() {

@@ -34,7 +34,7 @@ impl Edits {
         if self.latest.len() == KEPT {
             self.latest.pop_front();
         }
-        self.latest.push_back((std::mem::replace(&mut self.serial, Serial::new()), cell));
+        self.latest.push_back((std::mem::take(&mut self.serial), cell));
     }
 }
 
