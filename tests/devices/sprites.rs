@@ -17,6 +17,7 @@ crate::cases![
     an_image_larger_than_a_page_has_no_seam,
     many_pages_are_one_draw_call,
     a_long_list_is_drawn_alike_whichever_way_it_reaches_the_gpu,
+    retained_instances_outlive_a_lost_device,
     endless_tiles_leave_no_gap_and_no_overlap,
     the_design_size_is_letterboxed,
     the_overlay_shows_colliders_paths_and_the_pair_that_paused,
@@ -213,5 +214,28 @@ fn a_long_list_is_drawn_alike_whichever_way_it_reaches_the_gpu() -> GameResult {
             assert!(veteran.screenshot()? == expected);
         }
     }
+    Ok(())
+}
+
+fn retained_instances_outlive_a_lost_device() -> GameResult {
+    let mut games = [true, false].map(|is_fast| {
+        let mut game = stage();
+        let cx = game.context();
+        FastPath::ALL.iter().for_each(|&path| internals::allow_fast_path(&mut cx.scene, path, is_fast));
+        let (mut random, picture) = (multiplane::Random::new(1), quarters());
+        let mut place = || random.point(Rect::centered(MIDDLE, (600.0, 600.0))).round();
+        let units = (0..3000).map(|_| picture.clone().at(place()).child(Shape::circle(3.0)));
+        let field = cx.scene.add(multiplane::YSort::new().children(units));
+        cx.scene.add_child(field, picture.running(MoveBy::new(1.0, (60.0, 60.0))));
+        game
+    });
+    for frame in 0..40 {
+        if frame == 30 {
+            internals::lose_device(&mut games[0]);
+        }
+        let [fast, general] = games.each_mut().map(|game| game.step_frames(1).and_then(|()| Ok(game.screenshot()?)));
+        assert!(difference(&fast?, &general?) <= 1, "frame {frame}");
+    }
+    assert!(internals::fast_path_uses(&games[0].context().scene, FastPath::RetainedClusters) > 20);
     Ok(())
 }

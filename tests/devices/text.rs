@@ -9,6 +9,7 @@ crate::cases![
     bitmap_font_keeps_a_full_stop_off_the_start_of_a_line,
     outline_does_not_show_through_fading_letters,
     a_label_with_an_outline_and_a_shadow_fades_as_one_picture,
+    a_label_that_is_zooming_looks_much_as_it_does_at_rest,
 ];
 
 /// A bitmap font in which every glyph is a block of 8x8. `。` is red and the rest are white.
@@ -65,6 +66,24 @@ fn a_label_with_an_outline_and_a_shadow_fades_as_one_picture() -> GameResult {
             let mixed = [0, 1, 2].map(|at| (0.4 * f32::from(solid[at]) + 0.6 * f32::from(clear[at])).round() as u8);
             assert_color(faded, mixed, 3);
         }
+    }
+    Ok(())
+}
+
+fn a_label_that_is_zooming_looks_much_as_it_does_at_rest() -> GameResult {
+    let mut game = game_with((900.0, 600.0), vec![]);
+    let label = game.context().scene.add(Label::new("Wg").font_size(20.0).at((450.0, 300.0)));
+    for scale in [1.3, 4.1, 11.0, 27.0] {
+        for share in [0.97, 0.98, 0.99, 1.0] {
+            game.context().scene[label].scale = Vec2::splat(scale * share);
+            game.draw_stats()?;
+        }
+        let (draft, exact) = (multiplane::internals::screenshot_with_drafts(&mut game)?, game.screenshot()?);
+        let blurred = |picture| pixels(picture).filter(|pixel| (16..240).contains(&pixel[0])).count();
+        let edges = [&draft, &exact].map(|picture| extent(picture, |pixel| pixel[0] > 100));
+        assert!(draft != exact && (ink(&draft, 0) / ink(&exact, 0) - 1.0).abs() < 0.03, "{scale}");
+        assert!(2 * blurred(&draft) < 3 * blurred(&exact), "{scale}: {} and {}", blurred(&draft), blurred(&exact));
+        assert!(edges[0].iter().zip(edges[1]).all(|(draft, exact)| draft.abs_diff(exact) <= 1), "{scale}: {edges:?}");
     }
     Ok(())
 }

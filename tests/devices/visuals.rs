@@ -2,13 +2,14 @@
 
 use std::f32::consts::PI;
 
-use multiplane::Wipe;
 use multiplane::prelude::*;
+use multiplane::{Flash, Light, Lighting, Material, Wipe};
 
 use crate::pictures::*;
 
 crate::cases![
     shapes_cover_their_area_once_with_smooth_edges,
+    a_rounded_shape_is_a_quad_or_two_that_look_like_its_triangles,
     a_panel_keeps_its_corners,
     progress_shows_its_share_unsqueezed,
     text_is_sharp_at_any_scale,
@@ -42,6 +43,50 @@ fn shapes_cover_their_area_once_with_smooth_edges() -> GameResult {
             assert!((covered / area - 1.0).abs() < 0.03, "{shape:?} covers {covered}, not {area}");
             assert!(pixels(&picture).all(|pixel| pixel[0] <= 129), "{shape:?} overlaps itself");
             assert!(pixels(&picture).filter(|pixel| (10..118).contains(&pixel[0])).count() > 30, "{shape:?} is jagged");
+        }
+    }
+    Ok(())
+}
+
+fn a_rounded_shape_is_a_quad_or_two_that_look_like_its_triangles() -> GameResult {
+    let material = Material::from_wgsl(
+        "ramp",
+        "fn fragment(in: Fragment) -> vec4f { return in.color * vec4f(in.uv, 1.0, 1.0); }",
+    )?;
+    let settings: [&dyn Fn(NodeBuilder) -> NodeBuilder; 7] = [
+        &|shape| shape,
+        &|shape| shape.rotation(25.0).opacity(0.5),
+        &|shape| shape.scale_xy((-1.3, 1.3)),
+        &|shape| shape.with(Flash::new(Color::GREEN.with_alpha(0.5))),
+        &|shape| shape.with(material.clone()),
+        &|shape| Clip::centered((30.0, 50.0)).rotation(30.0).child(shape),
+        &|shape| Lighting::ambient(Color::BLUE).children([shape, Light::point(40.0).into()]),
+    ];
+    let (mut game, folder) = (stage(), tempfile::tempdir()?);
+    for (shape, quads) in [
+        (Shape::circle(20.3), 1),
+        (Shape::circle(2.0), 1),
+        (Shape::ellipse((60.0, 21.0)), 1),
+        (Shape::rect((40.5, 20.0)), 1),
+        (Shape::rounded_rect((40.0, 30.0), 10.0), 1),
+        (Shape::line([(-20.0, 0.0), (20.0, 9.0)], 6.0), 1),
+        (Shape::circle(20.0).stroke(4.0, Color::RED), 2),
+        (Shape::rounded_rect((40.0, 30.0), 9.0).stroke(2.0, Color::RED), 2),
+    ] {
+        for (number, setting) in settings.iter().enumerate() {
+            // A skew that is too slight to see still has a shape cut into triangles.
+            let [plain, skewed] = [0.0, 0.01].map(|skew| {
+                let top = Node::new().at(MIDDLE + 0.2).child(setting(shape.clone().skew((skew, 0.0))));
+                let top = game.context().scene.add(top);
+                let drawn = (game.screenshot().unwrap(), game.draw_stats().unwrap().quads);
+                game.context().scene.remove(top);
+                drawn
+            });
+            assert!(number > 0 || (plain.1 == quads && skewed.1 > 4), "{shape:?}: {} and {}", plain.1, skewed.1);
+            assert!(ink(&plain.0, 2) > 3.0, "{shape:?}, setting {number}");
+            let path = folder.path().join("triangles.png");
+            skewed.0.save(&path)?;
+            plain.0.compare(&path).map_err(|error| format!("{shape:?}, setting {number}: {error}"))?;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use multiplane::glam::Affine2;
 use multiplane::internals::FastPath::{self, *};
 use multiplane::internals::{self, DrawnInstance};
 use multiplane::prelude::*;
-use multiplane::{Headless, Lighting, Random};
+use multiplane::{Animation, AnimationFrame, Headless, Image, Lighting, Random};
 
 use crate::random_game::{self, RandomGame};
 use crate::support::*;
@@ -12,7 +12,7 @@ use crate::support::*;
 /// These round differently from the timeline, so a game that reacts to what it sees would drift apart.
 const ACTION_PATHS: [FastPath; 2] = [ActionSegments, BakedActions];
 
-/// These need more nodes, or a GPU. `threads` and `tests/devices` compare them.
+/// These need more nodes, or a GPU. A test below, `threads` and `tests/devices` compare them.
 const ELSEWHERE: [FastPath; 5] = [SeparateBranches, ParallelTransforms, ParallelActions, ParallelContacts, UploadSink];
 
 /// The flags of an instance that shows the picture of a pass.
@@ -56,14 +56,14 @@ fn assert_drawn_alike(fast: &[DrawnInstance], general: &[DrawnInstance], context
     assert_eq!(fast.len(), general.len(), "{context}");
 }
 
-#[test]
-fn a_random_game_plays_and_draws_the_same_without_its_fast_paths() {
+/// Plays random games with and without the fast paths, and returns how often each of those was taken.
+fn play_both_ways(start: impl Fn(u64, &[FastPath]) -> Headless, games: u64, frames: u32) -> Vec<(FastPath, u64)> {
     let compared: Vec<_> = FastPath::ALL.iter().copied().filter(|path| !ACTION_PATHS.contains(path)).collect();
-    let mut uses = vec![0; compared.len()];
-    for seed in seeds(6) {
-        let mut games = [&[][..], &compared].map(|forbidden| random_game::start(seed, 1300, forbidden));
+    let mut uses: Vec<_> = compared.iter().map(|&path| (path, 0)).collect();
+    for seed in seeds(games) {
+        let mut games = [&[][..], &compared].map(|forbidden| start(seed, forbidden));
         let mut players = [Random::new(seed), Random::new(seed)];
-        for frame in 0..50 {
+        for frame in 0..frames {
             let context = format!("seed {seed}, frame {frame}");
             let [fast, general] = &mut games;
             let observed = random_game::play_frame(fast, &mut players[0]);
@@ -78,14 +78,82 @@ fn a_random_game_plays_and_draws_the_same_without_its_fast_paths() {
                 games.iter_mut().for_each(|game| internals::validate(game.scene()).expect(&context));
             }
         }
-        for (&path, uses) in compared.iter().zip(&mut uses) {
-            *uses += internals::fast_path_uses(games[0].scene(), path);
-            assert_eq!(internals::fast_path_uses(games[1].scene(), path), 0, "{path:?} ran while switched off");
+        for (path, uses) in &mut uses {
+            *uses += internals::fast_path_uses(games[0].scene(), *path);
+            assert_eq!(internals::fast_path_uses(games[1].scene(), *path), 0, "{path:?} ran while switched off");
         }
     }
-    for (path, uses) in compared.iter().zip(uses) {
-        assert!(uses > 0 || ELSEWHERE.contains(path), "{path:?} was never taken");
+    uses
+}
+
+#[test]
+fn a_random_game_plays_and_draws_the_same_without_its_fast_paths() {
+    for (path, uses) in play_both_ways(|seed, forbidden| random_game::start(seed, 1300, forbidden), 6, 50) {
+        assert!(uses > 0 || ELSEWHERE.contains(&path), "{path:?} was never taken");
     }
+}
+
+#[test]
+fn so_does_one_in_a_large_world_where_little_changes() {
+    let uses = play_both_ways(|seed, forbidden| random_game::start_calm(seed, 600, forbidden), 6, 120);
+    for (path, uses) in uses.into_iter().filter(|(path, _)| [CullIndex, RetainedClusters].contains(path)) {
+        assert!(uses > 200, "{path:?} was taken {uses} times");
+    }
+}
+
+#[test]
+fn retained_instances_follow_a_reload_and_outlive_a_tidied_atlas_and_a_swept_font() -> GameResult {
+    let folder = tempfile::tempdir()?;
+    let paint =
+        |side, color| std::fs::write(folder.path().join("unit.png"), crate::made::png(side, side, |_, _| color));
+    paint(4, crate::made::RED)?;
+    let mut games = [true, false].map(|is_allowed| {
+        let mut game = game();
+        let cx = game.context();
+        FastPath::ALL.iter().for_each(|&path| internals::allow_fast_path(&mut cx.scene, path, is_allowed));
+        cx.assets.mount(folder.path());
+        cx.assets.watch(true);
+        let large = || Sprite::new(Image::from_rgba(2000, 2000, vec![255; 16_000_000]).unwrap());
+        cx.scene.add_child(cx.scene.hud(), Node::new().name("backdrops").children([large(), large()]));
+        cx.scene.add_child(cx.scene.hud(), Label::new("WMQ@&%").at((0.0, 200.0)).anchor((0.5, 0.5)).name("title"));
+        game.draw_stats().unwrap();
+        let cx = game.context();
+        let field = cx.scene.add(Node::new());
+        for at in 0..400 {
+            let unit = cx.assets.sprite("unit.png").unwrap().child(Label::new("Inn"));
+            cx.scene.add_child(field, unit.at((at as f32 * 3.0 - 600.0, at as f32)));
+        }
+        internals::allow_drafts(&mut game, false);
+        game
+    });
+    let pages = games[0].draw_stats()?.pages;
+    for frame in 0..200 {
+        if frame == 170 {
+            paint(12, crate::made::BLUE)?;
+        }
+        for game in &mut games {
+            let scene = game.scene();
+            if frame == 20 {
+                scene.remove(scene.find("backdrops").unwrap());
+            }
+            // Each size makes large new glyphs, until the font has had to drop the small ones.
+            let title = scene.find("title").unwrap();
+            scene[title].position.x += 1.0;
+            if (100..130).contains(&frame) {
+                scene.change(title, |label: &mut Label| label.outline_width = frame as f32 / 100.0);
+                scene[title].scale = Vec2::splat(frame as f32 / 8.0);
+            }
+            game.step(0.1)?;
+        }
+        let [fast, general] = games.each_mut().map(instances);
+        assert_drawn_alike(&fast, &general, &format!("frame {frame}"));
+        let width = fast.iter().map(|it| it.quad[1].x).find(|width| [4.0, 12.0].contains(width));
+        assert!(width == Some(if frame < 170 { 4.0 } else { 12.0 }) || (170..190).contains(&frame), "{frame}");
+    }
+    assert!(games[0].draw_stats()?.pages < pages);
+    let uses = internals::fast_path_uses(games[0].scene(), RetainedClusters);
+    assert!(uses > 100, "{uses}");
+    Ok(())
 }
 
 #[test]
@@ -179,5 +247,98 @@ fn random_actions_play_the_same_with_every_fast_path_off() {
         for path in ACTION_PATHS {
             assert_eq!(games.each_mut().map(|game| internals::fast_path_uses(game.scene(), path) > 0), [true, false]);
         }
+    }
+}
+
+/// Seeks, finishes, pauses or changes the speed of the same action in both games, now and then.
+fn meddle(games: &mut [Headless; 2], actions: [ActionId; 2], random: &mut Random) {
+    let (choice, number) = (random.int(0..150), random.range(0.0..2.0));
+    for (scene, action) in games.iter_mut().map(Headless::scene).zip(actions) {
+        match choice {
+            0..3 => scene.seek(action, number),
+            3..6 => scene.set_speed(action, number),
+            6 if number < 0.5 => scene.finish(action),
+            7 => scene.pause(action),
+            8..20 => scene.resume(action),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn baked_animations_show_the_frames_that_the_timeline_does() {
+    let mut game = with_fixtures("atlas");
+    let trimmed = game.context().assets.atlas("hash.json").unwrap().image("a").unwrap();
+    let mut images = [2, 3, 5].map(|side| Image::from_rgba(side, 1, vec![255; 4 * side as usize]).unwrap()).to_vec();
+    images.push(trimmed);
+    for seed in seeds(3) {
+        let (mut games, mut random) = ([self::game(), self::game()], Random::new(seed));
+        ACTION_PATHS.iter().for_each(|&path| internals::allow_fast_path(games[1].scene(), path, false));
+        let mut twins = Vec::new();
+        for _ in 0..300 {
+            let count = random.int(1..6);
+            let frame = |_| AnimationFrame::new(images[random.index(4)].clone(), random.range(0.01..0.2));
+            let film: Animation = (0..count).map(frame).collect();
+            let play = Animate::new(&film.loops(random.int(1..3) as u32));
+            let action: Action = match random.int(0..6) {
+                0 => play.ping_pong().into(),
+                1 => play.reverse().into(),
+                2 => play.then(Delay::new(0.13)).into(),
+                3 => play.then(MoveBy::new(0.1, (9.0, 0.0))).into(),
+                4 => play.speed(random.range(0.3..3.0)).into(),
+                _ => play.into(),
+            };
+            let action = if random.chance(0.7) { action.forever().into() } else { action };
+            let nodes = games.each_mut().map(|game| game.scene().add(Sprite::solid((1.0, 1.0))));
+            twins.push((nodes, [0, 1].map(|at| games[at].scene().run(nodes[at], action.clone())), action));
+        }
+        for frame in 0..100 {
+            let dt = if random.chance(0.05) { 1.7 } else { random.range(0.0..0.06) };
+            games.iter_mut().for_each(|game| game.step(dt).unwrap());
+            for (nodes, actions, action) in &twins {
+                meddle(&mut games, *actions, &mut random);
+                let [fast, general] = [0, 1].map(|at| {
+                    let (scene, node) = (games[at].scene(), nodes[at]);
+                    let sprite = scene.part::<Sprite>(node).unwrap();
+                    (sprite.image().cloned(), sprite.size(), scene[node].anchor, scene.is_running(actions[at]))
+                });
+                assert_eq!(fast, general, "seed {seed}, frame {frame}: {action:?}");
+            }
+        }
+        assert!(internals::fast_path_uses(games[0].scene(), BakedActions) > 50);
+    }
+}
+
+#[test]
+fn a_large_stagger_plays_the_same_with_its_branches_together() {
+    for seed in seeds(12) {
+        let (mut games, mut random) = ([game(), game()], Random::new(seed));
+        internals::allow_fast_path(games[1].scene(), SeparateBranches, false);
+        let each = random_action(&mut random, seed as u32 % 3);
+        let each = if seed % 4 == 3 { each.then(RemoveSelf).into() } else { each };
+        let nodes = games.each_mut().map(|game| (0..150).map(|_| game.scene().add(Node::new())).collect::<Vec<_>>());
+        let actions = [0, 1].map(|at| {
+            let (scene, wave) = (games[at].scene(), Stagger::new(0.004, nodes[at].clone(), each.clone()));
+            scene.run(scene.root(), Delay::new(0.05).then(Repeat::new(wave, 1 + seed as u32 % 2)))
+        });
+        for frame in 0..120 {
+            let (dt, victim) = (random.range(0.0..0.05), random.index(1500));
+            meddle(&mut games, actions, &mut random);
+            for (game, nodes) in games.iter_mut().zip(&nodes) {
+                nodes.get(victim).into_iter().for_each(|&node| _ = game.scene().remove(node));
+                game.step(dt).unwrap();
+            }
+            let [fast, general] = games.each_mut().map(|game| &*game.scene());
+            assert_eq!(fast.is_running(actions[0]), general.is_running(actions[1]), "seed {seed}, frame {frame}");
+            for (&one, &other) in nodes[0].iter().zip(&nodes[1]) {
+                let (a, b) = (fast.get(one).map(numbers), general.get(other).map(numbers));
+                let is_near = a.iter().flatten().zip(b.iter().flatten()).all(|(a, b)| (a - b).abs() < 1e-3);
+                assert!(is_near && a.is_some() == b.is_some(), "seed {seed}, frame {frame}: {each:?}\n{a:?}\n{b:?}");
+            }
+        }
+        assert_eq!(
+            games.each_mut().map(|game| internals::fast_path_uses(game.scene(), SeparateBranches) > 0),
+            [true, false]
+        );
     }
 }

@@ -78,3 +78,11 @@ fn a_teleport_leaves_no_trail() {
     game.step(0.1).unwrap();
     assert!(drawn(&mut game).iter().all(|middle| [10.0, 200.0].contains(&middle.x.round())));
 }
+
+#[test]
+fn a_long_frame_leaves_the_particles_that_short_ones_do() {
+    let stream = Emitter::stream(64.0).life(0.1..0.5).speed(10.0..90.0).seed(3).max(100_000);
+    let [long, short] = [after(stream.clone(), 1, 64.0), after(stream, 256, 0.25)];
+    assert!(long.len() > 10 && long.len() == short.len());
+    long.into_iter().zip(short).for_each(|(long, short)| assert_near(long, short, 0.01));
+}

@@ -68,3 +68,36 @@ fn queries_match_brute_force_between_frames_and_within_them() {
     }
     assert!(found > 100);
 }
+
+#[test]
+fn queries_among_thousands_match_brute_force_between_single_moves() {
+    for seed in seeds(3) {
+        let (mut game, mut random) = (game(), Random::new(seed));
+        let (field, teams) = (Rect::centered(Vec2::ZERO, (3000.0, 3000.0)), [0, 1, 2].map(Group::new));
+        let soldier = |team: usize| Collider::circle(5.0).group(teams[team]).hits(Group::NONE);
+        let mut army: Vec<_> =
+            (0..3000).map(|at| (game.scene().add(soldier(at % 3).at(random.point(field))), at % 3)).collect();
+        for round in 0..3000 {
+            if round % 700 == 0 {
+                game.steps(random.int(1..40) as u32, 0.1);
+            }
+            let (scene, at) = (game.scene(), random.index(army.len()));
+            match random.int(0..10) {
+                0 => _ = scene.remove(army.swap_remove(at).0),
+                1 => army.push((scene.add(soldier(at % 3).at(random.point(field))), at % 3)),
+                2 => scene[army[at].0].position = random.point(field) * 3.0,
+                _ => scene[army[at].0].position += random.direction() * 30.0,
+            }
+            let (from, team) = (random.point(field) * [1.0, 1.0, 40.0][round % 3], random.index(3));
+            let members = army.iter().filter(|member| member.1 == team);
+            let gaps: Vec<_> = members.map(|&(id, _)| (id, scene[id].position.distance(from) - 5.0)).collect();
+            let least = gaps.iter().map(|&(_, gap)| gap.max(0.0)).fold(f32::MAX, f32::min);
+            let nearest = scene.nearest(from, teams[team]).unwrap();
+            assert!((nearest.distance - least).abs() < 0.05, "seed {seed}, round {round}");
+            let near = scene.overlapping(Hitbox::Circle(150.0), from, 0.0, teams[team]);
+            let is_right = |&(id, gap): &(_, f32)| (gap - 150.0).abs() < 0.01 || near.contains(&id) == (gap < 150.0);
+            assert!(gaps.iter().all(is_right), "seed {seed}, round {round}");
+            assert!(near.len() <= gaps.iter().filter(|(_, gap)| *gap < 150.01).count(), "seed {seed}, round {round}");
+        }
+    }
+}

@@ -29,18 +29,28 @@ pub struct RandomGame {
     level: NodeId,
     /// Whether it has bodies, joints, outlines and agents.
     is_solid: bool,
+    /// Whether its world is large and little changes in it, so that what is kept between frames comes into use.
+    is_calm: bool,
     /// Contacts, picks and queries, since this was last cleared.
     pub observed: Vec<String>,
 }
 
 /// Odd seeds have a fixed step, every third is pixel art, and two in four have bodies.
 pub fn start(seed: u64, crowd: usize, forbidden: &[FastPath]) -> Headless {
+    start_as(seed, crowd, forbidden, false)
+}
+
+pub fn start_calm(seed: u64, crowd: usize, forbidden: &[FastPath]) -> Headless {
+    start_as(seed, crowd, forbidden, true)
+}
+
+fn start_as(seed: u64, crowd: usize, forbidden: &[FastPath], is_calm: bool) -> Headless {
     let app = App::new("Random").size(SIZE);
     let app = if seed % 2 == 1 { app.fixed_step(1.0 / 50.0) } else { app };
     let app = if seed % 3 == 2 { app.pixel_art() } else { app };
     let set_up = |cx: &mut Context| {
         forbidden.iter().for_each(|&path| internals::allow_fast_path(&mut cx.scene, path, false));
-        RandomGame::new(cx, seed, crowd)
+        RandomGame::new(cx, seed, crowd, is_calm)
     };
     let mut game = app.headless(set_up).unwrap();
     internals::allow_drafts(&mut game, false);
@@ -66,7 +76,7 @@ fn images() -> GameResult<Vec<Image>> {
 }
 
 impl RandomGame {
-    fn new(cx: &mut Context, seed: u64, crowd: usize) -> GameResult<Self> {
+    fn new(cx: &mut Context, seed: u64, crowd: usize, is_calm: bool) -> GameResult<Self> {
         let (root, hud) = (cx.scene.root(), cx.scene.hud());
         let mut game = Self {
             random: Random::new(seed),
@@ -82,6 +92,7 @@ impl RandomGame {
             crowds: Vec::new(),
             level: root,
             is_solid: seed % 4 >= 2,
+            is_calm,
             observed: Vec::new(),
         };
         game.level = cx.scene.add(game.tiles());
@@ -113,14 +124,15 @@ impl RandomGame {
             Widget::slider("Music", 0.5, |_, _, _| ()),
         ];
         cx.scene.add_child(hud, Layout::column(4.0).with(Pinned::new((0.5, 0.0), 8.0)).children(widgets));
-        cx.scene.camera.smoothing = 0.2;
+        cx.scene.camera.smoothing = if is_calm { 0.0 } else { 0.2 };
         cx.scene.camera.bounds = Some(Rect::centered(SIZE / 2.0, SIZE * 1.6));
         Ok(game)
     }
 
-    /// A point in the view or near it.
+    /// A point in the view or near it; or in a calm world, often far from it.
     fn place(&mut self) -> Vec2 {
-        self.random.point(Rect::centered(SIZE / 2.0, SIZE * 1.5))
+        let views = if self.is_calm && self.random.chance(0.8) { 6.0 } else { 1.5 };
+        self.random.point(Rect::centered(SIZE / 2.0, SIZE * views))
     }
 
     fn image(&mut self) -> Image {
@@ -154,7 +166,7 @@ impl RandomGame {
     }
 
     fn visual(&mut self) -> NodeBuilder {
-        match self.random.int(0..19) {
+        match self.random.int(0..23) {
             0 => Shape::circle(9.0).stroke(1.0, self.color()).into(),
             1 => Shape::polygon([(0.0, 0.0), (20.0, 3.0), (4.0, 15.0)]).into(),
             2 => Panel::new(self.sprite(), 2.0, (30.0, 14.0)).into(),
@@ -189,6 +201,22 @@ impl RandomGame {
                 self.tiles().with(YSort::among_tiles()).children(folk)
             }
             12 => Sprite::new(self.canvas.image()).into(),
+            15..19 => self.trimming(),
+            _ => self.sprite().into(),
+        }
+    }
+
+    /// What a unit might have as a child: a bar, a shadow or a name.
+    fn trimming(&mut self) -> NodeBuilder {
+        match self.random.int(0..8) {
+            0..3 => {
+                let wipe = *self.random.choose(&[Wipe::Right, Wipe::Left, Wipe::Up, Wipe::Down]).unwrap();
+                Progress::new(self.sprite(), wipe).value(self.random.range(-0.1..1.1)).into()
+            }
+            3 => Shape::circle(self.random.range(0.3..12.0)).fill(self.color()).into(),
+            4 => Shape::ellipse((14.0, self.random.range(1.0..9.0))).into(),
+            5 => Shape::line([(0.0, 0.0), (9.0, 4.0)], 3.0).into(),
+            6 => Label::new("Inn").into(),
             _ => self.sprite().into(),
         }
     }
@@ -275,6 +303,13 @@ impl RandomGame {
         let node = if self.random.chance(0.1) { node.with(self.collider()) } else { node };
         let id = scene.add_child(parent, node.visible(self.random.chance(0.95)));
         self.nodes.push(id);
+        let mut above = id;
+        while self.random.chance(if self.is_calm { 0.5 } else { 0.03 }) {
+            let child = self.trimming().at(self.random.direction() * 30.0).z(self.random.int(-1..2));
+            let child = if self.random.chance(0.03) { child.running(self.action()) } else { child };
+            self.nodes.push(scene.add_child(above, child));
+            above = if self.random.chance(0.3) { self.nodes[self.nodes.len() - 1] } else { id };
+        }
         if self.random.chance(0.02) {
             let style = self.random.index(3);
             self.restyle(scene, id, style);
@@ -307,7 +342,9 @@ impl RandomGame {
         let (id, other) = (self.any_node(), self.any_node());
         let crowd = *self.random.choose(&self.crowds).unwrap();
         let style = self.random.index(STYLES);
-        match self.random.int(0..30) {
+        match self.random.int(0..34) {
+            // These change how all is seen, after which nothing that has been kept is of use.
+            17..21 | 26 if self.is_calm && self.random.chance(0.9) => self.nudge(scene, id),
             0 => _ = scene.remove(id),
             1 => self.join_crowd(scene, crowd),
             2 => {
@@ -338,6 +375,13 @@ impl RandomGame {
             21..26 => self.restyle(scene, id, style),
             26 if self.random.chance(0.5) => self.canvas.clone().stamp(self.visual().at((20.0, 20.0))),
             26 => self.restyle(scene, crowd, style),
+            27 => _ = scene.change(id, |sprite: &mut Sprite| *sprite = self.sprite()),
+            28 => {
+                scene.each_mut::<Progress>().take(9).for_each(|(_, _, bar)| bar.value = self.random.range(0.0..1.0));
+                scene.each_mut::<Label>().take(3).for_each(|(_, _, label)| label.text.push('w'));
+            }
+            29 => scene.get_mut(id).into_iter().for_each(|node| node.visible ^= true),
+            30 => _ = scene.reparent(id, crowd),
             _ => self.nudge(scene, id),
         }
     }
@@ -346,7 +390,8 @@ impl RandomGame {
         for _ in 0..self.random.int(0..8) {
             self.change_something(scene);
         }
-        let share = *self.random.choose(&[0.0, 0.0, 0.02, 0.02, 0.02, 1.0]).unwrap();
+        let shares: &[f32] = if self.is_calm { &[0.0, 0.0, 0.002] } else { &[0.0, 0.0, 0.02, 0.02, 0.02, 1.0] };
+        let share = *self.random.choose(shares).unwrap();
         for at in 0..self.nodes.len() {
             if self.random.chance(share) {
                 self.nudge(scene, self.nodes[at]);

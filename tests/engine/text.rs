@@ -62,3 +62,33 @@ fn arabic_is_joined_and_starts_at_the_right() {
     assert!(glyphs(label("سلام").wrap(300.0)).iter().all(|glyph| glyph.x > 200.0));
     assert!(glyphs(label("سلام").wrap(300.0).align(Align::Left)).iter().all(|glyph| (0.0..100.0).contains(&glyph.x)));
 }
+
+#[test]
+fn labels_that_keep_scaling_stop_making_glyphs_and_are_exact_once_they_rest() -> GameResult {
+    let start = |allows_drafts| {
+        let mut game = game();
+        multiplane::internals::allow_drafts(&mut game, allows_drafts);
+        let label = game.scene().add(Label::new("1280").outline(1.0, Color::BLACK).at((160.0, 240.0)));
+        (game, label)
+    };
+    let [drafted, exact] = [true, false].map(|allows_drafts| {
+        let (mut game, label) = start(allows_drafts);
+        let mut pictures = std::collections::HashSet::new();
+        let mut zoom = |scales: &mut dyn Iterator<Item = f32>| {
+            for scale in scales {
+                game.scene()[label].scale = Vec2::splat(scale);
+                game.step_frames(1).unwrap();
+                assert_eq!(game.draw_stats().unwrap().quads, 8);
+                pictures.extend(multiplane::internals::instances(&game).iter().map(|glyph| glyph.look));
+            }
+            pictures.len()
+        };
+        let first = zoom(&mut (0..30).map(|step| 1.0 + step as f32 / 10.0));
+        let second = zoom(&mut (0..290).rev().map(|step| 1.003 + step as f32 / 100.0));
+        zoom(&mut std::iter::repeat_n(2.2, 12));
+        (second - first, multiplane::internals::instances(&game))
+    });
+    assert!(drafted.0 == 0 && exact.0 > 100, "{} and {} new pictures", drafted.0, exact.0);
+    assert_eq!(drafted.1, exact.1);
+    Ok(())
+}

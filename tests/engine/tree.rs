@@ -1,7 +1,7 @@
 use multiplane::Error;
 use multiplane::prelude::*;
 
-use crate::support::{Shorthand, assert_near, game};
+use crate::support::{Shorthand, assert_near, game, seeds};
 
 fn scene() -> Scene {
     Scene::new((320.0, 480.0))
@@ -156,4 +156,51 @@ fn the_scene_and_its_actions_stay_on_one_thread() {
     fn shared<T: Send + Sync>() {}
     assert!(Context::holds() && Scene::holds() && Action::holds());
     shared::<Error>();
+}
+
+#[test]
+fn deep_nodes_are_placed_found_and_named_as_a_climb_says_while_the_tree_changes() {
+    use multiplane::glam::Affine2;
+
+    for seed in seeds(3) {
+        let (mut game, mut random) = (game(), multiplane::Random::new(seed));
+        // In the order in which they were named.
+        let mut nodes = Vec::new();
+        for round in 0..2500 {
+            let scene = game.scene();
+            nodes.retain(|&id| scene.contains(id));
+            let [one, other] = [(); 2].map(|()| random.choose(&nodes).copied().unwrap_or(scene.root()));
+            let name = *random.choose(&["a", "b", "c"]).unwrap();
+            let lineage =
+                |scene: &Scene, id| std::iter::successors(Some(id), |&id| scene.parent(id)).collect::<Vec<_>>();
+            match random.int(0..40) {
+                _ if round < 300 => {
+                    let parent = nodes.last().copied().unwrap_or(scene.root());
+                    nodes.push(scene.add_child(parent, Node::new().at((1.0, 0.0)).name(name)));
+                }
+                0 => assert_eq!(scene.reparent(one, other).is_err(), lineage(scene, other).contains(&one)),
+                1 if scene.children(one).next().is_none() => _ = scene.remove(one),
+                2..8 => nodes.push(scene.add_child(one, Node::new().at(random.direction()).name(name))),
+                8..12 => {
+                    scene.set_name(one, name);
+                    nodes.retain(|&id| id != one);
+                    nodes.push(one);
+                }
+                12 => game.step(0.1).unwrap(),
+                _ => scene[one].position = random.direction() * 3.0,
+            }
+            let scene = game.scene();
+            if scene.contains(other) {
+                let place = lineage(scene, other).into_iter().map(|id| scene[id].position).sum();
+                assert!(
+                    scene.world_transform(other).abs_diff_eq(Affine2::from_translation(place), 0.01),
+                    "{seed}, {round}"
+                );
+                let mut named = nodes.iter().copied().filter(|&id| scene.name(id) == Some(name));
+                assert_eq!(scene.find(name), named.clone().next(), "seed {seed}, round {round}");
+                let below = named.find(|&id| lineage(scene, id)[1..].contains(&other));
+                assert_eq!(scene.find_in(other, name), below, "seed {seed}, round {round}");
+            }
+        }
+    }
 }
