@@ -101,6 +101,34 @@ fn step_segments(
     stepped
 }
 
+/// Moves the clocks of actions on for as long as they [only wait](ActiveSegment::only_waits), as a crowd's animations do. Those that
+/// come to a boundary are left for their [turns](ParallelRanges::turns), so the loop has no branch to mispredict.
+#[inline(never)]
+fn step_waits(segments: &mut [ActiveSegment], first: usize, dt: f64, turns: &mut Vec<u32>, prefetch: &mut Prefetch) {
+    // They are still in the processor's cache when their turns come.
+    const MOST: usize = 256;
+    let ((soon, noted), mut due) = (prefetch.room(), [(0, 0.0); MOST]);
+    let (mut count, mut soon_count, mut due_count) = (0, 0, 0);
+    while count < MOST
+        && let Some(segment) = segments.get_mut(count).filter(|segment| segment.only_waits())
+    {
+        let step = (dt * f64::from(segment.rate)).max(0.0);
+        (due[due_count % MOST], soon[soon_count]) = ((count, segment.time), segment.run);
+        segment.time += step;
+        // One that is paused must never count, and its boundary may be behind it.
+        let until = if segment.rate == 0.0 { f64::NAN } else { segment.until };
+        let (is_due, is_due_soon) = (usize::from(segment.time >= until), usize::from(segment.time + step >= until));
+        (due_count, soon_count, count) = (due_count + is_due, soon_count + is_due_soon - is_due, count + 1);
+        crate::base::prefetch::item(segments, count + 96);
+    }
+    *noted += soon_count;
+    turns.push((first + count) as u32);
+    for &(at, time) in due[..due_count].iter().rev() {
+        segments[at].time = time;
+        turns.push((first + at) as u32);
+    }
+}
+
 pub(crate) enum PlayStatus {
     /// The action is where its clock says, or has ended.
     Done,
@@ -211,8 +239,15 @@ impl Runner {
                 self.prefetch.replace(left.map(|&place| self.segments[place as usize].run));
                 None
             }
-            Some(range) => Some(range.start),
-            None => Some(self.started_before_frame),
+            range => {
+                let end = range.map_or(self.started_before_frame, |range| range.start);
+                let ahead = &mut self.segments[self.cursor..end];
+                if ahead.first_chunk::<4>().is_none_or(|first| !first.iter().all(ActiveSegment::only_waits)) {
+                    return Some(end);
+                }
+                step_waits(ahead, self.cursor, self.dt, &mut self.parallel.turns, &mut self.prefetch);
+                None
+            }
         }
     }
 

@@ -18,6 +18,8 @@ pub(crate) struct Prefetch {
     due_len: usize,
     noted_len: usize,
     met: usize,
+    /// Whether any of the next batch is not baked.
+    has_walked: bool,
 }
 
 impl Prefetch {
@@ -40,21 +42,16 @@ impl Prefetch {
     /// Call at each boundary.
     #[inline]
     pub fn at_boundary(&mut self, baked_actions: &[BakedAction], runs: &[RunningAction], tree: &Tree) {
-        if self.met.is_multiple_of(BATCH) && self.due_len > BATCH {
-            let batch = |ahead: usize| {
-                let first = self.met + ahead * BATCH;
-                &self.due[first.min(self.due_len)..(first + BATCH).min(self.due_len)]
-            };
-            batch(2).iter().for_each(|&slot| prefetch::item(baked_actions, slot as usize));
-            let sprites = tree.parts.store();
-            if !batch(1)
-                .iter()
-                .fold(true, |are_baked, &slot| are_baked & baked_actions[slot as usize].prefetch(sprites))
-            {
-                fetch_walked(batch(1), baked_actions, runs);
-            }
+        let due = &self.due[..self.due_len];
+        // These are asked for one at a time, since the processor would stall on a batch.
+        due.get(self.met + 2 * BATCH).into_iter().for_each(|&slot| prefetch::item(baked_actions, slot as usize));
+        if let Some(&slot) = due.get(self.met + BATCH) {
+            self.has_walked |= !baked_actions[slot as usize].prefetch(tree.parts.store());
         }
         self.met += 1;
+        if self.met.is_multiple_of(BATCH) && std::mem::take(&mut self.has_walked) {
+            fetch_walked(&due[self.met.min(due.len())..(self.met + BATCH).min(due.len())], baked_actions, runs);
+        }
     }
 }
 

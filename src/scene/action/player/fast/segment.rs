@@ -66,6 +66,12 @@ impl ActiveSegment {
         Self { until: boundary - slack(boundary) * 1.01, ..self }
     }
 
+    /// Whether it writes nothing before its boundary, and calls no game code there.
+    #[inline(always)]
+    pub fn only_waits(&self) -> bool {
+        (self.is_baked & (self.power == 0)) | (self.run == crate::scene::tree::NONE)
+    }
+
     /// The power that stands for an ease, or 1 and the ease itself.
     pub fn easing(ease: Option<&Rc<Eased>>) -> (u8, Option<Rc<Eased>>) {
         match ease.map(|eased| &eased.shape) {
