@@ -183,6 +183,12 @@ impl<'a> Shown<'a> {
         self.tree.family(link).map_or((&[], 0), |family| (&family.children, family.behind))
     }
 
+    /// Families lie in the order that they were made in, which is mostly that of their parents' slots.
+    #[inline(always)]
+    pub fn prefetch_later_family(&self, link: Link) {
+        crate::base::prefetch::item(&self.tree.families, link.family as usize + 12);
+    }
+
     #[inline(always)]
     pub fn child_count(&self, index: u32) -> usize {
         self.tree.family(self.link(index)).map_or(0, |family| family.len())

@@ -164,6 +164,7 @@ impl Clusters<'_> {
     #[inline(always)]
     fn list_branch(&self, index: u32, link: Link, tint: u8, mut len: u8, listing: &mut Listing) -> u8 {
         let (children, behind) = self.shown.children_of(link);
+        self.shown.prefetch_later_family(link);
         for (place, &child) in (0..).zip(children) {
             if place == behind {
                 len = self.list_visual(index, link, tint, len, listing);

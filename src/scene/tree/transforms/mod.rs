@@ -177,8 +177,22 @@ impl Tree {
     /// Returns whether it swept the whole tree for them. If so, the branches that moved are in `covered`. If not, their
     /// childless children have been marked dirty.
     fn update_branches(&mut self, work: &mut Vec<u32>) -> bool {
-        self.find_topmost_dirty_branches(work);
-        let swept = self.add_branches_below(work);
+        // Without a branch in it, this loop is vectorised.
+        let words = self.dirty.words.iter().zip(&self.branches.words);
+        if words.clone().fold(0, |any, (dirty, branches)| any | dirty & branches) == 0 {
+            return false;
+        }
+        let written: usize = words.map(|(dirty, branches)| (dirty & branches).count_ones() as usize).sum();
+        for bits in [&mut self.scratch.seen, &mut self.scratch.covered] {
+            bits.words.clear();
+            bits.words.resize(self.dirty.words.len(), 0);
+        }
+        let swept = (written > self.worth_sweeping() && self.try_sweep()) || {
+            // A sweep that has failed leaves marks.
+            self.scratch.covered.words.fill(0);
+            self.find_topmost_dirty_branches(work);
+            self.add_branches_below(work)
+        };
         if swept {
             self.carry_branches();
         } else {
@@ -191,15 +205,6 @@ impl Tree {
     }
 
     fn find_topmost_dirty_branches(&mut self, found: &mut Vec<u32>) {
-        // Without a branch in it, this loop is vectorised.
-        let words = self.dirty.words.iter().zip(&self.branches.words);
-        if words.fold(0, |any, (dirty, branches)| any | dirty & branches) == 0 {
-            return;
-        }
-        for bits in [&mut self.scratch.seen, &mut self.scratch.covered] {
-            bits.words.clear();
-            bits.words.resize(self.dirty.words.len(), 0);
-        }
         for at in 0..self.dirty.words.len() {
             for index in ones(at, self.dirty.words[at] & self.branches.words[at]) {
                 if !self.has_dirty_ancestor(index) {
@@ -212,15 +217,14 @@ impl Tree {
     /// Adds the branches under those in `work`, breadth first, and marks their childless children dirty. Returns true if
     /// so much of the tree turned out to be involved that it gave up, and swept.
     fn add_branches_below(&mut self, work: &mut Vec<u32>) -> bool {
-        let enough = self.len / 16 + 1024;
-        let mut may_sweep = self.fast_paths.allows(FastPath::CarriedTransforms);
+        let (enough, mut may_sweep) = (self.worth_sweeping(), true);
         let mut reached = 0;
         let mut next = 0;
         while let Some(&index) = work.get(next) {
             let family = self.links[index as usize].family as usize;
             next += 1;
             reached += self.families[family].children.len();
-            if reached > enough && std::mem::take(&mut may_sweep) && self.locals.are_wanted() && self.sweep_branches() {
+            if reached > enough && std::mem::take(&mut may_sweep) && self.try_sweep() {
                 return true;
             }
             for child in self.families[family].living() {
@@ -228,6 +232,15 @@ impl Tree {
             }
         }
         false
+    }
+
+    /// How many nodes must be involved for a sweep of the whole tree to be the quicker way.
+    fn worth_sweeping(&self) -> usize {
+        self.len / 16 + 1024
+    }
+
+    fn try_sweep(&mut self) -> bool {
+        self.fast_paths.allows(FastPath::CarriedTransforms) && self.locals.are_wanted() && self.sweep_branches()
     }
 
     /// Puts every branch of a dirty subtree in `covered`. Returns false if some branch's slot is before its parent's.
