@@ -185,3 +185,19 @@ impl InitialValues {
         self.others.iter_mut().for_each(|others| others.clear());
     }
 }
+
+/// What a baked action found when it first wrote each thing, for a seek to put back.
+#[derive(Default)]
+pub(crate) struct Found {
+    pub position: Option<DVec2>,
+    pub rotation: Option<f64>,
+    pub image: Option<SpriteImage>,
+}
+
+impl Found {
+    pub fn into_values(self) -> impl Iterator<Item = InitialValue> {
+        let position = self.position.map(|position| InitialValue::Value(NodeProperty::Position, position.extend(0.0)));
+        let rotation = self.rotation.map(|rotation| InitialValue::Value(NodeProperty::Rotation, DVec3::X * rotation));
+        [position, rotation, self.image.map(InitialValue::SpriteImage)].into_iter().flatten()
+    }
+}

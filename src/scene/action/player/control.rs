@@ -1,7 +1,7 @@
 //! Starting, stopping and steering actions.
 
-use super::access::{InitialValue, InitialValues, PropertyAccess};
-use super::fast::baked::{BakedAction, Found, Stage};
+use super::access::{Found, InitialValue, InitialValues, PropertyAccess};
+use super::fast::baked::{BakedAction, Stage};
 use super::fast::segment::{ActiveSegment, Motion};
 use super::runner::{MOST_BUDGET, PlayStatus};
 use super::running::{RunningAction, reach};

@@ -1,7 +1,6 @@
 //! What the runner keeps about one action.
 
-use super::access::InitialValues;
-use super::fast::baked::Found;
+use super::access::{Found, InitialValues};
 use super::state::State;
 use crate::scene::action::Action;
 use crate::scene::tree::NodeId;

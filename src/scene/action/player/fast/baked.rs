@@ -6,13 +6,13 @@
 
 use std::rc::Rc;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::baking::{BakedSegment, Reels, bake};
 use super::segment::{ActiveSegment, Extra, Motion};
 use crate::base::prefetch;
 use crate::scene::action::Action;
-use crate::scene::action::player::access::{InitialValue, NodeProperty, PropertyAccess};
+use crate::scene::action::player::access::{Found, NodeProperty, PropertyAccess};
 use crate::scene::action::player::frames::{self, SpriteImage};
 use crate::scene::tree::Store;
 use crate::scene::visual::Sprite;
@@ -60,22 +60,6 @@ impl Segments {
             Self::Own(segments) => segments,
             Self::Shared(segments) => segments,
         }
-    }
-}
-
-/// What a baked action found when it first wrote each thing, for a seek to put back.
-#[derive(Default)]
-pub(crate) struct Found {
-    position: Option<DVec2>,
-    rotation: Option<f64>,
-    image: Option<SpriteImage>,
-}
-
-impl Found {
-    pub fn into_values(self) -> impl Iterator<Item = InitialValue> {
-        let position = self.position.map(|position| InitialValue::Value(NodeProperty::Position, position.extend(0.0)));
-        let rotation = self.rotation.map(|rotation| InitialValue::Value(NodeProperty::Rotation, DVec3::X * rotation));
-        [position, rotation, self.image.map(InitialValue::SpriteImage)].into_iter().flatten()
     }
 }
 
