@@ -2,6 +2,7 @@
 //!
 //! A node keeps its slot for life. Inside the crate a bare `u32` is the slot of a live node.
 
+mod arrays;
 mod change_log;
 mod children;
 mod climbs;
@@ -31,7 +32,7 @@ pub(crate) use crate::base::bitset::{Bits, ones};
 use crate::base::bitset::{Pool, UsedWords};
 use crate::base::error::Error;
 use crate::base::fast_paths::FastPaths;
-use crate::base::prefetch;
+pub(crate) use arrays::{Arrays, NodesMut};
 pub(crate) use change_log::{Pose, Teleport};
 use children::{Children, SiblingOrder};
 pub use hooks::Hooks;
@@ -559,63 +560,6 @@ impl Tree {
             }
             next = at + 1;
         }
-    }
-}
-
-/// For a loop that reads many nodes whose transforms are current.
-#[derive(Clone, Copy)]
-pub(crate) struct Arrays<'a> {
-    slots: &'a [Slot],
-    worlds: &'a [Affine2],
-}
-
-impl<'a> Arrays<'a> {
-    #[inline(always)]
-    fn new(slots: &'a [Slot], worlds: &'a [Affine2]) -> Self {
-        // Equal lengths save a check of each index.
-        Self { slots, worlds: &worlds[..slots.len()] }
-    }
-
-    #[inline(always)]
-    pub fn get(&self, index: u32) -> (&'a Node, &'a Affine2) {
-        (&self.slots[index as usize].node, &self.worlds[index as usize])
-    }
-
-    /// The slot need not be there.
-    #[inline(always)]
-    pub fn prefetch(&self, index: u32) {
-        prefetch::item(self.slots, index as usize);
-        prefetch::item(self.worlds, index as usize);
-    }
-
-    #[inline(always)]
-    pub fn generation(&self, index: u32) -> u32 {
-        self.slots[index as usize].generation
-    }
-
-    #[inline(always)]
-    pub fn run(&self, first: u32, count: usize) -> impl Iterator<Item = (&'a Node, &'a Affine2)> + use<'a> {
-        let range = first as usize..first as usize + count;
-        self.slots[range.clone()].iter().map(|slot| &slot.node).zip(&self.worlds[range])
-    }
-}
-
-pub(crate) struct NodesMut<'a> {
-    slots: &'a mut [Slot],
-    dirty: &'a mut [u64],
-}
-
-impl NodesMut<'_> {
-    /// Takes the first nodes off, which must be all or a multiple of 64. Each part counts its slots from 0.
-    pub fn split_off(&mut self, count: usize) -> Self {
-        let (slots, dirty) = (self.slots.split_off_mut(..count), self.dirty.split_off_mut(..count.div_ceil(64)));
-        Self { slots: slots.unwrap_or_default(), dirty: dirty.unwrap_or_default() }
-    }
-
-    #[inline(always)]
-    pub fn get(&mut self, index: u32) -> &mut Node {
-        self.dirty[index as usize / 64] |= 1 << (index % 64);
-        &mut self.slots[index as usize].node
     }
 }
 
