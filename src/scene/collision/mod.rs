@@ -19,6 +19,7 @@ mod pairs;
 mod paths;
 mod polygon;
 mod proxies;
+mod proxy;
 mod query;
 mod recent;
 mod surface;

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::convex::MinkowskiSum;
 use super::figure::{Figure, OutlinePair, PlacedOutline};
 use super::paths::{PathPiece, Paths};
-use super::proxies::Proxy;
+use super::proxy::Proxy;
 use super::sweep::{MOST_HALVINGS, MOST_WORK, SLACK, SweepEvent, TOLERANCE, each_stretch};
 
 /// How many times as long a stretch takes as one between two convex shapes.

@@ -9,7 +9,8 @@ use glam::{DAffine2, DMat2, DVec2, Vec2};
 
 use super::convex::stretch;
 use super::figure::envelope;
-use super::proxies::{Motion, Proxies, Proxy};
+use super::proxies::Proxies;
+use super::proxy::{Motion, Proxy};
 use super::{Collider, Convex};
 use crate::base::fast_paths::FastPath;
 use crate::base::geometry::Rect;

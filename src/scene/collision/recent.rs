@@ -2,7 +2,7 @@
 
 use super::Group;
 use super::collider::GroupFilter;
-use super::proxies::Proxy;
+use super::proxy::Proxy;
 use crate::base::geometry::{BoundsForest, BoundsTree, Rect};
 use crate::scene::tree::Store;
 

@@ -8,7 +8,7 @@ use glam::{DVec2, Vec2};
 use super::convex::MinkowskiSum;
 use super::overlap::Meeting;
 use super::paths::{PathPiece, Paths};
-use super::proxies::{Motion, Proxy, WorldShape};
+use super::proxy::{Motion, Proxy, WorldShape};
 use super::{Convex, Figure};
 
 /// A stretch is solved as straight once its error is below this many points. An overlap is then found if it is deeper

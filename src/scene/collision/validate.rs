@@ -1,6 +1,6 @@
 //! Checks that the collision index agrees with the tree, for tests.
 
-use super::proxies::WorldShape;
+use super::proxy::WorldShape;
 use super::{Collider, Collisions, Group};
 use crate::scene::tree::{Tree, ensure};
 
