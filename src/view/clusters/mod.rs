@@ -12,13 +12,13 @@ mod rows;
 
 use std::ops::Range;
 
-use glam::{Affine2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
 
 pub(super) use self::kinds::Kind;
 use self::kinds::Kinds;
 use self::listing::{Item, Job, Listing, Tint};
 use self::projection::Projection;
-use super::{Inherited, SceneView};
+use super::SceneView;
 use crate::base::fast_paths::FastPath;
 use crate::draw::{Blend, DrawStyle, Instance, Lookup, Painter, Spaces};
 use crate::scene::tree::{Arrays, NONE, Node, Paints, Placement, Shown, Store, StoreId};
@@ -75,23 +75,12 @@ impl<'a> Clusters<'a> {
         shown: Shown<'a>,
         (simple, paints): (Simple<'a>, &'a Paints<'a>),
         (view, spaces): (&'a SceneView, Spaces),
-        parent: &Inherited,
+        (eye, tint): (Vec2, Vec4),
         painter: &Painter,
     ) -> Self {
         let [branches, modified] = shown.branches_and_modified();
-        let projection = Projection::new(view, parent.eye, painter.view());
-        Self {
-            shown,
-            nodes: shown.arrays(),
-            simple,
-            branches,
-            modified,
-            paints,
-            view,
-            spaces,
-            tint: parent.tint,
-            projection,
-        }
+        let projection = Projection::new(view, eye, painter.view());
+        Self { shown, nodes: shown.arrays(), simple, branches, modified, paints, view, spaces, tint, projection }
     }
 
     /// Draws siblings until one is not the top of a cluster, and returns how many it dealt with. `drawn` is told of each: its

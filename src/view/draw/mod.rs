@@ -231,7 +231,13 @@ impl<'a, 'p> Drawer<'a, 'p> {
 
     fn clusters(&self, parent: &Inherited) -> Clusters<'a> {
         let Setting { simple, paints, .. } = self.setting;
-        Clusters::new(self.shown, (*simple, paints), (self.view, self.spaces(parent.eye)), parent, self.painter)
+        Clusters::new(
+            self.shown,
+            (*simple, paints),
+            (self.view, self.spaces(parent.eye)),
+            (parent.eye, parent.tint),
+            self.painter,
+        )
     }
 
     #[inline(never)]
