@@ -375,7 +375,7 @@ impl RandomGame {
             21..26 => self.restyle(scene, id, style),
             26 if self.random.chance(0.5) => self.canvas.clone().stamp(self.visual().at((20.0, 20.0))),
             26 => self.restyle(scene, crowd, style),
-            27 => _ = scene.change(id, |sprite: &mut Sprite| *sprite = self.sprite()),
+            27 => scene.change(id, |sprite: &mut Sprite| *sprite = self.sprite()),
             28 => {
                 scene.each_mut::<Progress>().take(9).for_each(|(_, _, bar)| bar.value = self.random.range(0.0..1.0));
                 scene.each_mut::<Label>().take(3).for_each(|(_, _, label)| label.text.push('w'));
