@@ -154,8 +154,11 @@ impl Proxies {
     #[inline(never)]
     fn move_circles(&mut self, at: usize, word: u64, colliders: &Store<Collider>, tree: &Tree) -> (u64, u64) {
         let (first, mut moved, mut unswept) = (64 * at as u32, 0, 0);
-        colliders.prefetch_page(at + 1);
-        self.all.prefetch_page(at + 1);
+        // A smaller scene is in the processor's cache already.
+        if tree.capacity() > 30_000 {
+            colliders.prefetch_page(at + 1);
+            self.all.prefetch_page(at + 1);
+        }
         let (Some(colliders), Some(proxies)) = (colliders.page(at), self.all.page_mut(at)) else { return (0, 0) };
         let (nodes, filters, frame) = (tree.arrays(), &self.filters.list[..], self.frame);
         for bit in ones(0, word & self.is_awake.words[at]) {

@@ -98,6 +98,8 @@ impl<'a> Clusters<'a> {
             let mut count = 0;
             if index != NONE && self.is_bare(index) && self.simple.sprites.get(index).is_some() {
                 count = self.draw_row(&siblings[done..], painter, &mut drawn);
+            } else if index != NONE && has(self.modified, index) {
+                count = self.draw_painted_row(&siblings[done..], painter, &mut drawn);
             }
             // A row that is soon broken off is among other things, and those are better listed.
             if count < 8 {

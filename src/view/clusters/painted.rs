@@ -1,5 +1,7 @@
 //! The nodes of clusters that have a flash, a material or a gradient.
 
+use std::ops::Range;
+
 use glam::Vec4;
 
 use super::{Clusters, has};
@@ -9,6 +11,34 @@ use crate::scene::visual::Sprite;
 use crate::view::painted::with_surface;
 
 impl Clusters<'_> {
+    /// Draws siblings as long as each is a sprite that has paint and nothing more. Returns how many it dealt with.
+    #[inline(never)]
+    pub(super) fn draw_painted_row(
+        &self,
+        siblings: &[u32],
+        painter: &mut Painter,
+        drawn: &mut impl FnMut(u32, Range<u32>, bool),
+    ) -> usize {
+        let is_member = |index| {
+            let is_leaf = index != NONE && !has(self.branches, index);
+            is_leaf && has(self.modified, index) && !self.shown.is_restructured(index) && !self.paints.are_idle(index)
+        };
+        let members = siblings.iter().take_while(|&&index| is_member(index));
+        let mut count = 0;
+        for (index, sprite) in members.map_while(|&index| Some((index, self.simple.sprites.get(index)?))) {
+            self.nodes.prefetch(index + 24);
+            let (node, mark) = (self.nodes.get(index).0, painter.mark());
+            let tint = self.tint * node.tint();
+            if node.visible && tint.w > 0.0 && !tint.is_nan() && !self.draw_short_way(index, sprite, tint, painter) {
+                self.draw_in_full(index, tint, painter);
+            }
+            drawn(index, mark.instance..painter.mark().instance, painter.is_plain_since(mark));
+            painter.send_if_many();
+            count += 1;
+        }
+        count
+    }
+
     /// The tint is the node's own.
     #[inline(never)]
     pub(super) fn draw_painted(&self, index: u32, tint: Vec4, painter: &mut Painter) {

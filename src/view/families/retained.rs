@@ -22,6 +22,8 @@ use crate::view::traverse::STAND_IN;
 const MANY: usize = 512;
 /// After retaining has turned out not to pay, it is tried again in so many walks.
 const REST: u64 = 64;
+/// Putting one child right takes about as long as making so many instances afresh.
+const INSTANCES_A_CHANGE: usize = 24;
 
 /// All but the children themselves that their instances depend on.
 #[derive(Clone, Copy, PartialEq)]
@@ -247,7 +249,9 @@ impl Families {
     ) -> Option<Box<Prepared>> {
         let (shown, retention) = (clusters.shown, &mut self.caches.get_mut(parent)?.retention);
         let is_seen_alike = retention.key.replace(key) == Some(key);
-        if retention.is_on && 3 * retention.changed.len() > shown.child_count(parent) {
+        let instances = retention.prepared.as_ref().map_or(usize::MAX, |kept| kept.recording.len());
+        let most_changes = (shown.child_count(parent) / 3).min(instances / INSTANCES_A_CHANGE + 8);
+        if retention.is_on && retention.changed.len() > most_changes {
             retention.next_try = self.walks + REST;
         }
         let is_calm = is_seen_alike && self.walks >= retention.next_try;

@@ -37,19 +37,31 @@ pub(super) fn draw(emitter: &Emitter, at: &Placement, painter: &mut Painter) {
             if !(center - middle).abs().cmplt(summed(edges.abs()) * 0.5 + half).all() {
                 continue;
             }
-            let quad = Quad { corner: (center - summed(edges) * 0.5).xy(), across: edges.xy(), down: edges.zw() };
-            let style = style.color(color);
+            // Each arm makes its own quad. One that both shared would go through memory, in halves that are slow to read back.
+            let (corner, style) = (center - summed(edges) * 0.5, style.color(color));
             match &whole {
                 Some(whole) if !is_shrunk(whole.shrunk, edges) => {
-                    made[count % BATCH] = instance(quad, whole, style, forced);
+                    made[count % BATCH] = instance(Quad::of_edges(corner, edges), whole, style, forced);
                     count += 1;
                 }
                 _ => {
                     painter.add(style.blend, &made[..std::mem::take(&mut count)]);
-                    painter.unusual(quad, pixels, style);
+                    draw_unusual(corner, edges, pixels, style, painter);
                 }
             }
         }
         painter.add(style.blend, &made[..count]);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn draw_unusual(
+    corner: Vec4,
+    edges: Vec4,
+    pixels: &std::rc::Rc<crate::draw::Pixels>,
+    style: DrawStyle,
+    painter: &mut Painter,
+) {
+    painter.unusual(Quad::of_edges(corner, edges), pixels, style);
 }

@@ -14,7 +14,7 @@ use crate::base::prefetch;
 use crate::scene::action::Action;
 use crate::scene::action::player::access::{Found, NodeProperty, PropertyAccess};
 use crate::scene::action::player::frames::{self, SpriteImage};
-use crate::scene::tree::Store;
+use crate::scene::tree::Tree;
 use crate::scene::visual::Sprite;
 
 /// All that a boundary reads, in one cache line.
@@ -183,15 +183,20 @@ impl BakedAction {
 
     /// Asks for what the next boundary will read. Returns whether an action is loaded.
     #[inline(always)]
-    pub fn prefetch(&self, sprites: Option<&Store<Sprite>>) -> bool {
+    pub fn prefetch(&self, tree: &Tree) -> bool {
         let (at, segments) = (usize::from(self.at), self.segments.all());
         match &self.segments {
             Segments::Own(_) => [at, if at + 1 < segments.len() { at + 1 } else { 0 }]
                 .into_iter()
                 .for_each(|at| prefetch::item(segments, at)),
-            Segments::Shared(_) => sprites.into_iter().for_each(|sprites| _ = sprites.prefetch(self.node)),
+            Segments::Shared(_) => _ = tree.parts.store::<Sprite>().map(|sprites| sprites.prefetch(self.node)),
         }
-        !segments.is_empty()
+        self.is_loaded()
+    }
+
+    #[inline(always)]
+    pub fn is_loaded(&self) -> bool {
+        !self.segments.all().is_empty()
     }
 
     /// The time at which the current segment began.

@@ -46,7 +46,7 @@ impl Prefetch {
         // These are asked for one at a time, since the processor would stall on a batch.
         due.get(self.met + 2 * BATCH).into_iter().for_each(|&slot| prefetch::item(baked_actions, slot as usize));
         if let Some(&slot) = due.get(self.met + BATCH) {
-            self.has_walked |= !baked_actions[slot as usize].prefetch(tree.parts.store());
+            self.has_walked |= !baked_actions[slot as usize].prefetch(tree);
         }
         self.met += 1;
         if self.met.is_multiple_of(BATCH) && std::mem::take(&mut self.has_walked) {
@@ -58,7 +58,7 @@ impl Prefetch {
 /// Reads what the timeline will of those that are not baked.
 fn fetch_walked(slots: &[u32], baked_actions: &[BakedAction], runs: &[RunningAction]) {
     let (mut sum, mut walked, mut count) = (0.0, [None; 8 * BATCH], 0);
-    for &slot in slots.iter().filter(|&&slot| !baked_actions[slot as usize].prefetch(None)) {
+    for &slot in slots.iter().filter(|&&slot| !baked_actions[slot as usize].is_loaded()) {
         let run = &runs[slot as usize];
         sum += run.now + f64::from(run.next) + run.states.iter().take(6).map(|state| state.begin).sum::<f64>();
         (walked[count], count) = (Some(&run.action), count + 1);
