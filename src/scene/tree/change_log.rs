@@ -85,7 +85,7 @@ pub(crate) struct TeleportScope {
 }
 
 impl Tree {
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, index: u32) -> Pose {
         let (node, link) = (self.node(index), self.link(index));
         let container = (link.flags & Link::CONTAINER != 0).then(|| self.parts.get::<Parallax>(index)).flatten();

@@ -153,8 +153,8 @@ impl Families {
         }
         // Where nearly all are in the window, an index would be passed by. That may not be so for another window, such as a pick's.
         let is_outside = |&child: &u32| !window.contains(shown.world(child).translation);
-        let is_huge = shown.child_count(parent) > 32 * SAMPLE;
-        if !index.is_in_use && is_huge && sample(parent, shown).filter(is_outside).count() < SAMPLE / 4 {
+        let is_worth_asking = shown.child_count(parent) > 8 * SAMPLE;
+        if !index.is_in_use && is_worth_asking && sample(parent, shown).filter(is_outside).count() < SAMPLE / 4 {
             return;
         }
         index.next_filing = *walks + PATIENCE;
