@@ -23,8 +23,8 @@ const FORMAT: u32 = 1;
 /// ```
 /// # use multiplane::prelude::*;
 /// # fn game_over(cx: &mut Context, score: u32) -> GameResult {
-/// let best: u32 = cx.saves.load("best", 1)?.unwrap_or(0);
-/// cx.saves.store("best", 1, &best.max(score))?;
+/// cx.saves.store("last score", 1, &score)?;
+/// let last: u32 = cx.saves.load("last score", 1)?.unwrap_or(0);
 /// # Ok(()) }
 /// ```
 ///
@@ -73,9 +73,7 @@ impl Saves {
     pub fn load<T: DeserializeOwned>(&self, name: &str, version: u32) -> Result<Option<T>, Error> {
         let file = self.file(name)?;
         let Some((_, body)) = self.sound(&file, version)? else { return Ok(None) };
-        decode(&body)
-            .map(Some)
-            .map_err(|error| self.fault(&file, format!("it is not a `{}`: {error}", std::any::type_name::<T>())))
+        self.read_as(&file, &body).map(Some)
     }
 
     /// The version that the value under a name was stored with, if there is one.
@@ -118,6 +116,33 @@ impl Saves {
         Ok(())
     }
 
+    /// Reads a value, changes it and stores it, in one step, and returns what was stored. So a second copy of the game, or
+    /// a second tab, loses nothing to this one. It starts from the default if there is no save, or a damaged one.
+    ///
+    /// ```
+    /// # use multiplane::prelude::*;
+    /// # fn game_over(cx: &mut Context, score: u32) {
+    /// // A player whose browser keeps no saves can still play.
+    /// let best = cx.saves.change("best", 1, |best: &mut u32| *best = score.max(*best)).unwrap_or(score);
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`load`](Self::load), but for damage, and those of [`store`](Self::store). Nothing is changed.
+    pub fn change<T>(&mut self, name: &str, version: u32, change: impl FnOnce(&mut T)) -> Result<T, Error>
+    where
+        T: Serialize + DeserializeOwned + Default,
+    {
+        let file = self.file(name)?;
+        let _turn = self.storage.take_turn();
+        let mut value = match self.find(&file, version)? {
+            Found::Sound(_, body) => self.read_as(&file, &body)?,
+            Found::Damaged(_) | Found::Nothing => T::default(),
+        };
+        change(&mut value);
+        self.store(name, version, &value).map(|()| value)
+    }
+
     /// Deletes the value under a name, if there is one.
     ///
     /// # Errors
@@ -143,6 +168,10 @@ impl Saves {
         let file = index.file_for(name)?;
         // Before a name that is not plain is first used, the folder may have got the plain one from elsewhere.
         if file.contains('~') && !index.has(&file) { list()?.file_for(name) } else { Ok(file) }
+    }
+
+    fn read_as<T: DeserializeOwned>(&self, file: &str, body: &[u8]) -> Result<T, Error> {
+        decode(body).map_err(|error| self.fault(file, format!("it is not a `{}`: {error}", std::any::type_name::<T>())))
     }
 
     fn fault(&self, file: &str, cause: impl std::fmt::Display) -> Error {

@@ -71,7 +71,7 @@ impl Storage {
             // Each byte is kept as one character.
             #[cfg(target_arch = "wasm32")]
             Self::Browser(prefix) => {
-                let text = in_browser(file, |storage| storage.get_item(&format!("{prefix}/{file}")))?;
+                let text = local_storage().and_then(|storage| storage.get_item(&format!("{prefix}/{file}")).ok()?);
                 Ok(text.map(|text| text.chars().map(|letter| letter as u8).collect()))
             }
             Self::Nowhere => Ok(None),
@@ -93,11 +93,16 @@ impl Storage {
             (Self::Folder(_), None) => std::fs::remove_file(path)
                 .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(failed(error)) })?,
             #[cfg(target_arch = "wasm32")]
-            (Self::Browser(prefix), _) => in_browser(file, |storage| match bytes {
-                Some(bytes) => storage
-                    .set_item(&format!("{prefix}/{file}"), &bytes.iter().copied().map(char::from).collect::<String>()),
-                None => storage.remove_item(&format!("{prefix}/{file}")),
-            })?,
+            (Self::Browser(prefix), _) => {
+                let storage =
+                    local_storage().ok_or_else(|| Error::io(file, "the browser does not let this site store data"))?;
+                let key = format!("{prefix}/{file}");
+                let written = match bytes {
+                    Some(bytes) => storage.set_item(&key, &bytes.iter().copied().map(char::from).collect::<String>()),
+                    None => storage.remove_item(&key),
+                };
+                written.map_err(|_| Error::io(file, "the browser's storage for this site is full"))?;
+            }
             (Self::Nowhere, _) => {
                 return Err(Error::io(path, "there is no folder for the user's data; set one with `App::saves`"));
             }
@@ -108,6 +113,21 @@ impl Storage {
             files.extend(bytes.map(|bytes| (file.to_owned(), bytes.to_vec())));
         }
         Ok(())
+    }
+
+    /// Keeps other copies of the game from taking their turns, until the result is dropped. It waits a few seconds at most, and
+    /// not every file system has locks.
+    pub(super) fn take_turn(&self) -> Option<std::fs::File> {
+        let Self::Folder(folder) = self else { return None };
+        std::fs::create_dir_all(folder).ok()?;
+        let file = std::fs::File::options().create(true).append(true).read(true).open(folder.join("lock")).ok()?;
+        for _ in 0..3000 {
+            match file.try_lock() {
+                Err(std::fs::TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(1)),
+                result => return result.ok().map(|()| file),
+            }
+        }
+        None
     }
 
     /// Removes the half-written files that a killed game has left.
@@ -130,10 +150,11 @@ impl Storage {
             },
             Self::Memory(files) => Ok(files.keys().cloned().collect()),
             #[cfg(target_arch = "wasm32")]
-            Self::Browser(prefix) => in_browser(prefix, |storage| {
-                let keys = (0..storage.length()?).filter_map(|index| storage.key(index).ok()?);
+            Self::Browser(prefix) => {
+                let Some(storage) = local_storage() else { return Ok(Vec::new()) };
+                let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
                 Ok(keys.filter_map(|key| Some(key.strip_prefix(prefix)?.strip_prefix('/')?.to_owned())).collect())
-            }),
+            }
             Self::Nowhere => Ok(Vec::new()),
         }
     }
@@ -146,12 +167,8 @@ impl Storage {
     }
 }
 
+/// Unless the player has blocked it.
 #[cfg(target_arch = "wasm32")]
-fn in_browser<T>(
-    file: &str,
-    work: impl FnOnce(&web_sys::Storage) -> Result<T, wasm_bindgen::JsValue>,
-) -> Result<T, Error> {
-    let storage = web_sys::window().and_then(|window| window.local_storage().ok()?);
-    let storage = storage.ok_or_else(|| Error::io(file, "the browser does not allow local storage"))?;
-    work(&storage).map_err(|error| Error::io(file, format!("{error:?}")))
+fn local_storage() -> Option<web_sys::Storage> {
+    web_sys::window()?.local_storage().ok()?
 }

@@ -173,3 +173,32 @@ fn the_draft_of_a_killed_game_is_cleared_away_and_that_of_a_running_one_is_not()
     files.sort();
     assert_eq!(files, ["p.save", "p.save.4000001.part"]);
 }
+
+#[test]
+fn changes_by_several_copies_of_a_game_at_once_are_all_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| {
+                let mut game = game(folder.path());
+                (0..15)
+                    .for_each(|_| _ = game.context().saves.change("count", 1, |count: &mut u32| *count += 1).unwrap());
+            });
+        }
+    });
+    assert_eq!(game(folder.path()).context().saves.load("count", 1), Ok(Some(45)));
+}
+
+#[test]
+fn a_change_starts_afresh_after_damage_and_leaves_what_it_cannot_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = game(folder.path());
+    let saves = &mut game.context().saves;
+    std::fs::write(folder.path().join("a.save"), "scraps").unwrap();
+    assert_eq!(saves.change("a", 2, |count: &mut u32| *count += 1), Ok(1));
+    assert_eq!(std::fs::read(folder.path().join("a.save.damaged-1")).unwrap(), b"scraps");
+    assert!(
+        saves.change("a", 1, |count: &mut u32| *count += 1).is_err() && saves.change("a", 2, String::clear).is_err()
+    );
+    assert_eq!(saves.load("a", 2), Ok(Some(1)));
+}
