@@ -1,4 +1,4 @@
-//! Tap or click a gem and then its neighbour to swap them, and line up three or more of a kind to score.
+//! Swipe a gem towards its neighbour, or tap one and then the other, to swap them. Line up three or more of a kind to score.
 
 use multiplane::prelude::*;
 
@@ -22,6 +22,8 @@ pub struct Board {
     cursor: NodeId,
     label: NodeId,
     chosen: Option<usize>,
+    /// The cell and the point at which the pointer went down, until it has swiped or come up.
+    pressed: Option<(usize, Vec2)>,
     busy: bool,
     chain: usize,
     score: usize,
@@ -84,7 +86,8 @@ impl Board {
         cx.scene.add(Label::new("SCORE").font_size(14.0).opacity(0.6).at((160.0, 448.0)));
         let label = cx.scene.add(Label::new("0").font_size(40.0).at((160.0, 415.0)));
         let (kinds, gems) = ([0; CELLS], Vec::new());
-        let mut board = Self { kinds, gems, tray, cursor, label, chosen: None, busy: true, chain: 0, score: 0 };
+        let mut board =
+            Self { kinds, gems, tray, cursor, label, chosen: None, pressed: None, busy: true, chain: 0, score: 0 };
         board.deal(cx, tray);
         Ok(board)
     }
@@ -157,18 +160,44 @@ impl Board {
         }
         self.wait(cx, (0..CELLS).map(|cell| self.slide(cell, 0.45, Curve::BounceOut)).collect(), Self::clear);
     }
-}
 
-impl Screen for Board {
-    fn update(&mut self, cx: &mut Context, _: f32) -> GameResult {
-        let tap = cx.input.clicks().next().filter(|_| !self.busy);
-        let tile = tap.and_then(|point| cx.scene.pick_with::<Tile>(point));
-        let Some(&Tile(cell)) = tile.and_then(|tile| cx.scene.part(tile)) else { return Ok(()) };
+    fn cell_at(scene: &mut Scene, point: Vec2) -> Option<usize> {
+        let tile = scene.pick_with::<Tile>(point)?;
+        scene.part::<Tile>(tile).map(|tile| tile.0)
+    }
+
+    fn tap(&mut self, cx: &mut Context, point: Vec2) {
+        let Some(cell) = Self::cell_at(&mut cx.scene, point).filter(|_| !self.busy) else { return };
+        self.pressed = Some((cell, point));
         match self.chosen.take() {
             Some(other) if adjacent(other, cell) => self.play(cx, other, cell),
             other => self.chosen = (other != Some(cell)).then_some(cell),
         }
-        cx.scene[self.cursor].position = place(cell);
+    }
+
+    fn swipe(&mut self, cx: &mut Context, cell: usize, way: Vec2) {
+        let way = if way.x.abs() > way.y.abs() { Vec2::X * way.x.signum() } else { Vec2::Y * way.y.signum() };
+        (self.chosen, self.pressed) = (None, None);
+        if let Some(other) = Self::cell_at(&mut cx.scene, MIDDLE + place(cell) + way * PITCH) {
+            self.play(cx, cell, other);
+        }
+    }
+}
+
+impl Screen for Board {
+    fn update(&mut self, cx: &mut Context, _: f32) -> GameResult {
+        // A slow frame may have both clicks of a move.
+        for point in cx.input.clicks().collect::<Vec<_>>() {
+            self.tap(cx, point);
+        }
+        if let Some(((cell, start), pointer)) = self.pressed.zip(cx.input.pointer())
+            && !self.busy
+            && pointer.distance(start) > PITCH / 2.0
+        {
+            self.swipe(cx, cell, pointer - start);
+        }
+        self.pressed = self.pressed.filter(|_| cx.input.held(Pointer::Primary) && !self.busy);
+        cx.scene[self.cursor].position = place(self.chosen.unwrap_or(0));
         cx.scene[self.cursor].visible = self.chosen.is_some();
         Ok(())
     }
@@ -192,6 +221,28 @@ mod tests {
         assert!(board.score >= 30 && !board.busy && matched(&board.kinds).is_empty());
         for (cell, gem) in board.gems.clone().into_iter().enumerate() {
             assert!(game.context().scene[gem].position.distance(place(cell)) < 0.01);
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn a_swipe_makes_a_move_and_so_do_two_clicks_in_one_frame() -> GameResult {
+        for swipe_frames in [None, Some(0), Some(3)] {
+            let mut game = app().headless(Board::new)?;
+            game.step_frames(60)?;
+            let (a, b) = legal_move(&game.screen::<Board>().unwrap().kinds).unwrap();
+            let [from, to] = [a, b].map(|cell| MIDDLE + place(cell));
+            if let Some(frames) = swipe_frames {
+                game.touch(0, from);
+                game.step_frames(frames)?;
+                game.touch(0, from.lerp(to, 0.6));
+                game.lift(0);
+            } else {
+                game.click(from);
+                game.click(to);
+            }
+            game.step_frames(60)?;
+            assert!(game.screen::<Board>().unwrap().score >= 30, "{swipe_frames:?}");
         }
         Ok(())
     }
