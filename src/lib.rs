@@ -94,15 +94,18 @@ pub use formats::rig::RigEvent;
 #[cfg(feature = "audio")]
 pub use game::PlaySound;
 pub use game::{
-    Animate, AnimateRig, CallBlock, Context, Debugger, Display, Lerp, Outcome, Screen, Shared, Stage, Transition,
-    Tween, WaitUntil,
+    Animate, AnimateRig, CallBlock, Context, Cursor, Debugger, Display, Lerp, Outcome, Screen, ScreenOrientation,
+    Shared, Stage, Transition, Tween, WaitUntil, Window,
 };
 pub use host::App;
+#[cfg(target_os = "android")]
+#[doc(hidden)]
+pub use host::android;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub use host::headless::internals;
 pub use host::headless::{Headless, Screenshot};
-pub use input::{Bindings, Button, Control, Input, Key, Pad, Pointer, Touch};
+pub use input::{Bindings, Button, Control, Input, Key, Lifecycle, Pad, Pointer, Touch};
 #[cfg(feature = "save")]
 pub use saves::Saves;
 pub use scene::action::vocabulary::*;
@@ -127,7 +130,7 @@ pub use ui::parts::{
     Alignment, Axis, Flex, FlexItem, FocusRing, Gesture, Interactive, Justify, Modal, Picture, Rows, ScrollView, Skin,
     TextField, Theme, Tooltip, Widget, WidgetState,
 };
-pub use ui::{Layout, Pinned};
+pub use ui::{Layout, Pinned, TouchControl};
 pub use view::Fit;
 
 /// Compiles the code in the README and the manual.
@@ -141,7 +144,7 @@ mod manual {
     }
     pages!(actions, assets, bodies, camera, collision, effects, extending, input, light, materials);
     pages!(interface, layout, levels, loading, movement, saves, scene, screens, skeletons, sound, testing, text);
-    pages!(tutorial, views);
+    pages!(phones, tutorial, views, window);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

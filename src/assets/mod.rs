@@ -26,6 +26,8 @@ use cache::Cache;
 pub use load_list::LoadList;
 pub use loaders::{FromFile, Loaded};
 use search::Search;
+#[cfg(any(target_os = "android", test))]
+pub(crate) use source::Package;
 #[cfg(any(target_arch = "wasm32", feature = "internals"))]
 pub(crate) use source::Remote;
 use source::Sources;
@@ -78,6 +80,11 @@ impl Assets {
     /// [`embed!`](crate::embed) gives a whole folder in this form.
     pub fn mount_files(&mut self, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Cow<'static, [u8]>>)>) {
         self.sources.mount_files(files.into_iter().map(|(name, bytes)| (name.into(), bytes.into())));
+    }
+
+    #[cfg(any(target_os = "android", test))]
+    pub(crate) fn mount_package(&mut self, package: Box<dyn Package>) {
+        self.sources.mount_package(package);
     }
 
     /// Gives the images, atlases and tilesets that are loaded from now on the normal maps that lie beside them. With `"_n"`,

@@ -3,8 +3,14 @@
 mod levels;
 mod limiter;
 mod output;
+mod sink;
 mod sound;
 mod source;
+#[cfg(any(
+    feature = "alsa",
+    not(any(target_os = "linux", target_os = "dragonfly", target_os = "freebsd", target_os = "netbsd"))
+))]
+mod speakers;
 mod voice;
 
 use kira::Tween;
@@ -42,7 +48,8 @@ impl Bus {
     }
 }
 
-/// Plays sounds and music. With no device it does nothing, and the game runs all the same.
+/// Plays sounds and music. With no device the game runs all the same: loops and music wait for one to come, and other sounds
+/// are dropped.
 ///
 /// ```no_run
 /// # use multiplane::{Bus, prelude::*};
@@ -57,8 +64,12 @@ impl Bus {
 /// 128 sounds at once, and drops any more. Where the mix would clip, it is turned down.
 pub struct Audio {
     output: Option<Box<dyn Output>>,
-    /// Why there is no output. It is reported when a sound is first missed.
+    /// Why there is no output.
     open_error: Option<String>,
+    /// Whether the output had a device at the last look.
+    is_connected: bool,
+    /// Whether it has been reported that a sound was missed.
+    has_reported: bool,
     buses: Vec<BusState>,
     /// In order of id.
     playing: Vec<Playing>,
@@ -142,6 +153,8 @@ impl Audio {
         Self {
             output: None,
             open_error: None,
+            is_connected: false,
+            has_reported: false,
             buses: Vec::new(),
             playing: Vec::new(),
             music: None,
@@ -249,7 +262,7 @@ impl Audio {
     }
 
     fn is_held(&self, bus: Bus) -> bool {
-        self.is_suspended || self.is_bus_paused(bus) || self.is_bus_paused(Bus::MASTER)
+        self.is_suspended || !self.is_connected || self.is_bus_paused(bus) || self.is_bus_paused(Bus::MASTER)
     }
 
     fn bus(&mut self, bus: Bus) -> usize {
@@ -301,12 +314,13 @@ impl Audio {
 
     fn start(&mut self, id: SoundId, sound: Sound, placement: Placement) {
         let (at, is_paused) = (self.bus(sound.bus), self.is_held(sound.bus));
-        let (Some(output), BusState { volume, track, .. }) = (&mut self.output, &mut self.buses[at]) else {
-            if let Some(open_error) = self.open_error.take() {
-                report(format_args!("the game is silent: {open_error}"));
-            }
-            return;
-        };
+        if !self.is_connected && !self.has_reported {
+            let failure = self.output.as_mut().and_then(|output| output.sink().failure()).or(self.open_error.take());
+            self.has_reported = failure.inspect(|cause| report(format_args!("the game is silent: {cause}"))).is_some();
+        }
+        // One that would be heard late, when a device has come, is better not heard.
+        let output = self.output.as_mut().filter(|_| self.is_connected || sound.looping);
+        let (Some(output), BusState { volume, track, .. }) = (output, &mut self.buses[at]) else { return };
         if track.is_none() {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));
         }
@@ -321,6 +335,7 @@ impl Audio {
 
     fn open(&mut self, mut output: Box<dyn Output>) {
         output.set_volume(decibels(self.bus_volume(Bus::MASTER)), levels::fade(0.0, true));
+        self.is_connected = output.sink().is_connected();
         self.output = Some(output);
         if let Some((id, music)) = self.music.clone() {
             self.start(id, music, Placement::NOWHERE);
@@ -334,17 +349,36 @@ impl Audio {
         }
     }
 
-    /// Holds every sound where it is while the system has the game suspended.
-    pub(crate) fn set_suspended(&mut self, suspended: bool) {
-        self.is_suspended = suspended;
-        self.send_all();
+    /// Holds every sound where it is, or lets them go on.
+    pub(crate) fn set_suspended(&mut self, is_suspended: bool) {
+        if std::mem::replace(&mut self.is_suspended, is_suspended) != is_suspended {
+            self.send_all();
+        }
+    }
+
+    /// Call on each frame. It holds the sounds while there is no device, and lets them go on when there is one.
+    pub(crate) fn follow_device(&mut self) {
+        let Some(sink) = self.output.as_mut().map(|output| output.sink()) else { return };
+        let is_connected = sink.is_connected();
+        if !is_connected {
+            sink.mix_unheard();
+        }
+        if std::mem::replace(&mut self.is_connected, is_connected) != is_connected {
+            self.send_all();
+        }
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn note_gesture(&mut self) {
+        self.output.iter_mut().for_each(|output| output.sink().note_gesture());
+        self.follow_device();
     }
 
     pub(crate) fn listen(&mut self, seconds: f32) -> Vec<[f32; 2]> {
         if self.output.is_none() {
             self.open(output::buffer());
         }
-        self.output.as_mut().map(|output| output.mix(seconds)).unwrap_or_default()
+        self.output.as_mut().map(|output| output.sink().mix(seconds)).unwrap_or_default()
     }
 }
 

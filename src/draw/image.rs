@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
-use image::imageops::replace;
+use image::imageops::{FilterType, replace, resize};
 
 use super::halving::{Half, framed};
 use super::simd::{is_shrunk, shrunk_below};
@@ -86,6 +86,20 @@ impl Image {
         let successor = self.pixels.successor.borrow();
         let pixels = successor.as_ref().unwrap_or(&self.pixels);
         pixels.full / pixels.density
+    }
+
+    /// Its pixels with straight alpha, for the system to show: so many to a point, or its own if that is infinite, but with no side
+    /// longer than some limit.
+    pub(crate) fn resampled(&self, density: f32, longest: f32) -> RgbaImage {
+        let current = self.current();
+        let whole = current.untrimmed();
+        let wanted = if density.is_finite() { self.size() * density } else { whole.full };
+        let size = (wanted * (longest / wanted.max_element()).min(1.0)).round().as_uvec2().max(UVec2::ONE);
+        let is_whole_multiple = size % whole.size().max(UVec2::ONE) == UVec2::ZERO;
+        let filter = if is_whole_multiple { FilterType::Nearest } else { FilterType::Triangle };
+        let mut rgba = resize(&whole.rgba, size.x, size.y, filter);
+        rgba.pixels_mut().for_each(|pixel| pixel.0 = straight(pixel.0));
+        rgba
     }
 
     /// What it shows now.

@@ -7,6 +7,7 @@ pub(crate) mod director;
 mod display;
 #[cfg(feature = "text")]
 mod interface;
+mod lifecycle;
 #[cfg(feature = "audio")]
 mod node_sounds;
 mod screens;
@@ -15,6 +16,7 @@ mod systems;
 mod transitions;
 #[cfg(feature = "text")]
 mod widgets;
+mod window;
 
 use std::any::Any;
 
@@ -26,11 +28,14 @@ pub(crate) use actions::{Callback, RunningScreen};
 pub use actions::{Lerp, Tween};
 pub use debug::Debugger;
 pub use display::Display;
+#[cfg(feature = "internals")]
+pub use display::Faults;
 pub(crate) use screens::{ScreenChange, SetUp};
 pub use shared::Shared;
 pub use systems::Stage;
 pub use transitions::Transition;
 pub(crate) use transitions::{PendingTransition, TransitionKind};
+pub use window::{Cursor, ScreenOrientation, Window};
 
 use crate::assets::Assets;
 use crate::base::error::GameResult;
@@ -59,6 +64,8 @@ pub struct Context {
     pub shared: Shared,
     /// How the design size is shown.
     pub display: Display,
+    /// The title, the icon, the cursor and the pace of frames.
+    pub window: Window,
     /// What [`Widget`](crate::Widget)s look like.
     #[cfg(feature = "text")]
     pub theme: crate::ui::parts::Theme,
@@ -70,6 +77,11 @@ pub struct Context {
     /// What is done to the whole picture, on every screen, HUD and all. Lengths are points of the screen.
     pub effects: Vec<Effect>,
     systems: systems::Systems,
+    listeners: Vec<lifecycle::Listener>,
+    pub(crate) language: String,
+    /// For the host to open.
+    #[cfg(feature = "links")]
+    pub(crate) urls: Vec<String>,
     #[cfg(feature = "audio")]
     pub(crate) node_sounds: node_sounds::NodeSounds,
     pub(crate) frame_time: f32,
@@ -101,12 +113,17 @@ impl Context {
             saves: crate::saves::Saves::new(storage),
             shared: Shared::new(),
             display,
+            window: Window::new(),
             #[cfg(feature = "text")]
             theme: crate::ui::parts::Theme::default(),
             random: Random::new(seed),
             debugger: Debugger::new(),
             effects: Vec::new(),
             systems: systems::Systems::default(),
+            listeners: Vec::new(),
+            language: String::new(),
+            #[cfg(feature = "links")]
+            urls: Vec::new(),
             #[cfg(feature = "audio")]
             node_sounds: Default::default(),
             frame_time: 0.0,
@@ -136,6 +153,7 @@ impl Context {
     /// [`Scene::layout_size`] and [`Scene::world_position`] can be asked of what has just been added.
     pub fn lay_out(&mut self) {
         self.scene.camera.visible = self.display.viewport(self.scene.size(), self.display.pixels).visible();
+        self.scene.safe_area = self.display.safe_area(self.scene.size());
         #[cfg(feature = "text")]
         crate::ui::lay_out(&mut self.scene, &self.theme, self.input.is_steering);
         #[cfg(not(feature = "text"))]
@@ -170,7 +188,7 @@ pub trait Screen: Any {
         Ok(())
     }
 
-    /// Called once, when the screen is popped or replaced, the game quits, or its window is closed.
+    /// Called once, when the screen is popped or replaced, the game quits, or its window or tab is closed.
     fn exit(&mut self, cx: &mut Context) -> GameResult {
         Ok(())
     }

@@ -14,15 +14,47 @@ pub(super) struct Gpu {
     lost: Arc<AtomicBool>,
 }
 
+/// The one that wgpu would choose and then the others, but with every real GPU before any software renderer.
+async fn adapters(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Vec<wgpu::Adapter>, Error> {
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+        compatible_surface: surface,
+        ..Default::default()
+    };
+    let chosen = instance.request_adapter(&options).await;
+    let mut all = vec![chosen.map_err(|error| Error::NoAdapter { cause: error.to_string() })?];
+    // A browser offers only one.
+    if !cfg!(target_arch = "wasm32") {
+        let (chosen, others) = (all[0].get_info(), instance.enumerate_adapters(wgpu::Backends::all()).await);
+        let can_show = |adapter: &wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+        all.extend(others.into_iter().filter(|other| other.get_info() != chosen && can_show(other)));
+    }
+    all.sort_by_key(is_software);
+    Ok(all)
+}
+
+pub(super) fn is_software(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
 impl Gpu {
-    pub async fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, Error> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        let adapter = instance.request_adapter(&options).await;
-        let adapter = adapter.map_err(|error| Error::NoAdapter { cause: error.to_string() })?;
+    /// On the first adapter that will do. `check` may turn one down.
+    pub async fn new(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        check: impl Fn(&wgpu::Adapter) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let mut first_error = None;
+        for adapter in adapters(instance, surface).await? {
+            match async { check(&adapter).map(|()| Self::on(adapter))?.await }.await {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => _ = first_error.get_or_insert(error),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| Error::NoAdapter { cause: "none is left".into() }))
+    }
+
+    async fn on(adapter: wgpu::Adapter) -> Result<Self, Error> {
         // Everything keeps within WebGL2's limits, except that a window may be as large as the adapter allows.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let request = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });

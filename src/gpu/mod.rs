@@ -2,12 +2,15 @@
 
 mod atlas;
 mod canvases;
+#[cfg(target_os = "linux")]
+mod copied;
 mod device;
 mod offscreen;
 mod passes;
 mod pipelines;
 mod records;
 mod surface;
+mod swapchain;
 mod targets;
 mod uniforms;
 mod upload;
@@ -50,7 +53,7 @@ impl Renderer {
     /// A renderer with no window.
     pub fn offscreen() -> Result<Self, Error> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        pollster::block_on(Gpu::new(&instance, None)).map(Self::new)
+        pollster::block_on(Gpu::new(&instance, None, |_| Ok(()))).map(Self::new)
     }
 
     fn new(gpu: Gpu) -> Self {
@@ -77,6 +80,15 @@ impl Renderer {
     #[cfg(feature = "internals")]
     pub fn destroy_device(&self) {
         self.gpu.device.destroy();
+    }
+
+    pub fn is_software(&self) -> bool {
+        device::is_software(&self.gpu.adapter)
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn is_opengl(&self) -> bool {
+        self.gpu.adapter.get_info().backend == wgpu::Backend::Gl
     }
 
     /// The adapter's name and back end.

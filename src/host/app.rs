@@ -15,7 +15,7 @@ use crate::base::error::{Error, GameResult};
 use crate::game::director::Director;
 use crate::game::{Context, Display, RunningScreen, Screen, SetUp};
 use crate::host::headless::{Capture, Headless};
-use crate::input::replay::{Player, Recorder, Start};
+use crate::input::replay::{Player, Recorder, Start, USUAL_LANGUAGE};
 use crate::saves::Storage;
 use crate::view::Fit;
 
@@ -44,6 +44,9 @@ pub struct App {
     fixed_step: Option<f32>,
     seed: Option<u64>,
     flags: Vec<OsString>,
+    app_id: Option<String>,
+    language: Option<String>,
+    pauses_when_away: bool,
     /// Leaves room for settings that are closures.
     stays_on_its_thread: PhantomData<*const ()>,
 }
@@ -61,6 +64,9 @@ impl App {
             fixed_step: None,
             seed: None,
             flags: Vec::new(),
+            app_id: None,
+            language: None,
+            pauses_when_away: false,
             stays_on_its_thread: PhantomData,
         }
     }
@@ -71,6 +77,7 @@ impl App {
     }
 
     /// Sets the size that the window opens at, in the desktop's logical pixels. The default is the design size.
+    /// One that is larger than the screen is scaled down to suit it.
     pub fn window_size(self, size: impl Into<Vec2>) -> Self {
         Self { window_size: Some(size.into()), ..self }
     }
@@ -96,6 +103,23 @@ impl App {
     pub fn fullscreen(mut self) -> Self {
         self.display.fullscreen = true;
         self
+    }
+
+    /// Has the game and its sound stand still while the window is hidden or lacks the focus. It starts
+    /// [`Window::pauses_when_away`](crate::Window::pauses_when_away) on.
+    pub fn pause_when_away(self) -> Self {
+        Self { pauses_when_away: true, ..self }
+    }
+
+    /// Sets the name by which a Linux desktop matches the window to the game's `.desktop` file and its icon, such as
+    /// `"org.example.HoneyRaid"`. The default is the executable's name.
+    pub fn app_id(self, id: impl Into<String>) -> Self {
+        Self { app_id: Some(id.into()), ..self }
+    }
+
+    /// Sets [`Context::language`], in place of the system's.
+    pub fn language(self, tag: impl Into<String>) -> Self {
+        Self { language: Some(tag.into()), ..self }
     }
 
     /// Has [`Screen::fixed_update`] called once for every so many seconds, such as `1.0 / 60.0`. A frame catches up on
@@ -132,10 +156,18 @@ impl App {
     /// # Errors
     /// Whatever the game's code returns; [`Error::NoDisplay`]; [`Error::NoAdapter`]; or a bad flag.
     pub fn run<S: Screen>(self, set_up: impl FnOnce(&mut Context) -> GameResult<S>) -> GameResult {
+        #[cfg(windows)]
+        let title = self.title.clone();
+        #[cfg(windows)]
+        super::message_box::show_panics(title.clone());
         let result = self.run_boxed(Box::new(|cx| set_up(cx).map(RunningScreen::new)));
         #[cfg(target_arch = "wasm32")]
         if let Err(error) = &result {
             super::web::fail(error);
+        }
+        #[cfg(windows)]
+        if let Err(error) = &result {
+            super::message_box::show(&title, format!("{error:?}"));
         }
         result
     }
@@ -145,7 +177,8 @@ impl App {
     /// # Errors
     /// Whatever `set_up` returns, or a design size that is not above 0.
     pub fn headless<S: Screen>(self, set_up: impl FnOnce(&mut Context) -> GameResult<S>) -> GameResult<Headless> {
-        let start = Start { seed: self.seed.unwrap_or(0), pixels: self.pixels(), debug: false, saves: Vec::new() };
+        let (seed, language) = (self.seed.unwrap_or(0), self.language_for(false));
+        let start = Start { seed, pixels: self.pixels(), debug: false, language, saves: Vec::new() };
         let cx = self.context(&start, self.storage(false))?;
         Ok(Headless::new(Director::new(cx, self.fixed_step, |cx| set_up(cx).map(RunningScreen::new))?))
     }
@@ -154,7 +187,17 @@ impl App {
         self.size.round().as_uvec2().max(UVec2::ONE)
     }
 
+    fn language_for(&self, shown: bool) -> String {
+        // "C" and "POSIX" are the names of no language.
+        let of_system = || sys_locale::get_locale().filter(|tag| shown && !["", "C", "POSIX"].contains(&&**tag));
+        self.language.clone().or_else(of_system).unwrap_or_else(|| USUAL_LANGUAGE.into())
+    }
+
     fn storage(&self, shown: bool) -> Storage {
+        #[cfg(target_os = "android")]
+        if let Some(folder) = super::android::saves_folder().filter(|_| shown && self.saves.is_none()) {
+            return Storage::Folder(folder);
+        }
         self.saves.clone().map_or_else(
             || if shown { Storage::for_game(&self.title) } else { Storage::in_memory([]) },
             Storage::Folder,
@@ -167,6 +210,9 @@ impl App {
                 return Err(Error::bad_value(what, format!("it is {size}, but both sides must be above 0")));
             }
         }
+        if let Some(id) = self.app_id.as_ref().filter(|id| id.contains(char::is_control)) {
+            return Err(Error::bad_value("App::app_id", format!("{id:?} has a control character")));
+        }
         if let Some(step) = self.fixed_step.filter(|step| !(1e-4..=1e4).contains(step)) {
             return Err(Error::bad_value(
                 "App::fixed_step",
@@ -176,6 +222,8 @@ impl App {
         let display = Display { pixels: start.pixels, ..self.display.clone() };
         let mut cx = Context::new(self.size, Assets::new(&self.assets), start.seed, display, storage);
         cx.debugger.enabled = start.debug;
+        cx.language.clone_from(&start.language);
+        (cx.window.title, cx.window.pauses_when_away) = (self.title.clone(), self.pauses_when_away);
         Ok(cx)
     }
 
@@ -190,7 +238,8 @@ impl App {
         let capture = flags.capture.as_deref().map(|path| Capture::new(path, pixels)).transpose()?;
         let (mut storage, seed) =
             (self.storage(shown), flags.seed.or(self.seed).unwrap_or_else(|| if shown { any_seed() } else { 0 }));
-        let (mut start, mut player) = (Start { seed, pixels, debug: flags.debug, saves: Vec::new() }, None);
+        let language = self.language_for(shown);
+        let (mut start, mut player) = (Start { seed, pixels, debug: flags.debug, language, saves: Vec::new() }, None);
         if let Some(path) = &flags.replay {
             (start, player) = Player::open(path, &self.title).map(|(start, player)| (start, Some(player)))?;
             storage = Storage::in_memory(std::mem::take(&mut start.saves));
@@ -201,7 +250,7 @@ impl App {
 
         let mut cx = self.context(&start, storage)?;
         if shown {
-            window::prepare(&mut cx);
+            window::prepare(&mut cx)?;
         }
         let mut director = Director::new(cx, self.fixed_step, set_up)?;
         director.recorder = recorder;
@@ -216,7 +265,8 @@ impl App {
         };
         if shown {
             let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);
-            return window::run(director, self.title, size, run);
+            let opening = window::Opening { size, is_exact: flags.size.is_some(), app_id: self.app_id };
+            return window::run(director, opening, run);
         }
         let mut game = Headless::new(director);
         while run.step(&mut game.director, FRAME)? {

@@ -29,6 +29,7 @@ impl Playthrough {
         }
         match self.player {
             Some(_) => {}
+            None if director.cx.window.holds_game() => return director.frame(dt).map(|()| true),
             None if self.is_live => director.take_ready_loads(),
             None => director.take_one_load(),
         }

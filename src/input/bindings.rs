@@ -149,6 +149,20 @@ impl Input {
         self
     }
 
+    pub(super) fn note_asked(&self, control: impl Control) {
+        if let Which::Button(Button::Key(key), _) = control.which() {
+            self.asked.note(key);
+        }
+    }
+
+    /// Those that are bound, or have been asked about.
+    #[cfg(any(target_arch = "wasm32", test))]
+    pub(crate) fn keys_in_use(&self) -> super::KeySet {
+        let bound = self.bindings.0.values().flatten();
+        bound
+            .fold(self.asked.all(), |all, &(button, _)| if let Button::Key(key) = button { all.with(key) } else { all })
+    }
+
     /// How a button on some gamepad counts towards a control: 1, -1 or not at all.
     pub(super) fn weight(&self, control: impl Control, button: Button, pad: u8) -> f32 {
         match control.which() {

@@ -2,6 +2,8 @@
 
 mod bindings;
 mod button;
+mod keys_in_use;
+mod lifecycle;
 pub(crate) mod replay;
 mod touch;
 pub(crate) mod typing;
@@ -10,6 +12,10 @@ pub use bindings::{Bindings, Control};
 pub(crate) use button::with_keys;
 pub use button::{Button, Key, Pad, Pointer};
 use glam::{UVec2, Vec2};
+#[cfg(any(target_arch = "wasm32", test))]
+pub(crate) use keys_in_use::KeySet;
+pub use lifecycle::Lifecycle;
+pub(crate) use lifecycle::Presence;
 pub(crate) use touch::MOUSE;
 pub use touch::Touch;
 use typing::{Typed, Typing};
@@ -32,8 +38,7 @@ pub(crate) enum Event {
     Touch(u64, Option<Vec2>),
     /// The system has taken a finger for its own use.
     CancelTouch(u64),
-    /// The window no longer hears the keyboard, so releases would go unseen.
-    FocusLost,
+    Lifecycle(Lifecycle),
     /// In pixels.
     Resize(UVec2),
     /// The mouse is no longer over the window.
@@ -45,6 +50,10 @@ pub(crate) enum Event {
     Gamepad(u8, bool),
     /// The next of the files that are loading in the background has come, or has failed.
     Arrival,
+    /// The pixels that a notch, a system bar or a keyboard takes from the left, the top, the right and the bottom.
+    Insets([u32; 4]),
+    /// Whether the window is fullscreen, when that is not what the game has asked for.
+    Fullscreen(bool),
 }
 
 impl Event {
@@ -126,6 +135,8 @@ pub struct Input {
     /// Whether the interface was last worked by keys or a gamepad, and not by a pointer.
     pub(crate) is_steering: bool,
     pub(crate) typing: Typing,
+    uses_touch: bool,
+    asked: keys_in_use::AskedKeys,
 }
 
 impl Input {
@@ -143,21 +154,26 @@ impl Input {
             is_hovering: false,
             is_steering: false,
             typing: Typing::default(),
+            uses_touch: false,
+            asked: Default::default(),
         }
     }
 
     /// Whether it is down. A stick or a trigger is once it is past half way.
     pub fn held(&self, control: impl Control) -> bool {
+        self.note_asked(control);
         self.down.iter().any(|down| down.held && !down.consumed && self.is(control, down.button, down.pad))
     }
 
     /// Whether it went down since the last frame, even if it is up again. Key repeat does not count.
     pub fn pressed(&self, control: impl Control) -> bool {
+        self.note_asked(control);
         self.news.pressed.iter().any(|&(button, pad)| self.is(control, button, pad))
     }
 
     /// Whether it came up since the last frame.
     pub fn released(&self, control: impl Control) -> bool {
+        self.note_asked(control);
         self.news.released.iter().any(|&(button, pad)| self.is(control, button, pad))
     }
 
@@ -168,6 +184,7 @@ impl Input {
 
     /// How far it is down, from 0 to 1. For the name of an [axis](Self::bind_axis), from -1 to 1.
     pub fn value(&self, control: impl Control) -> f32 {
+        self.note_asked(control);
         let pulls = self
             .down
             .iter()
@@ -235,6 +252,11 @@ impl Input {
         self.pointer
     }
 
+    /// Whether a finger has been used since a key or a gamepad last was. A game might then say "Tap" for "Press Space".
+    pub fn uses_touch(&self) -> bool {
+        self.uses_touch
+    }
+
     /// How many notches the wheel has turned since the last frame. Away from the player is positive y.
     pub fn wheel(&self) -> Vec2 {
         self.news.wheel
@@ -291,6 +313,7 @@ impl Input {
                 if let (Button::Key(key), false, true) = (button, self.is_down(button), value > 0.5) {
                     self.type_key(key);
                 }
+                self.uses_touch &= value <= 0.5 || matches!(button, Button::Pointer(_));
                 self.set(button, value, pad);
             }
             Event::PointerLeft => self.is_hovering = false,
@@ -303,7 +326,7 @@ impl Input {
                     .for_each(|touch| touch.position = position);
             }
             Event::Touch(id, position) => {
-                self.is_hovering = false;
+                (self.is_hovering, self.uses_touch) = (false, true);
                 self.touch(id, position);
             }
             Event::CancelTouch(id) => {
@@ -325,13 +348,15 @@ impl Input {
             Event::Paste(text) => self.typing.queue.push(Typed::Paste(text)),
             Event::Compose(text, caret) => self.typing.queue.push(Typed::Compose(text, caret)),
             Event::Gamepad(number, is_connected) => self.connect(number, is_connected),
-            Event::FocusLost => {
+            // Releases would go unseen.
+            Event::Lifecycle(Lifecycle::FocusLost) => {
                 while let Some(&Down { button, pad, .. }) = self.down.first() {
                     self.set(button, 0.0, pad);
                 }
                 self.touches.iter_mut().for_each(|touch| (touch.ended, touch.cancelled) = (true, true));
             }
             Event::Text(_) | Event::Resize(_) | Event::Arrival => {}
+            Event::Lifecycle(_) | Event::Insets(_) | Event::Fullscreen(_) => {}
         }
     }
 
@@ -353,7 +378,7 @@ impl Input {
         note(&mut self.backlog);
     }
 
-    fn set(&mut self, button: Button, value: f32, pad: u8) {
+    pub(crate) fn set(&mut self, button: Button, value: f32, pad: u8) {
         let found =
             self.down.iter().position(|down| (down.button, down.pad) == (button, pad)).map(|at| self.down.remove(at));
         let (was_held, consumed) = found.map_or((false, false), |down| (down.held, down.consumed));

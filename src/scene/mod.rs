@@ -105,6 +105,8 @@ pub struct Scene {
     /// Of the nodes that have a label, those on which it waves, shakes or is being typed.
     #[cfg(feature = "text")]
     moving_labels: tree::Bits,
+    /// The part of the window that nothing covers, in points of the screen, unless that is all of it.
+    pub(crate) safe_area: Option<Rect>,
     /// The buffer of `retain`.
     doomed: Vec<NodeId>,
 }
@@ -133,6 +135,7 @@ impl Scene {
             names: names::Names::default(),
             #[cfg(feature = "text")]
             moving_labels: tree::Bits::default(),
+            safe_area: None,
             doomed: Vec::new(),
         }
     }
@@ -146,6 +149,13 @@ impl Scene {
     /// [`Fit`](crate::Fit) crops or expands that.
     pub fn screen_bounds(&self) -> Rect {
         Rect::centered(self.size / 2.0, self.camera.visible)
+    }
+
+    /// The part of the [`screen_bounds`](Self::screen_bounds) that is clear of a phone's notch, its system bars and its
+    /// keyboard. [`Pinned`](crate::Pinned) keeps within it.
+    pub fn safe_bounds(&self) -> Rect {
+        let screen = self.screen_bounds();
+        self.safe_area.map_or(screen, |safe| Rect { min: screen.clamp(safe.min), max: screen.clamp(safe.max) })
     }
 
     /// The node that [`add`](Self::add) adds to. Run timers on it, or pause it to pause the game.
@@ -232,9 +242,9 @@ impl Scene {
     /// Makes the scene as new: no nodes, no actions, nothing paused, and the camera, background and physics reset.
     /// Every old [`NodeId`] is dead afterwards, those of the roots included.
     pub fn clear(&mut self) {
-        let visible = self.camera.visible;
+        let (visible, safe_area) = (self.camera.visible, self.safe_area);
         *self = Self { warnings: std::mem::take(&mut self.warnings), fault: self.fault.take(), ..Self::new(self.size) };
-        self.camera.visible = visible;
+        (self.camera.visible, self.safe_area) = (visible, safe_area);
     }
 
     /// Moves a node under another parent. Its fields are kept, so its place in the world changes.

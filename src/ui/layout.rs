@@ -40,7 +40,7 @@ impl Layout {
 }
 
 /// Keeps a child of the HUD at an edge, a corner or the middle of what the window shows, by setting its position and
-/// its anchor at the end of each frame.
+/// its anchor at the end of each frame. It keeps to the [safe area](Scene::safe_bounds).
 ///
 /// ```
 /// # use multiplane::prelude::*;
@@ -77,7 +77,7 @@ struct LayoutOrder(Vec<u32>, Vec<(usize, u32)>);
 type BoxSize = fn(&Scene, u32) -> Option<Vec2>;
 
 pub(super) fn pin(scene: &mut Scene) {
-    let visible = scene.screen_bounds();
+    let visible = scene.safe_bounds();
     let pose = |pin: &Pinned| (pin.place, visible.min + pin.margin + pin.place * (visible.size() - 2.0 * pin.margin));
     if scene.each::<Pinned>().any(|(_, node, pin)| (node.anchor, node.position) != pose(pin)) {
         scene.each_mut::<Pinned>().for_each(|(_, node, pin)| (node.anchor, node.position) = pose(pin));

@@ -1,11 +1,14 @@
 //! The interface: parts that lay nodes out, and widgets, which report what was asked of them and call nothing.
 //!
 //! `parts` are what a game writes. [`step`] gives them the frame's input, and [`lay_out`] puts them in place and shows
-//! them. Without the feature `text` there are only `Layout` and `Pinned`.
+//! them. Without the feature `text` there are only `Layout`, `Pinned` and `TouchControl`.
 
 mod layout;
+mod touch_controls;
 
 pub use layout::{Layout, Pinned};
+pub use touch_controls::TouchControl;
+pub(crate) use touch_controls::TouchControls;
 
 #[cfg(feature = "text")]
 mod boxes;

@@ -4,6 +4,8 @@
 //! end is chosen by the environment, and an event loop needs a main thread, so this program starts copies of itself.
 
 mod command_line;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod files;
 mod formats;
 mod loading;
@@ -12,6 +14,10 @@ mod made;
 mod pages;
 mod picking;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod platforms;
+#[path = "../fixtures/probe.rs"]
+mod probe;
 mod promises;
 mod replay;
 mod replayed_bodies;
@@ -21,6 +27,8 @@ mod stored;
 mod text;
 mod visuals;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;
 
 #[allow(dead_code)]
 #[path = "../../examples/cards/main.rs"]
@@ -79,9 +87,19 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
     lists.into_iter().chain(stored::CASES).flatten().copied()
 }
 
+fn window_cases() -> impl Iterator<Item = Case> {
+    #[cfg(target_os = "linux")]
+    let lists = [window::CASES, desktop::CASES];
+    #[cfg(not(target_os = "linux"))]
+    let lists = [window::CASES];
+    lists.into_iter().flatten().copied()
+}
+
 fn play(role: &str) -> GameResult {
     match role {
         "game" => window::game(),
+        "probe" => probe::app().flags().run(|cx| probe::Probe::new(cx, |line| println!("{line}"))),
+        "tall" => App::new("Tall").size((1080.0, 1920.0)).run(|cx| probe::Probe::new(cx, |line| println!("{line}"))),
         "typing" => window::typing_game(),
         "loading" => loading::game(),
         "replayed" => replay::game(),
@@ -95,9 +113,7 @@ fn play(role: &str) -> GameResult {
             assert!(wanted.split(',').any(|backend| adapter.contains(backend)), "{adapter}");
             Ok(())
         }
-        _ => {
-            drawing_cases().chain(window::CASES.iter().copied()).find(|case| case.0 == role).ok_or("no such role")?.1()
-        }
+        _ => drawing_cases().chain(window_cases()).find(|case| case.0 == role).ok_or("no such role")?.1(),
     }
 }
 
@@ -119,7 +135,14 @@ fn main() -> GameResult<ExitCode> {
         let draws = run("adapter").is_ok();
         trials.extend(drawing_cases().map(|case| trial(case, draws)));
         let shows = draws && succeed(Command::new("xdotool").arg("getdisplaygeometry")).is_ok();
-        trials.extend(window::CASES.iter().map(|&case| trial(case, shows)));
+        trials.extend(window_cases().map(|case| trial(case, shows)));
     }
+    // They need a compositor, a window manager and a sound server, which `./dev test-platforms` installs.
+    #[cfg(target_os = "linux")]
+    trials.extend(
+        platforms::CASES.iter().map(|&(name, case)| {
+            Trial::test(format!("platforms::{name}"), move || Ok(case()?)).with_ignored_flag(true)
+        }),
+    );
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }

@@ -18,7 +18,7 @@ impl Screen for Game {
         cx.scene[self.square].color = if cx.input.held(Key::G) { Color::GREEN } else { Color::RED };
         cx.scene[self.square].scale *= cx.input.wheel().y.clamp(0.0, 1.0) * 0.5 + 1.0;
         if cx.input.text() == "L" {
-            multiplane::internals::lose_window_device(cx);
+            multiplane::internals::window_faults(cx).loses_device = Some(0);
         }
         if cx.input.pressed(Key::S) {
             cx.save_screenshot("shots/window.png");
@@ -66,13 +66,12 @@ pub use x11::CASES;
 
 #[cfg(target_os = "linux")]
 mod x11 {
-    use std::process::{Child, Command};
-    use std::time::Duration;
+    use std::process::Command;
 
     use multiplane::prelude::*;
-    use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
     use crate::pictures::{BLACK, BLUE, GREEN, RED};
+    use crate::x11::{Window, eventually, xdotool};
 
     crate::cases![
         keys_pointer_and_resize,
@@ -85,69 +84,6 @@ mod x11 {
         typing_dead_keys_and_the_clipboard_work_and_replay,
         cards_is_played_with_a_mouse
     ];
-
-    struct Window {
-        game: Child,
-        id: String,
-    }
-
-    /// Asks again and again, for far longer than a slow machine needs.
-    fn eventually<T>(what: &str, mut ask: impl FnMut() -> GameResult<T>) -> GameResult<T> {
-        for _ in 0..1500 {
-            match ask() {
-                Ok(answer) => return Ok(answer),
-                Err(_) => std::thread::sleep(Duration::from_millis(20)),
-            }
-        }
-        ask().map_err(|error| format!("{what}: {error}").into())
-    }
-
-    fn xdotool(arguments: &[&str]) -> GameResult<String> {
-        let output = Command::new("xdotool").args(arguments).output()?;
-        if output.status.success() {
-            Ok(String::from_utf8(output.stdout)?.trim().into())
-        } else {
-            Err("xdotool failed".into())
-        }
-    }
-
-    impl Window {
-        fn open(scale: &str) -> GameResult<Self> {
-            Self::of(crate::copy("game").env("WINIT_X11_SCALE_FACTOR", scale))
-        }
-
-        fn of(command: &mut Command) -> GameResult<Self> {
-            let game = command.env_remove("WAYLAND_DISPLAY").spawn()?;
-            let (process, mut window) = (game.id().to_string(), Self { game, id: String::new() });
-            window.id = eventually("the window", || xdotool(&["search", "--onlyvisible", "--pid", &process]))?;
-            xdotool(&["windowfocus", "--sync", &window.id])?;
-            Ok(window)
-        }
-
-        fn click(&self, x: &str, y: &str) -> GameResult {
-            xdotool(&["mousemove", "--window", &self.id, x, y, "click", "1"]).map(drop)
-        }
-
-        /// Waits until the window has these colours at these pixels.
-        fn shows(&self, expected: &[(i16, i16, [u8; 4])]) -> GameResult {
-            expected
-                .iter()
-                .try_for_each(|&(x, y, color)| eventually(&format!("pixel ({x}, {y})"), || self.has(x, y, color)))
-        }
-
-        fn has(&self, x: i16, y: i16, color: [u8; 4]) -> GameResult {
-            let (server, _) = x11rb::connect(None)?;
-            let bgr = server.get_image(ImageFormat::Z_PIXMAP, self.id.parse()?, x, y, 1, 1, !0)?.reply()?.data;
-            let matches = (0..3).all(|at| bgr[2 - at].abs_diff(color[at]) <= 1);
-            if matches { Ok(()) } else { Err(format!("BGR {bgr:?} is not RGB {color:?}").into()) }
-        }
-    }
-
-    impl Drop for Window {
-        fn drop(&mut self) {
-            let _ = (self.game.kill(), self.game.wait());
-        }
-    }
 
     fn keys_pointer_and_resize() -> GameResult {
         let mut window = Window::open("1")?;

@@ -1,5 +1,7 @@
 //! The places that a game's files come from.
 
+#[cfg(any(target_os = "android", test))]
+mod package;
 mod remote;
 
 use std::borrow::Cow;
@@ -9,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+#[cfg(any(target_os = "android", test))]
+pub(crate) use self::package::Package;
 pub(crate) use self::remote::Remote;
 use crate::base::asset_name::{beside, fold, tidy};
 use crate::base::error::Error;
@@ -171,6 +175,11 @@ impl Sources {
         }
         self.earlier.retain(|other| other.folder() != Some(&folder));
         self.earlier.insert(0, Arc::new(Folder(folder)));
+    }
+
+    #[cfg(any(target_os = "android", test))]
+    pub fn mount_package(&mut self, package: Box<dyn Package>) {
+        self.earlier.insert(0, Arc::new(package::Packaged(package)));
     }
 
     pub fn mount_files(&mut self, files: impl Iterator<Item = (String, Cow<'static, [u8]>)>) {

@@ -3,6 +3,7 @@
 mod fixed_step;
 #[cfg(feature = "text")]
 mod interface;
+mod lifecycle;
 mod loads;
 mod picture;
 mod stack;
@@ -70,6 +71,7 @@ pub(crate) struct Director {
     fixed_step: Option<f32>,
     stack: Stack,
     debug: DebugSession,
+    touch_controls: ui::TouchControls,
     /// The frame's first error. The frame is completed all the same, so that nothing is left half-stepped.
     error: Option<GameError>,
 }
@@ -89,6 +91,7 @@ impl Director {
             fixed_step,
             stack: Stack::default(),
             debug: DebugSession::default(),
+            touch_controls: Default::default(),
             error: None,
         };
         director.enter(set_up)?;
@@ -102,20 +105,35 @@ impl Director {
         if let Some(recorder) = &mut self.recorder {
             recorder.event(event.clone());
         }
-        if event == Event::Arrival {
-            return self.arrive();
-        } else if let Event::Resize(pixels) = event {
-            self.cx.display.pixels = pixels.max(glam::UVec2::ONE);
-            self.lay_out();
+        match event {
+            Event::Arrival => self.arrive(),
+            Event::Resize(pixels) => {
+                self.cx.display.pixels = pixels.max(glam::UVec2::ONE);
+                self.lay_out();
+            }
+            Event::Insets(insets) => {
+                self.cx.display.insets = insets;
+                self.lay_out();
+            }
+            Event::Fullscreen(is_on) => self.cx.display.fullscreen = is_on,
+            Event::Lifecycle(change) => {
+                self.cx.input.apply(event);
+                self.change_presence(change);
+            }
+            _ => self.cx.input.apply(event),
         }
-        self.cx.input.apply(event);
     }
 
     pub fn frame(&mut self, dt: f32) -> GameResult {
         if !(dt >= 0.0 && dt.is_finite()) {
             return Err(Error::bad_value("dt", format!("it is {dt}, but must be 0 or more seconds")).into());
         } else if self.stack.has_closed {
-            return Ok(());
+            return self.outcome();
+        }
+        self.follow_presence();
+        if self.cx.window.holds_game() {
+            self.cx.input.consume_wheel();
+            return self.outcome();
         }
         // Before the frame is run, so that one which crashes is on record.
         if let Some(recorder) = &mut self.recorder {
@@ -152,6 +170,7 @@ impl Director {
                     self.keep(awaited);
                     #[cfg(feature = "text")]
                     self.step_interface(dt);
+                    self.touch_controls.step(&mut self.cx.scene, &mut self.cx.input);
                 }
                 FrameStage::FixedSteps => {
                     game_dt = (dt * self.cx.scene.actions.node_rate(ROOT, &self.cx.scene.tree)).min(f32::MAX);
@@ -216,8 +235,11 @@ impl Director {
     fn lay_out(&mut self) {
         self.cx.lay_out();
         let visible = self.cx.scene.camera.visible;
-        for (_, scene) in self.stack.held_scenes().filter(|(_, scene)| scene.camera.visible != visible) {
-            scene.camera.refit(visible);
+        for (_, scene) in self.stack.held_scenes() {
+            scene.safe_area = self.cx.scene.safe_area;
+            if scene.camera.visible != visible {
+                scene.camera.refit(visible);
+            }
         }
         for scene in self.stack.held_scenes_in_view() {
             #[cfg(feature = "text")]
@@ -304,7 +326,7 @@ impl Director {
         }
     }
 
-    fn outcome(&mut self) -> GameResult {
+    pub fn outcome(&mut self) -> GameResult {
         let fault = self.cx.scene.fault.take().map(GameError::from);
         self.error.take().or(fault).map_or(Ok(()), Err)
     }

@@ -4,6 +4,7 @@ use super::transition::ActiveTransition;
 use super::{Director, as_teleports};
 use crate::base::error::GameResult;
 use crate::game::{Context, RunningScreen, Screen, ScreenChange};
+use crate::input::Lifecycle;
 use crate::scene::{Scene, ScreenPlacement};
 
 /// Screens that ask for others as they are set up could go on for ever. Past this many, changes wait for the next frame.
@@ -191,15 +192,25 @@ impl Director {
     /// Tells every screen, from the top down, that the game is over. The top one stays, to be looked at.
     pub fn close(&mut self) -> GameResult {
         if !std::mem::replace(&mut self.stack.has_closed, true) {
-            self.hook(Screen::exit);
-            let mut done = Vec::new();
-            while let Some(next) = self.stack.beneath.pop() {
-                let top = self.swap_top(next);
-                self.hook(Screen::exit);
-                done.push(self.swap_top(top));
-            }
-            self.stack.beneath.extend(done.into_iter().rev());
+            self.tell_listeners(Lifecycle::Closing);
+            self.for_each_screen(|_| true, |director| director.hook(Screen::exit));
         }
         self.outcome()
+    }
+
+    /// Has each of some screens be the running one for a moment, from the top down.
+    pub(super) fn for_each_screen(&mut self, is_wanted: fn(&RunningScreen) -> bool, mut visit: impl FnMut(&mut Self)) {
+        if is_wanted(&self.running) {
+            visit(self);
+        }
+        for level in (0..self.stack.beneath.len()).rev() {
+            if is_wanted(&self.stack.beneath[level].running) {
+                let held = self.stack.beneath.remove(level);
+                let top = self.swap_top(held);
+                visit(self);
+                let held = self.swap_top(top);
+                self.stack.beneath.insert(level, held);
+            }
+        }
     }
 }

@@ -9,6 +9,7 @@ pub use crate::base::fast_paths::FastPath;
 pub use crate::base::geometry::Orientation;
 use crate::draw::{CompiledShader, FrameBuilder, Instance, Material, Pages};
 pub use crate::formats::*;
+pub use crate::game::Faults;
 use crate::gpu::Recorded;
 use crate::scene::Scene;
 use crate::scene::visual::Skeleton;
@@ -84,9 +85,9 @@ pub fn lose_device(game: &mut Headless) {
     game.renderer.iter().for_each(|renderer| renderer.destroy_device());
 }
 
-/// Makes the window host do the same before it next draws.
-pub fn lose_window_device(cx: &mut crate::game::Context) {
-    cx.display.loses_device = true;
+/// What the window host is to make go wrong.
+pub fn window_faults(cx: &mut crate::game::Context) -> &mut Faults {
+    &mut cx.display.faults
 }
 
 /// Moves the particles, the tiles and the scrolling planes on.

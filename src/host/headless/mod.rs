@@ -19,7 +19,7 @@ use crate::draw::DrawStats;
 use crate::game::director::Director;
 use crate::game::{Context, Screen};
 use crate::gpu::Renderer;
-use crate::input::{Button, Event, Pad, Pointer};
+use crate::input::{Button, Event, Lifecycle, Pad, Pointer, Presence};
 
 /// A game that is stepped by hand, for tests and tools. It needs no display, and no GPU until a picture is asked for.
 ///
@@ -206,7 +206,41 @@ impl Headless {
 
     /// Does what switching to another window does: everything that is down comes up.
     pub fn lose_focus(&mut self) {
-        self.director.apply(Event::FocusLost);
+        self.warnings.take();
+        self.director.apply(Event::Lifecycle(Lifecycle::FocusLost));
+    }
+
+    /// Takes the game through a change, as a system would: `Suspending` comes after `FocusLost` and `Hidden`, `Resumed`
+    /// before `Shown` and `FocusGained`, and `Closing` ends the game. A step does nothing while it is suspended.
+    ///
+    /// # Errors
+    /// The first error of the game's code.
+    pub fn go_through(&mut self, change: Lifecycle) -> GameResult {
+        self.warnings.take();
+        let now = self.director.cx.window.presence;
+        let next = match change {
+            Lifecycle::Suspending => Presence::SUSPENDED,
+            Lifecycle::Resumed => Presence::HERE,
+            Lifecycle::Closing => {
+                self.director.cx.quit();
+                return self.director.close();
+            }
+            _ => now.after(change),
+        };
+        now.changes_to(next).for_each(|change| self.director.apply(Event::Lifecycle(change)));
+        self.director.outcome()
+    }
+
+    /// Sets how many pixels a notch, a system bar or a keyboard takes from each side, for the
+    /// [safe area](crate::Scene::safe_bounds).
+    pub fn set_insets(&mut self, left: u32, top: u32, right: u32, bottom: u32) {
+        self.director.apply(Event::Insets([left, top, right, bottom]));
+    }
+
+    /// All that the game has asked to have [opened](Context::open_url). None has been.
+    #[cfg(feature = "links")]
+    pub fn urls(&self) -> &[String] {
+        &self.director.cx.urls
     }
 
     /// Sets the size of pictures in pixels, as resizing a window would. It starts as the design size.

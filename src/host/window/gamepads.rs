@@ -36,6 +36,9 @@ pub(super) struct Gamepads {
     seats: Vec<Option<GamepadId>>,
     /// Whether the game has been told of those that were there from the start.
     has_announced: bool,
+    /// By number: where each of [`AXES`] is, so that a stick that is held as the focus comes back counts at once.
+    sticks: Vec<[f32; 4]>,
+    had_focus: bool,
 }
 
 impl Gamepads {
@@ -46,10 +49,13 @@ impl Gamepads {
             seats: gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| Some(id)).collect(),
             gilrs,
             has_announced: false,
+            sticks: Vec::new(),
+            had_focus: true,
         }
     }
 
-    pub fn poll(&mut self, mut send: impl FnMut(Event)) {
+    /// Without the focus, all that is sent is which gamepads are there. The player is using them in another window.
+    pub fn poll(&mut self, has_focus: bool, mut send: impl FnMut(Event)) {
         if !std::mem::replace(&mut self.has_announced, true) {
             (0..self.seats.len()).for_each(|seat| send(Event::Gamepad(seat as u8, true)));
         }
@@ -61,21 +67,41 @@ impl Gamepads {
             if std::mem::replace(&mut self.seats[seat], occupant) != occupant {
                 send(Event::Gamepad(seat as u8, occupant.is_some()));
             }
-            let mut push = |pad: Pad, value: f32| {
-                send(Event::Button { button: pad.into(), value: value.max(0.0), gamepad: seat as u8 })
-            };
+            self.sticks.resize(self.seats.len(), [0.0; 4]);
             match event {
-                EventType::ButtonChanged(raw, value, _) => {
-                    BUTTONS.iter().filter(|pair| pair.0 == raw).for_each(|pair| push(pair.1, value))
-                }
+                // On a button's first press gilrs's dead zone drops `ButtonChanged`, as it has just noted that very value.
+                // `ButtonReleased` comes while a trigger is still most of the way down, and is never the only news.
+                EventType::ButtonPressed(raw, _) if has_focus => send_button(seat, raw, 1.0, &mut send),
+                EventType::ButtonChanged(raw, value, _) if has_focus => send_button(seat, raw, value, &mut send),
                 EventType::AxisChanged(raw, value, _) => {
-                    AXES.iter().filter(|pair| pair.0 == raw).for_each(|&(_, [less, more])| {
-                        push(less, -value);
-                        push(more, value);
-                    })
+                    let Some(axis) = AXES.iter().position(|pair| pair.0 == raw) else { continue };
+                    self.sticks[seat][axis] = value;
+                    if has_focus {
+                        send_axis(seat, axis, value, &mut send);
+                    }
                 }
+                EventType::Disconnected => self.sticks[seat] = [0.0; 4],
                 _ => {}
             }
         }
+        if !std::mem::replace(&mut self.had_focus, has_focus) && has_focus {
+            for (seat, sticks) in self.sticks.iter().enumerate() {
+                let pushed = sticks.iter().enumerate().filter(|(_, value)| **value != 0.0);
+                pushed.for_each(|(axis, &value)| send_axis(seat, axis, value, &mut send));
+            }
+        }
     }
+}
+
+fn push(seat: usize, pad: Pad, value: f32) -> Event {
+    Event::Button { button: pad.into(), value: value.max(0.0), gamepad: seat as u8 }
+}
+
+fn send_button(seat: usize, raw: Raw, value: f32, send: impl FnMut(Event)) {
+    BUTTONS.iter().filter(|pair| pair.0 == raw).map(|pair| push(seat, pair.1, value)).for_each(send);
+}
+
+fn send_axis(seat: usize, axis: usize, value: f32, send: impl FnMut(Event)) {
+    let [less, more] = AXES[axis].1;
+    [push(seat, less, -value), push(seat, more, value)].into_iter().for_each(send);
 }

@@ -1,92 +1,103 @@
 //! The window host. This is the only place where a clock drives a game.
 
+mod frame;
 #[cfg(feature = "gamepad")]
 mod gamepads;
+mod geometry;
+mod graphics;
+mod pacing;
+mod settings;
 mod text_entry;
 mod translate;
+mod visibility;
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 #[cfg(not(target_arch = "wasm32"))]
 use std::time::Instant;
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 #[cfg(target_arch = "wasm32")]
 use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Window, WindowId};
 
+use self::graphics::Graphics;
+use self::pacing::{Pacer, Smoother};
+pub(super) use self::settings::Opening;
 use self::translate::translate;
-use super::run::{FRAME, Playthrough};
+use super::run::Playthrough;
 use crate::base::error::{Error, GameResult};
 use crate::game::Context;
 use crate::game::director::Director;
-use crate::gpu::{Renderer, Surface};
 use crate::host::headless::Screenshot;
-use crate::input::Event;
-
-/// A longer frame counts as this long, so that a stall does not fast-forward the game.
-const LONGEST_FRAME: f32 = 0.1;
-
-/// In a browser it is filled some time after it is asked for.
-type Graphics = Rc<RefCell<Option<Result<(Renderer, Surface), Error>>>>;
+use crate::input::{Event, Lifecycle, Presence};
 
 struct Host {
     director: Director,
     run: Playthrough,
-    title: String,
-    /// In logical pixels.
-    #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
-    size: Vec2,
+    opening: Opening,
     graphics: Graphics,
     window: Option<Arc<Window>>,
+    settings: settings::Settings,
     #[cfg(feature = "gamepad")]
     gamepads: gamepads::Gamepads,
     text_entry: text_entry::TextEntry,
-    result: GameResult,
+    #[cfg(target_arch = "wasm32")]
+    page: super::web::Page,
+    /// Once the game is over.
+    result: Option<GameResult>,
     last_frame: Option<Instant>,
-    /// When to start the next frame, if the display is not what sets the pace.
-    next_frame: Option<Instant>,
+    pacer: Pacer,
+    smoother: Smoother,
     /// In physical pixels.
     cursor: Option<Vec2>,
-    /// Whether the game wanted fullscreen, and whether the window had it, at the last look.
-    fullscreen: [bool; 2],
-    #[cfg(all(target_arch = "wasm32", feature = "audio"))]
-    has_had_gesture: bool,
+    /// `None` until it has first had it. It counts as having it till then, since with no window manager it never will.
+    has_focus: Option<bool>,
+    visibility: visibility::Visibility,
+    /// Of the real window. A replay has that of its recording.
+    presence: Presence,
 }
 
 /// Call before the game is set up.
-pub(super) fn prepare(cx: &mut Context) {
+pub(super) fn prepare(cx: &mut Context) -> Result<(), Error> {
     #[cfg(target_arch = "wasm32")]
     super::web::prepare(cx);
-    #[cfg(all(feature = "audio", not(target_arch = "wasm32")))]
+    #[cfg(target_os = "android")]
+    cx.assets.mount_package(Box::new(super::android::Apk(super::android::activity()?)));
+    #[cfg(feature = "audio")]
     cx.audio.open_speakers();
     cx.assets.watch_if_developing();
+    Ok(())
 }
 
-pub(super) fn run(director: Director, title: String, size: Vec2, run: Playthrough) -> GameResult {
-    let events = EventLoop::new().map_err(no_display)?;
+pub(super) fn run(director: Director, opening: Opening, run: Playthrough) -> GameResult {
+    let mut builder = EventLoop::builder();
+    #[cfg(target_os = "android")]
+    winit::platform::android::EventLoopBuilderExtAndroid::with_android_app(&mut builder, super::android::activity()?);
+    let events = builder.build().map_err(no_display)?;
     let host = Host {
         director,
         run,
-        title,
-        size,
+        opening,
         graphics: Graphics::default(),
         window: None,
+        settings: Default::default(),
         #[cfg(feature = "gamepad")]
         gamepads: gamepads::Gamepads::new(),
         text_entry: Default::default(),
-        result: Ok(()),
+        #[cfg(target_arch = "wasm32")]
+        page: super::web::Page::new(),
+        result: None,
         last_frame: None,
-        next_frame: None,
+        pacer: Pacer::default(),
+        smoother: Smoother::default(),
         cursor: None,
-        fullscreen: [false; 2],
-        #[cfg(all(target_arch = "wasm32", feature = "audio"))]
-        has_had_gesture: false,
+        has_focus: None,
+        visibility: Default::default(),
+        presence: Presence::HERE,
     };
     #[cfg(target_arch = "wasm32")]
     {
@@ -97,7 +108,7 @@ pub(super) fn run(director: Director, title: String, size: Vec2, run: Playthroug
     {
         let mut host = host;
         events.run_app(&mut host).map_err(no_display)?;
-        host.result
+        host.result.unwrap_or(Ok(()))
     }
 }
 
@@ -111,150 +122,135 @@ fn no_display(error: impl ToString) -> Error {
     Error::NoDisplay { cause: cause.into() }
 }
 
+#[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
+fn is_wayland(events: &ActiveEventLoop) -> bool {
+    winit::platform::wayland::ActiveEventLoopExtWayland::is_wayland(events)
+}
+
+#[cfg(not(all(unix, not(any(target_vendor = "apple", target_os = "android")))))]
+fn is_wayland(_: &ActiveEventLoop) -> bool {
+    false
+}
+
 impl Host {
     /// Opens the window if there is none, and gives it new graphics.
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
-        let attributes = Window::default_attributes().with_title(&self.title);
+        // A canvas keeps a context that has been lost, so the next needs another canvas.
         #[cfg(target_arch = "wasm32")]
-        let attributes = winit::platform::web::WindowAttributesExtWebSys::with_append(attributes, true);
-        #[cfg(not(target_arch = "wasm32"))]
-        let attributes = attributes.with_inner_size(winit::dpi::LogicalSize::new(self.size.x, self.size.y));
-        let window = self
-            .window
-            .take()
-            .map_or_else(|| events.create_window(attributes).map(Arc::new), Ok)
-            .map_err(no_display)?;
-        // The old surface has to go before the window can have another.
-        self.graphics = Graphics::default();
-        let (graphics, display, window) =
-            (self.graphics.clone(), events.owned_display_handle(), self.window.insert(window).clone());
-        let opening = async move { _ = graphics.replace(Some(Renderer::for_window(display, window).await)) };
-        #[cfg(target_arch = "wasm32")]
-        wasm_bindgen_futures::spawn_local(opening);
-        #[cfg(not(target_arch = "wasm32"))]
-        pollster::block_on(opening);
+        if self.graphics.is_due_to_open() {
+            self.text_entry.close();
+            self.page.remove_canvas();
+            (self.window, self.settings) = Default::default();
+        }
+        let window = match self.window.clone() {
+            Some(window) => window,
+            None => {
+                let attributes = self.opening.attributes(&self.director.cx.window, events);
+                let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
+                self.settings.apply(&self.director.cx.window, &window, events);
+                #[cfg(target_arch = "wasm32")]
+                self.page.attach(&window);
+                self.window.insert(window).clone()
+            }
+        };
+        self.graphics.open(window, events);
         Ok(())
     }
 
-    /// There are no graphics, and none are on their way.
-    fn is_suspended(&self) -> bool {
-        self.graphics.borrow().is_none() && Rc::strong_count(&self.graphics) == 1
-    }
-
     /// While a recording plays, it is the only input.
-    fn send(director: &mut Director, run: &Playthrough, event: Event) {
-        if run.player.is_none() {
-            director.apply(event);
+    fn send(&mut self, event: Event) {
+        #[cfg(all(target_arch = "wasm32", feature = "audio"))]
+        if matches!(event, Event::Button { .. } | Event::Touch(_, None)) && super::web::has_had_gesture() {
+            self.director.cx.audio.note_gesture();
+        }
+        if self.run.player.is_none() {
+            self.director.apply(event);
         }
     }
 
     fn send_text_events(&mut self) {
         while let Some(event) = self.text_entry.next_event(&mut self.director.cx.input.typing) {
-            Self::send(&mut self.director, &self.run, event);
+            match event {
+                Event::Lifecycle(change) => {
+                    self.has_focus = Some(change == Lifecycle::FocusGained);
+                    self.tell_presence();
+                }
+                event => self.send(event),
+            }
         }
     }
 
-    /// Tells the game what has changed of the window, and the window what the game wants of it.
-    fn keep_in_step(&mut self, window: &Window, size: UVec2) {
-        let Self { director, run, .. } = self;
-        if size.min_element() > 0 && size != director.cx.display.pixels {
-            Self::send(director, run, Event::Resize(size));
-            // The picture has moved under a cursor that is still.
-            let viewport = director.cx.display.viewport(director.cx.scene.size(), size);
-            if let Some(cursor) = self.cursor {
-                Self::send(director, run, Event::PointerMove(viewport.to_points(cursor)));
+    /// Tells the game if the player has come or gone.
+    fn tell_presence(&mut self) {
+        #[cfg(target_arch = "wasm32")]
+        let is_in_background = super::web::is_tab_hidden();
+        #[cfg(not(target_arch = "wasm32"))]
+        let is_in_background = false;
+        let presence = match self.graphics.is_closed() || is_in_background {
+            true => Presence::SUSPENDED,
+            // The frames that the flags ask for must all be played.
+            false if self.is_counted() && self.director.cx.window.pauses_when_away => Presence::HERE,
+            false => Presence {
+                is_focused: self.has_focus != Some(false),
+                is_hidden: self.visibility.is_hidden(Instant::now()),
+                is_suspended: false,
+            },
+        };
+        let was_held = self.director.cx.window.holds_game();
+        for change in std::mem::replace(&mut self.presence, presence).changes_to(presence) {
+            self.send(Event::Lifecycle(change));
+            if !self.is_counted() && self.run.player.is_none() {
+                self.pacer = Pacer::default();
             }
         }
-        let (wanted, had) = (&mut director.cx.display.fullscreen, window.fullscreen().is_some());
-        if *wanted != self.fullscreen[0] {
-            window.set_fullscreen(wanted.then_some(Fullscreen::Borderless(None)));
-        } else if had != self.fullscreen[1] && director.recorder.is_none() && run.player.is_none() {
-            // The player has used the system's own way in or out.
-            *wanted = had;
+        if was_held {
+            self.last_frame = None;
         }
-        self.fullscreen = [*wanted, had];
-        #[cfg(feature = "gamepad")]
-        self.gamepads.poll(|event| Self::send(director, run, event));
     }
 
-    /// Steps and draws. Returns whether the game goes on.
-    fn frame(&mut self, events: &ActiveEventLoop) -> GameResult<bool> {
-        let (Some(window), graphics) = (self.window.clone(), self.graphics.clone()) else { return Ok(true) };
-        let mut graphics = graphics.borrow_mut();
-        let Some((renderer, surface)) =
-            graphics.as_mut().map(Result::as_mut).transpose().map_err(|error| error.clone())?
-        else {
-            return Ok(true);
-        };
-        let (now, size) = (Instant::now(), UVec2::from(<[u32; 2]>::from(window.inner_size())));
-        let elapsed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
-        let counted = self.run.limit.is_some() || self.run.capture.is_some();
-        self.keep_in_step(&window, size);
-        self.send_text_events();
-        if !self.run.step(&mut self.director, if counted { FRAME } else { elapsed.min(LONGEST_FRAME) })? {
-            return Ok(false);
-        }
-        #[cfg(target_arch = "wasm32")]
-        super::web::fetch_wanted(&self.director.cx);
-        // A recording must not write to the clipboard of whoever is watching it.
-        if self.run.player.is_none() {
-            let cx = &mut self.director.cx;
-            let viewport = cx.display.viewport(cx.scene.size(), cx.display.pixels);
-            self.text_entry.follow(&window, &mut cx.input.typing, &viewport);
-        }
-        #[cfg(feature = "internals")]
-        if std::mem::take(&mut self.director.cx.display.loses_device) {
-            renderer.destroy_device();
-        }
-        let mut draw = || {
-            if renderer.is_lost() {
-                return Ok(false);
+    fn advance(&mut self, events: &ActiveEventLoop) {
+        match self.frame(events) {
+            Ok(true) => {}
+            result => {
+                self.close(events, result.map(drop));
+                #[cfg(target_arch = "wasm32")]
+                if matches!(self.result, Some(Ok(()))) {
+                    super::web::show_end();
+                }
             }
-            if let Some(capture) = &mut self.run.capture {
-                capture.frame(|| Screenshot::take(&mut self.director, renderer, self.run.capture_size))?;
-            }
-            #[cfg(not(target_arch = "wasm32"))]
-            super::headless::save_wanted(&mut self.director, |director| {
-                let size = renderer.drawable(director.cx.display.pixels);
-                Screenshot::take(director, renderer, size)
-            });
-            if size.min_element() == 0 {
-                return Ok(false);
-            }
-            self.director.draw(renderer.drawable(size), Some(renderer))?;
-            let frame = &mut self.director.picture.frame;
-            renderer.present(surface, &frame.list, &mut frame.pages, || window.pre_present_notify())
-        };
-        let mut presented = draw();
-        // A page's canvas can be read only until the browser has shown it.
-        #[cfg(target_arch = "wasm32")]
-        if matches!(presented, Ok(true)) {
-            super::web::download_screenshots(&mut self.director.cx, &window);
         }
-        if renderer.is_lost() {
-            *graphics = None;
-            presented = self.open(events).map(|()| false);
+    }
+
+    fn redraw(&mut self, events: &ActiveEventLoop) {
+        self.visibility.frame_asked = None;
+        // While its title bar is held, Windows runs a loop of its own, which has no `about_to_wait` but still paints. So there
+        // each paint asks for the next, and one that is early waits a little.
+        let keeps_painting = cfg!(windows) && self.presence == Presence::HERE;
+        match self.pacer.wait_until(Instant::now()) {
+            None => self.advance(events),
+            Some(due) if keeps_painting => std::thread::sleep((due - Instant::now()).min(Duration::from_millis(2))),
+            Some(_) => {}
         }
-        let period =
-            Duration::from_secs_f32(if self.run.player.is_some() { self.director.last_dt.min(1.0) } else { FRAME });
-        let due = self.next_frame.filter(|&due| due + period > now).unwrap_or(now);
-        self.next_frame = (!presented? || counted || self.run.player.is_some()).then_some(due + period);
-        Ok(!self.director.cx.quitting)
+        if keeps_painting {
+            self.window.iter().for_each(|window| window.request_redraw());
+        }
     }
 
     fn close(&mut self, events: &ActiveEventLoop, result: GameResult) {
-        self.result = result.and_then(|()| {
-            if let (Some(capture), Some(Ok((renderer, _)))) =
-                (self.run.capture.take(), &mut *self.graphics.borrow_mut())
-            {
+        if self.result.is_some() {
+            return;
+        }
+        let result = result.and_then(|()| {
+            if let (Some(capture), Some((renderer, _))) = (self.run.capture.take(), self.graphics.get()) {
                 capture.finish(|| Screenshot::take(&mut self.director, renderer, self.run.capture_size))?;
             }
             self.run.finish(&mut self.director)
         });
         #[cfg(target_arch = "wasm32")]
-        if let Err(error) = &self.result {
+        if let Err(error) = &result {
             super::web::fail(error);
         }
+        self.result = Some(result);
         // The surface has to go while the connection to the display is still open.
         (self.graphics, self.window) = Default::default();
         events.exit();
@@ -263,62 +259,69 @@ impl Host {
 
 impl ApplicationHandler for Host {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.is_suspended() {
-            #[cfg(feature = "audio")]
-            self.director.cx.audio.set_suspended(false);
+        if self.graphics.is_closed() && self.result.is_none() {
             self.open(events).unwrap_or_else(|error| self.close(events, Err(error.into())));
         }
     }
 
     /// A phone takes the surface away. No frame runs until it is back.
     fn suspended(&mut self, _: &ActiveEventLoop) {
-        (self.graphics, self.last_frame) = Default::default();
-        #[cfg(feature = "audio")]
-        self.director.cx.audio.set_suspended(true);
-        Self::send(&mut self.director, &self.run, Event::FocusLost);
+        self.graphics = Graphics::default();
+        self.tell_presence();
     }
 
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(window) = self.window.as_ref().filter(|_| !events.exiting()) else { return };
+    /// This is all that is heard of a tab that is closed, of Quit on macOS, and of iOS ending the game.
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        self.close(events, Ok(()));
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let Some(window) = self.window.clone().filter(|window| window.id() == id) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return self.close(events, Ok(())),
-            WindowEvent::RedrawRequested if self.next_frame.is_none_or(|due| due <= Instant::now()) => {
-                return match self.frame(events) {
-                    Ok(true) => {}
-                    result => self.close(events, result.map(drop)),
-                };
-            }
+            WindowEvent::RedrawRequested if self.graphics.is_closed() => return,
+            WindowEvent::RedrawRequested => return self.redraw(events),
             WindowEvent::Focused(false) if self.text_entry.has_keyboard() => return,
+            WindowEvent::Focused(has_focus) => {
+                // A page that opens without the focus is told nothing, so on the web every loss is a real one.
+                self.has_focus =
+                    Some(has_focus).filter(|_| has_focus || self.has_focus.is_some() || cfg!(target_arch = "wasm32"));
+                self.visibility.doubt();
+                return self.tell_presence();
+            }
+            WindowEvent::Occluded(is_covered) => {
+                self.visibility.is_covered = is_covered;
+                self.visibility.doubt();
+                return self.tell_presence();
+            }
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
             }
             _ => {}
         }
-        let (cx, size) = (&self.director.cx, UVec2::from(<[u32; 2]>::from(window.inner_size())));
-        let viewport = cx.display.viewport(cx.scene.size(), size);
-        translate(
-            &event,
-            window.scale_factor(),
-            |pixel| viewport.to_points(pixel),
-            |event| {
-                // A browser lets sound start only once the player has done something.
-                #[cfg(all(target_arch = "wasm32", feature = "audio"))]
-                if matches!(event, Event::Button { .. } | Event::Touch(_, None))
-                    && !std::mem::replace(&mut self.has_had_gesture, true)
-                {
-                    self.director.cx.audio.open_speakers();
-                }
-                Self::send(&mut self.director, &self.run, event);
-            },
-        );
+        let viewport = self.director.cx.display.viewport(self.director.cx.scene.size(), self.pixels(&window));
+        translate(&event, window.scale_factor(), |pixel| viewport.to_points(pixel), |event| self.send(event));
         self.send_text_events();
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let is_suspended = self.is_suspended();
-        let due = self.next_frame.filter(|&due| due > Instant::now() && !is_suspended);
-        events.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-        self.window.iter().filter(|_| due.is_none() && !is_suspended).for_each(|window| window.request_redraw());
+        let now = Instant::now();
+        // A window that is not seen may never be asked to draw.
+        if !self.graphics.is_closed() && self.visibility.is_hidden(now) && self.pacer.wait_until(now).is_none() {
+            self.advance(events);
+        }
+        let Some(window) = self.window.as_ref().filter(|_| !self.graphics.is_closed()) else {
+            return events.set_control_flow(ControlFlow::Wait);
+        };
+        let mut wake = self.pacer.wait_until(now);
+        if wake.is_none() {
+            window.request_redraw();
+            if is_wayland(events) {
+                self.visibility.frame_asked.get_or_insert(now);
+            }
+            wake = if self.visibility.is_hidden(now) { Some(now) } else { self.visibility.deadline() };
+        }
+        events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }

@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 use winit::event::{Ime, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{KeyCode, NativeKeyCode, PhysicalKey};
 
 use crate::input::{Button, Event, Key, Pointer, with_keys};
 
 /// How many logical pixels of a trackpad's scrolling count as one notch of a wheel.
 const PIXELS_A_NOTCH: f64 = 40.0;
+/// Android's `KEYCODE_BACK`. It does what Escape does: it closes a dialog, or pauses.
+const BACK: PhysicalKey = PhysicalKey::Unidentified(NativeKeyCode::Android(4));
 
 /// `to_points` converts a place in the window.
 pub(super) fn translate(
@@ -50,7 +52,6 @@ pub(super) fn translate(
                 TouchPhase::Started | TouchPhase::Moved => {}
             }
         }
-        WindowEvent::Focused(false) => send(Event::FocusLost),
         _ => {}
     }
 }
@@ -60,6 +61,7 @@ macro_rules! define_key_lookup {
         fn key(key: PhysicalKey) -> Option<Key> {
             match key {
                 $(PhysicalKey::Code(KeyCode::$code) => Some(Key::$key),)*
+                BACK => Some(Key::Escape),
                 _ => None,
             }
         }

@@ -5,12 +5,23 @@ use std::str::FromStr;
 
 use glam::{UVec2, Vec2};
 
-use crate::input::{Button, Event};
+use crate::input::{Button, Event, Lifecycle};
+
+const CHANGES: [(&str, Lifecycle); 7] = [
+    ("blur", Lifecycle::FocusLost),
+    ("focus", Lifecycle::FocusGained),
+    ("hide", Lifecycle::Hidden),
+    ("show", Lifecycle::Shown),
+    ("suspend", Lifecycle::Suspending),
+    ("resume", Lifecycle::Resumed),
+    ("close", Lifecycle::Closing),
+];
 
 pub(super) enum Line {
     /// The seed, the window's pixels, whether the debugger is on, and the game's title in quotes.
     Start(u64, UVec2, bool, String),
     Save(String, Vec<u8>),
+    Language(String),
     Event(Event),
     Frame(f32),
 }
@@ -31,7 +42,12 @@ impl fmt::Display for Line {
             Self::Event(Event::Touch(id, Some(at))) => write!(f, "touch {id} {} {}", at.x, at.y),
             Self::Event(Event::Touch(id, None)) => write!(f, "lift {id}"),
             Self::Event(Event::CancelTouch(id)) => write!(f, "cancel {id}"),
-            Self::Event(Event::FocusLost) => f.write_str("blur"),
+            Self::Language(tag) => write!(f, "language {}", hex(tag.as_bytes())),
+            Self::Event(Event::Lifecycle(change)) => {
+                CHANGES.iter().filter(|pair| pair.1 == *change).try_for_each(|pair| f.write_str(pair.0))
+            }
+            Self::Event(Event::Insets([left, top, right, bottom])) => write!(f, "insets {left} {top} {right} {bottom}"),
+            Self::Event(Event::Fullscreen(is_on)) => write!(f, "fullscreen {is_on}"),
             Self::Event(Event::Resize(pixels)) => write!(f, "resize {} {}", pixels.x, pixels.y),
             Self::Event(Event::Arrival) => f.write_str("arrive"),
             Self::Event(Event::PointerLeft) => f.write_str("leave"),
@@ -96,7 +112,9 @@ impl Line {
             "touch" => Event::Touch(words.next()?, Some(words.point()?)),
             "lift" => Event::Touch(words.next()?, None),
             "cancel" => Event::CancelTouch(words.next()?),
-            "blur" => Event::FocusLost,
+            "language" => return words.text().map(Self::Language),
+            "insets" => Event::Insets([words.next()?, words.next()?, words.next()?, words.next()?]),
+            "fullscreen" => Event::Fullscreen(words.next()?),
             "resize" => Event::Resize(UVec2::new(words.next()?, words.next()?)),
             "arrive" => Event::Arrival,
             "leave" => Event::PointerLeft,
@@ -106,7 +124,7 @@ impl Line {
                 Event::Compose(words.text()?, caret)
             }
             "gamepad" => Event::Gamepad(words.next()?, words.next()?),
-            _ => return None,
+            word => Event::Lifecycle(CHANGES.iter().find(|pair| pair.0 == word)?.1),
         }))
     }
 }
@@ -123,6 +141,9 @@ mod tests {
         for (text, event) in [
             ("touch 7 1.5 -2", Event::Touch(7, Some(Vec2::new(1.5, -2.0)))),
             ("arrive", Event::Arrival),
+            ("suspend", Event::Lifecycle(Lifecycle::Suspending)),
+            ("insets 0 47 0 34", Event::Insets([0, 47, 0, 34])),
+            ("fullscreen false", Event::Fullscreen(false)),
             ("leave", Event::PointerLeft),
             ("paste 610a62", Event::Paste("a\nb".into())),
             ("compose 3 e381ab", Event::Compose("に".into(), 3)),

@@ -4,7 +4,8 @@
 //! it. It is written again after each frame's lines, so a file that is shorter has been cut, and whatever is past that
 //! length was being written when the game was killed. Numbers are written so that they read back to the same bits.
 //!
-//! Format 1 is the same without the lines `leave`, `paste`, `compose`, `gamepad` and `arrive`.
+//! Format 1 is the same without the lines `leave`, `paste`, `compose`, `gamepad`, `arrive`, `language`, `insets`,
+//! `fullscreen`, `focus`, `hide`, `show`, `suspend`, `resume` and `close`.
 
 mod lines;
 
@@ -20,12 +21,15 @@ use crate::input::Event;
 
 const MARK: &str = "multiplane-recording";
 const FORMAT: u32 = 2;
+/// Where no system is asked, and none was recorded.
+pub(crate) const USUAL_LANGUAGE: &str = "en";
 
 /// What a run starts from.
 pub(crate) struct Start {
     pub seed: u64,
     pub pixels: UVec2,
     pub debug: bool,
+    pub language: String,
     /// The files of the game's saves.
     pub saves: Vec<(String, Vec<u8>)>,
 }
@@ -49,6 +53,7 @@ impl Recorder {
         let mut recorder =
             Self { path: path.to_owned(), file, pending: String::new(), length: 0, checksum: Default::default() };
         recorder.add(&Line::Start(start.seed, start.pixels, start.debug, quoted(title)));
+        recorder.add(&Line::Language(start.language.clone()));
         start.saves.iter().for_each(|(name, bytes)| recorder.add(&Line::Save(name.clone(), bytes.clone())));
         recorder.flush().map(|()| recorder)
     }
@@ -125,7 +130,10 @@ impl Player {
         let saves = lines.as_slice().iter().filter_map(|line| {
             if let Line::Save(name, bytes) = line { Some((name.clone(), bytes.clone())) } else { None }
         });
-        Ok((Start { seed, pixels, debug, saves: saves.collect() }, Self(lines)))
+        let language =
+            lines.as_slice().iter().find_map(|line| if let Line::Language(tag) = line { Some(&**tag) } else { None });
+        let language = language.unwrap_or(USUAL_LANGUAGE).into();
+        Ok((Start { seed, pixels, debug, language, saves: saves.collect() }, Self(lines)))
     }
 
     /// Hands over the events before the next frame, and returns its length, unless the recording is over.
@@ -134,7 +142,7 @@ impl Player {
             match self.0.next()? {
                 Line::Frame(dt) => return Some(dt),
                 Line::Event(event) => apply(event),
-                Line::Start(..) | Line::Save(..) => {}
+                Line::Start(..) | Line::Save(..) | Line::Language(_) => {}
             }
         }
     }

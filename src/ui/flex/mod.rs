@@ -231,7 +231,7 @@ fn settings(scene: &Scene, index: u32, content: &Content, is_root: bool, is_row:
     for (axis, side) in size.iter_mut().enumerate() {
         *side = side.or(Some(sized[axis]).filter(|&side| side > 0.0));
         if let Content::Container { flex, .. } = content {
-            let screen = (is_root && flex.fills_screen).then(|| scene.screen_bounds().size()[axis]);
+            let screen = (is_root && flex.fills_screen).then(|| scene.safe_bounds().size()[axis]);
             *side = side.or([flex.width, flex.height][axis]).or(screen);
         }
     }

@@ -118,7 +118,7 @@ pub(super) fn show_tooltip(scene: &mut Scene, theme: &Theme, state: &State) {
 
 /// It goes above what it is about, or below if there is no room, and stays on the screen.
 fn fill_tooltip(scene: &mut Scene, tip: NodeId, owner: NodeId, about: Rect, theme: &Theme) -> Option<()> {
-    let (screen, margin) = (scene.screen_bounds(), 0.15 * theme.size.y);
+    let (screen, margin) = (scene.safe_bounds(), 0.15 * theme.size.y);
     let label = scene.piece_or(tip, Role::TipText, || Label::new("").into());
     scene.restyle_label(label, &theme.font, 0.8 * theme.font_size, theme.text);
     let (text, shown) = (&scene.part::<Tooltip>(owner)?.text, scene.part::<Label>(label)?);

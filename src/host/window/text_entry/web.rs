@@ -15,7 +15,7 @@ use winit::platform::web::WindowExtWebSys;
 use winit::window::Window;
 
 use crate::input::typing::Typing;
-use crate::input::{Event, Key, with_keys};
+use crate::input::{Event, Key, Lifecycle, with_keys};
 use crate::view::Viewport;
 
 /// The element always holds this, since a phone's keyboard says nothing of a Backspace that has nothing to delete.
@@ -80,6 +80,11 @@ impl TextEntry {
         self.page.as_ref()?.events.borrow_mut().pop_front()
     }
 
+    /// For when the canvas goes.
+    pub fn close(&mut self) {
+        self.page.take().iter().for_each(|page| page.element.remove());
+    }
+
     /// Whether the window has lost the keyboard only to this.
     pub fn has_keyboard(&self) -> bool {
         self.page.as_ref().is_some_and(|page| page.is_wanted.get())
@@ -126,8 +131,9 @@ impl Page {
         page.listen(element, "blur", |page, event: web_sys::FocusEvent| {
             let is_to_canvas =
                 event.related_target().is_some_and(|target| target == *page.canvas.unchecked_ref::<EventTarget>());
-            page.send((!is_to_canvas).then_some(Event::FocusLost));
+            page.send((!is_to_canvas).then_some(Event::Lifecycle(Lifecycle::FocusLost)));
         })?;
+        page.listen(element, "focus", |page, _: web_sys::Event| page.send([Event::Lifecycle(Lifecycle::FocusGained)]))?;
         // A phone shows its keyboard only for a focus that is given while it handles a tap.
         page.listen(&page.canvas, "touchend", |page, _: web_sys::Event| {
             if page.is_wanted.get() {
