@@ -1,7 +1,7 @@
 //! Two views of one world, and a map that shows a layer of its own. A and D steer one bee, and the arrows the other.
 
 use multiplane::prelude::*;
-use multiplane::{Layers, Mask, Trail, View};
+use multiplane::{Layers, Mask, TouchControl, Trail, View};
 
 const MAP: Layers = Layers::new(1);
 const CREAM: Color = Color::hex(0xfff3d6);
@@ -47,6 +47,9 @@ pub fn fly(cx: &mut Context) -> GameResult<Flight> {
         view.camera.smoothing = 0.15;
         scene.add_child(hud, view.at(place));
         scene.add_child(hud, Shape::rounded_rect((346.0, 422.0), 6.0).fill(Color::CLEAR).stroke(4.0, color).at(place));
+        for (key, arrow, x) in [(keys[0], "◀", -45.0), (keys[1], "▶", 45.0)] {
+            scene.add_child(hud, TouchControl::button(key, 32.0).label(arrow).at((place.x + 40.0 * side + x, 56.0)));
+        }
     }
 
     scene.background = INK;

@@ -1,7 +1,7 @@
 //! The options, with rebinding, and their save.
 
 use multiplane::prelude::*;
-use multiplane::{Bindings, Flex, FlexItem, Tooltip};
+use multiplane::{Bindings, Flex, FlexItem, Stage, Tooltip};
 
 use super::{heading, page};
 
@@ -30,9 +30,10 @@ pub fn load(cx: &mut Context) {
     cx.input.restore_bindings(&bindings);
 }
 
-fn store(cx: &mut Context) -> GameResult {
+/// Where nothing can be stored, the options last until the game ends.
+fn store(cx: &mut Context) {
     let options = (cx.shared.or_default::<TextSpeed>().0, cx.input.all_bindings());
-    Ok(cx.saves.store("options", 1, &options)?)
+    cx.saves.store("options", 1, &options).unwrap_or_else(|error| eprintln!("{error}"));
 }
 
 fn show_bindings(cx: &mut Context) {
@@ -76,10 +77,16 @@ pub fn screen(cx: &mut Context) -> GameResult {
         show_bindings(cx);
         store(cx)
     });
+    // The system may refuse fullscreen, or leave it.
+    cx.add_system("fullscreen", Stage::Update, |cx, _| {
+        if let Some(switch) = cx.scene.find("fullscreen").and_then(|id| cx.scene.part_mut::<Widget>(id)) {
+            switch.value = cx.display.fullscreen.into();
+        }
+    });
     let rows = [
         heading("Options"),
         speed.name("speed"),
-        Widget::toggle("Fullscreen", cx.display.fullscreen, |cx, _, on| cx.display.fullscreen = on).into(),
+        Widget::toggle("Fullscreen", cx.display.fullscreen, |cx, _, on| cx.display.fullscreen = on).name("fullscreen"),
         Flex::grid(3).gap(12.0).children(ACTIONS.into_iter().flat_map(binding)),
         reset.with(Tooltip::new("Puts every button back as it was at first.")).name("reset"),
         FlexItem::new().grow(1.0).into(),

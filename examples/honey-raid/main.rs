@@ -17,7 +17,7 @@ fn main() -> GameResult {
 }
 
 pub fn app() -> App {
-    App::new("Honey Raid").size((320.0, 480.0)).window_size((480.0, 720.0))
+    App::new("Honey Raid").size((320.0, 480.0)).window_size((480.0, 720.0)).pause_when_away()
 }
 
 /// What is kept from one run to the next.
@@ -42,13 +42,31 @@ pub fn start(cx: &mut Context) -> GameResult<menus::Title> {
     cx.audio.set_bus_volume(Bus::EFFECTS, profile.effects);
     cx.shared.insert(profile);
     cx.input.bind("pause", Key::Escape).bind("pause", Key::P).bind("pause", Pad::Start);
+    cx.window.icon = Some(cx.assets.atlas("boss.json")?.image("bee")?);
+    // A phone or a browser may end a suspended game without a word.
+    cx.on_lifecycle_of("best", raid::Raid::on_lifecycle);
+    cx.on_lifecycle_of("volumes", |_: &mut menus::Options, cx, _| save_volumes(cx));
     menus::Title::new(cx)
 }
 
-fn save(cx: &mut Context) -> GameResult {
+/// Changes the stored profile, and not this run's copy of it: a second tab may have saved since that was loaded.
+/// Where nothing can be stored, the copy serves until the game ends.
+fn save(cx: &mut Context, change: impl Fn(&mut Profile)) {
     let profile = cx.shared.or_default::<Profile>();
-    (profile.music, profile.effects) = (cx.audio.bus_volume(Bus::MUSIC), cx.audio.bus_volume(Bus::EFFECTS));
-    Ok(cx.saves.store("profile", 1, profile)?)
+    change(profile);
+    match cx.saves.change("profile", 1, change) {
+        Ok(stored) => profile.best = stored.best.max(profile.best),
+        Err(error) => eprintln!("{error}"),
+    }
+}
+
+fn save_best(cx: &mut Context, score: u32) {
+    save(cx, |profile| profile.best = profile.best.max(score));
+}
+
+fn save_volumes(cx: &mut Context) {
+    let volumes = (cx.audio.bus_volume(Bus::MUSIC), cx.audio.bus_volume(Bus::EFFECTS));
+    save(cx, |profile| (profile.music, profile.effects) = volumes);
 }
 
 fn text(words: impl Into<String>, size: f32) -> Label {

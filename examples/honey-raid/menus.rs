@@ -4,7 +4,7 @@ use multiplane::Bus;
 use multiplane::prelude::*;
 
 use super::raid::Raid;
-use super::{HONEY, INK, Profile, save, scenery, text};
+use super::{HONEY, INK, Profile, save_best, save_volumes, scenery, text};
 
 /// A heading over some widgets, on a dimmed screen.
 fn menu(cx: &mut Context, heading: &str, note: String, widgets: impl IntoIterator<Item = Widget>) {
@@ -91,11 +91,15 @@ impl Screen for Options {
         if cx.input.pressed("pause") {
             Self::back(cx);
         }
+        // The system may refuse fullscreen, or leave it.
+        let switch = cx.scene.each_mut::<Widget>().find(|(.., widget)| widget.text == "Fullscreen");
+        switch.into_iter().for_each(|(.., widget)| widget.value = cx.display.fullscreen.into());
         Ok(())
     }
 
     fn exit(&mut self, cx: &mut Context) -> GameResult {
-        save(cx)
+        save_volumes(cx);
+        Ok(())
     }
 }
 
@@ -123,10 +127,9 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn new(cx: &mut Context, won: bool, score: u32) -> GameResult<Self> {
-        let best = &mut cx.shared.or_default::<Profile>().best;
-        let note = if score > *best { format!("New best: {score}!") } else { format!("Score {score}, best {best}") };
-        *best = score.max(*best);
-        save(cx)?;
+        let best = cx.shared.or_default::<Profile>().best;
+        let note = if score > best { format!("New best: {score}!") } else { format!("Score {score}, best {best}") };
+        save_best(cx, score);
         cx.audio.stop_music(0.3);
         cx.audio.play(cx.assets.sound(if won { "sounds/win.wav" } else { "sounds/lose.wav" })?);
         menu(cx, if won { "Hive saved!" } else { "Game over" }, note, [play("Play again"), to_title()]);

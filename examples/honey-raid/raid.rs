@@ -1,10 +1,10 @@
 //! The rules: moving, stinging, being hurt, and scoring.
 
-use multiplane::Atlas;
 use multiplane::prelude::*;
+use multiplane::{Atlas, Lifecycle};
 
 use super::menus::{Paused, Verdict};
-use super::{HONEY, bear, scenery, text, waves};
+use super::{HONEY, bear, save_best, scenery, text, waves};
 
 pub const BEE: Group = Group::new(0);
 pub const STINGER: Group = Group::new(1);
@@ -177,9 +177,21 @@ impl Raid {
         cx.scene.run(cx.scene.root(), Delay::new(1.3).then(verdict));
         Ok(())
     }
+
+    pub fn on_lifecycle(&mut self, cx: &mut Context, change: Lifecycle) {
+        if change == Lifecycle::Suspending {
+            save_best(cx, self.score);
+        }
+    }
 }
 
 impl Screen for Raid {
+    /// However the raid ends: by a verdict, by Pause and then Title, or with its window.
+    fn exit(&mut self, cx: &mut Context) -> GameResult {
+        save_best(cx, self.score);
+        Ok(())
+    }
+
     fn update(&mut self, cx: &mut Context, dt: f32) -> GameResult {
         let (bee, screen) = (cx.scene[self.bee].position, cx.scene.screen_bounds());
         // The bee flies a little above a finger, so that it can be seen.

@@ -1,7 +1,7 @@
 //! The level and its rules.
 
 use multiplane::prelude::*;
-use multiplane::{Map, ObjectShape};
+use multiplane::{Map, ObjectShape, TouchControl};
 
 use super::cub::{Cub, GRAVITY};
 use super::{Verdict, text};
@@ -66,6 +66,9 @@ impl Level {
                 _ => continue,
             });
         }
+        let (hud, jump) = (cx.scene.hud(), TouchControl::button(Pad::South, 20.0).label("▲"));
+        cx.scene.add_child(hud, TouchControl::stick(24.0).with(Pinned::new((0.0, 0.0), 10.0)));
+        cx.scene.add_child(hud, jump.with(Pinned::new((1.0, 0.0), 12.0)));
         let ground = cx.scene.find("ground").ok_or("the level has no ground")?;
         cx.scene.insert_part(ground, Collider::tiles().group(GROUND));
         let safe = map.object("start").ok_or("the level has no start")?.position;

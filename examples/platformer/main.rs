@@ -1,5 +1,6 @@
 //! A platformer in pixel art, on the fixed step. It has slopes, and a ferry that carries its passengers.
 //! Run with the arrow keys, jump with space, drop through a plank with down, and get the cub to the hive.
+//! On a touch screen there is a stick and a button.
 
 mod cub;
 pub mod level;

@@ -42,6 +42,7 @@ impl Meadow {
         let bear =
             scene.add(Skeleton::new(&rig).at((240.0, GROUND)).running(rig.animation("blink")?.layer(2).forever()));
         let palm = scene.ride(bear, "near palm", Collider::circle(14.0).group(PALM).hits(HIVE).enabled(false))?;
+        scene.add_child(scene.hud(), TouchControl::stick(30.0).with(Pinned::new((0.0, 0.0), 8.0)));
         let hint = Label::new("Arrows walk, space swipes, S changes the scarf").font_size(13.0);
         scene.add_child(scene.hud(), hint.at((240.0, 18.0)));
         Ok(Self { bear, hits: 0, rig, palm, swipe: None, is_blue: false, is_left_alone: true })

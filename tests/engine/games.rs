@@ -1,7 +1,7 @@
 //! Plays the two games from their menus, with injected input only.
 
-use multiplane::Headless;
 use multiplane::prelude::*;
+use multiplane::{Headless, Lifecycle};
 
 use crate::support::*;
 
@@ -96,6 +96,54 @@ fn honey_raid_pauses_and_is_lost() {
     assert!(!game.screen::<Verdict>().unwrap().won);
     keys(&mut game, &[Key::Down, Key::Enter]);
     assert!(game.screen::<Title>().is_some());
+}
+
+#[test]
+fn honey_raid_keeps_its_best_score_and_its_volume_however_it_is_left() {
+    let endings: [fn(&mut Headless); 3] = [
+        |game| keys(game, &[Key::Escape, Key::Down, Key::Down, Key::Enter]),
+        |game| game.go_through(Lifecycle::Suspending).unwrap(),
+        |game| game.go_through(Lifecycle::Closing).unwrap(),
+    ];
+    for (number, end) in endings.into_iter().enumerate() {
+        let folder = tempfile::tempdir().unwrap();
+        let start = || honey_raid::app().saves(folder.path()).headless(honey_raid::start).unwrap();
+        let (mut game, mut second_tab) = (start(), start());
+        keys(&mut game, &[Key::Enter]);
+        game.step_frames(60).unwrap();
+        game.screen_mut::<Raid>().unwrap().score = 700;
+        end(&mut game);
+        keys(&mut second_tab, &[Key::Down, Key::Enter, Key::Left]);
+        second_tab.go_through(if number == 1 { Lifecycle::Suspending } else { Lifecycle::Closing }).unwrap();
+        let profile: honey_raid::Profile = start().context().shared.remove().unwrap();
+        assert_eq!((profile.best, profile.music), (700, 0.5), "ending {number}");
+    }
+}
+
+#[test]
+fn honey_raid_plays_on_where_nothing_can_be_saved() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut game = honey_raid::app().saves(file.path().join("saves")).headless(honey_raid::start).unwrap();
+    keys(&mut game, &[Key::Down, Key::Enter, Key::Left, Key::Escape, Key::Up, Key::Enter]);
+    game.step_frames(60).unwrap();
+    game.screen_mut::<Raid>().unwrap().score = 700;
+    keys(&mut game, &[Key::Escape, Key::Down, Key::Down, Key::Enter]);
+    assert!(game.screen::<Title>().is_some());
+    assert_eq!(game.context().shared.or_default::<honey_raid::Profile>().best, 700);
+}
+
+#[test]
+fn the_platformer_is_started_and_played_by_touch() {
+    let mut game = platformer::app().headless(platformer::start).unwrap();
+    game.touch(0, (160.0, 88.0));
+    game.lift(0);
+    game.step_frames(60).unwrap();
+    let cub = game.screen::<platformer::level::Level>().unwrap().cub.node;
+    let start = game.scene()[cub].position;
+    game.touch(0, (55.0, 34.0));
+    game.touch(1, (288.0, 32.0));
+    game.step_frames(15).unwrap();
+    assert!((game.scene()[cub].position - start).cmpgt(vec2(8.0, 16.0)).all(), "{}", game.scene()[cub].position);
 }
 
 #[test]

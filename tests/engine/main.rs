@@ -30,6 +30,7 @@ mod image_pixels;
 mod input;
 mod interface;
 mod joints;
+mod lifecycle;
 mod loading;
 #[path = "../fixtures/made.rs"]
 mod made;
@@ -48,6 +49,7 @@ mod subviews;
 mod systems;
 mod threads;
 mod tiled_versions;
+mod touch_controls;
 mod view;
 mod widgets;
 mod worlds;

@@ -122,7 +122,10 @@ fn stored_platformer() -> GameResult {
     game.press(Key::Right);
     game.step_frames(50)?;
     game.step(0.007)?;
-    compare(&mut game, "examples/platformer")
+    compare(&mut game, "examples/platformer")?;
+    game.release(Key::Right);
+    game.touch(0, (46.0, 38.0));
+    play(&mut game, 1, "platformer-touch")
 }
 
 fn stored_title_screen() -> GameResult {
