@@ -1,9 +1,11 @@
 //! Shows one of the scenes of `tests/fixtures/promises.rs` in a browser, for `run.mjs` to check. S saves a screenshot.
-//! A number past the last scene gives a loading screen.
+//! Numbers from 1000 give a loading screen, the game of `tests/fixtures/probe.rs`, and one that reads 3,000 files.
 
 use multiplane::Stage;
 use multiplane::prelude::*;
 
+#[path = "../fixtures/probe.rs"]
+mod probe;
 #[path = "../fixtures/promises.rs"]
 mod scenes;
 
@@ -24,7 +26,20 @@ fn on_demand(cx: &mut Context) -> GameResult {
     Ok(())
 }
 
+/// Each holds its own name.
+fn many_files(cx: &mut Context) -> GameResult {
+    let names = (0..3000).map(|number| format!("folder {}/é #{number}.txt", number % 7));
+    let right = names.filter(|name| cx.assets.bytes(name).is_ok_and(|bytes| bytes == name.as_bytes())).count();
+    page::say(&format!("{right} files"));
+    Ok(())
+}
+
 fn main() -> GameResult {
+    match page::scene_number() {
+        1001 => return probe::app().run(|cx| probe::Probe::new(cx, page::say)),
+        1002 => return App::new("Files").run(many_files),
+        _ => {}
+    }
     App::new("Promises").size(scenes::SIZE).run(|cx| {
         let Some(&(name, set_up)) = scenes::SCENES.get(page::scene_number()) else { return on_demand(cx) };
         let as_json = |scenes::Probe { at, color, slack }| format!("[{at:?}, {color:?}, {slack}]");
@@ -55,6 +70,10 @@ mod page {
     pub fn tell(report: &str) {
         js_sys::Reflect::set(&js_sys::global(), &"report".into(), &report.into()).unwrap();
     }
+
+    pub fn say(line: &str) {
+        web_sys::console::info_1(&line.into());
+    }
 }
 
 /// On the desktop, `cargo run --example promises NUMBER` shows a scene in a window.
@@ -67,4 +86,6 @@ mod page {
     pub fn tell(report: &str) {
         println!("{report}");
     }
+
+    pub use self::tell as say;
 }

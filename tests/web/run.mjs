@@ -1,273 +1,61 @@
-// Loads four examples and the scenes of `promises.rs` in headless Chromium from a loopback server, on WebGL2 and on WebGPU.
-// Usage: node run.mjs FOLDER_OF_BUNDLES CHROMIUM. The folder also has the node_modules.
+// Runs the bundles in headless Chromium, on WebGL2 and on WebGPU, and in Firefox.
+// Usage: node run.mjs FOLDER_OF_BUNDLES PROMISES_WASM [CHECK...]. The folder also has the node_modules.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { createRequire } from "node:module";
-import { extname, join, normalize } from "node:path";
+import { execSync } from "node:child_process";
+import { join } from "node:path";
 
-const [root, executablePath] = process.argv.slice(2);
-const require = createRequire(join(root, "run.js"));
+import { inFirefox } from "./firefox.mjs";
+import { playGames } from "./games.mjs";
+import { provokeMishaps } from "./mishaps.mjs";
+import { address, host, require, root, server, spy, wanted } from "./support.mjs";
+
 const { chromium } = require("playwright-core");
-const { PNG } = require("pngjs");
-
-const TYPES = { ".html": "text/html", ".js": "text/javascript" };
-/** Each lets a request be answered. */
-const held = [];
-const server = createServer(async (request, response) => {
-  if (request.url === "/on-demand/assets/rig/imp.png") await new Promise((release) => held.push(release));
-  const path = join(root, normalize(decodeURIComponent(request.url)));
-  readFile(path).then(
-    (bytes) => response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes),
-    () => response.writeHead(404).end(),
-  );
-});
-await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+const onPath = (program) => execSync(`command -v ${program}`).toString().trim();
 
 const QUIET = "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-const WEBGL = `${QUIET} --use-angle=swiftshader --enable-unsafe-swiftshader`;
+const WEBGL = `${QUIET} --use-angle=swiftshader --enable-unsafe-swiftshader --autoplay-policy=document-user-activation-required`;
 const WEBGPU = `${WEBGL} --enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-features=Vulkan --use-vulkan=swiftshader`;
 
-const near = (color) => (pixel) => color.every((value, channel) => Math.abs(pixel[channel] - value) <= 12);
-const [isHoney, isRed, isBlack] = [near([255, 201, 51]), near([232, 80, 74]), near([0, 0, 0])];
-
-/** How many pixels of a rectangle pass a test. */
-async function count(page, [x, y, width, height], test) {
-  const { data } = PNG.sync.read(await page.screenshot({ clip: { x, y, width, height } }));
-  return Array.from({ length: data.length / 4 }, (_, at) => data.subarray(4 * at)).filter(test).length;
-}
-
-async function eventually(what, holds) {
-  for (let tries = 0; tries < 200; tries++) {
-    if (await holds()) return;
-    await new Promise((later) => setTimeout(later, 100));
-  }
-  assert.fail(what);
-}
-
-/** Notes which kinds of canvas context are asked for, and the loudest sample that is queued to be played. */
-function spy() {
-  Object.assign(window, { contexts: [], loudest: 0, progress: new Set() });
-  const { getContext } = HTMLCanvasElement.prototype;
-  HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-    window.contexts.push(kind);
-    return getContext.call(this, kind, ...rest);
-  };
-  const { start } = AudioBufferSourceNode.prototype;
-  AudioBufferSourceNode.prototype.start = function (...rest) {
-    if (this.context.state === "running") window.loudest = Math.max(window.loudest, ...this.buffer.getChannelData(0));
-    return start.apply(this, rest);
-  };
-  new MutationObserver(([{ target }]) => window.progress.add(target.position))
-    .observe(document, { subtree: true, attributeFilter: ["value"] });
-}
-
-/** A page that goes into the browser's cache is suspended, as a game on a phone is. */
-const turn = (page, kind) => page.evaluate(`dispatchEvent(new PageTransitionEvent("${kind}", { persisted: true }))`);
-
-async function titleScreen(page) {
-  // The progress bar has the colour of the logo.
-  await page.waitForSelector("canvas");
-  await eventually("the logo shows", async () => (await count(page, [80, 0, 320, 240], isHoney)) > 100);
-  assert.equal(await count(page, [0, 0, 79, 480], isBlack), 79 * 480, "the bars are black");
-  assert.ok(await page.evaluate("progress.size > 1 && progress.has(1)"), "the bar fills");
-}
-
-async function honeyRaid(page) {
-  // The slider for music, whose knob is cream.
-  const knob = async (x) => (await count(page, [x - 4, 214, 8, 10], near([255, 243, 214]))) > 40;
-  const options = async () => {
-    await eventually("the menu shows", async () => (await count(page, [80, 145, 320, 60], isHoney)) > 500);
-    assert.equal(await page.evaluate("loudest"), 0, "nothing plays before a gesture");
-    await page.touchscreen.tap(240, 318);
-  };
-  await options();
-  await eventually("a touch opens the options", () => knob(294));
-  await eventually("music plays", () => page.evaluate("loudest > 0.01"));
-  await page.mouse.click(330, 219);
-  await eventually("a click moves the slider", () => knob(330));
-  await page.keyboard.press("Escape");
-  await eventually("the options are saved", () => page.evaluate("localStorage.length === 1"));
-  await page.reload();
-  await options();
-  await eventually("the options are loaded", () => knob(330));
-  for (const key of ["Escape", "ArrowUp", "Enter"]) await page.keyboard.press(key, { delay: 400 });
-  await eventually("the raid shows its hearts", async () => (await count(page, [80, 0, 90, 32], isRed)) > 50);
-
-  const isMoving = async () => !(await page.screenshot()).equals(await page.screenshot());
-  const isLoud = async () => {
-    await page.evaluate("loudest = 0");
-    await page.waitForTimeout(500);
-    return page.evaluate("loudest > 0.001");
-  };
-  await turn(page, "pagehide");
-  await eventually("a suspended game is still and silent", async () => !(await isMoving()) && !(await isLoud()));
-  await turn(page, "pageshow");
-  await eventually("a resumed game moves and sounds", async () => (await isMoving()) && (await isLoud()));
-  await eventually("a resumed game has its art", async () => (await count(page, [80, 0, 90, 32], isRed)) > 20);
-}
-
-/** At half its size. The first tower's pot is at (310, 156) in the page. */
-async function slingshot(page) {
-  const potAt = [300, 145, 20, 22];
-  await eventually("a pot stands on its tower", async () => (await count(page, potAt, isHoney)) > 10);
-  await page.waitForTimeout(1500);
-  assert.ok((await count(page, potAt, isHoney)) > 10, "the tower stays up");
-  await page.mouse.move(70, 185);
-  await page.mouse.down();
-  await page.waitForTimeout(300);
-  await page.mouse.move(48, 209);
-  await page.waitForTimeout(300);
-  await page.mouse.up();
-  await eventually("a stone knocks it off", async () => (await count(page, potAt, isHoney)) === 0);
-}
-
-/** At its own size. What the name field holds is read by copying it. */
-async function cards(page) {
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  const devtools = await page.context().newCDPSession(page);
-  const hasKeyboard = () => page.evaluate("document.activeElement.tagName === 'INPUT'");
-  const holds = (text) =>
-    eventually(`the field holds ${text}`, async () => {
-      await page.keyboard.press("Control+a", { delay: 100 });
-      await page.keyboard.press("Control+c");
-      await page.keyboard.press("End");
-      return (await page.evaluate("navigator.clipboard.readText()")) === text;
-    });
-  const [isWood, isPaper] = [near([61, 43, 51]), near([255, 248, 232])];
-  await eventually("the menu slides in", async () => (await count(page, [330, 140, 6, 20], isWood)) === 120);
-  await page.waitForTimeout(1000);
-
-  await page.touchscreen.tap(180, 92);
-  await eventually("a tap asks for the keyboard", hasKeyboard);
-  await page.keyboard.type("Ann Lee");
-  await page.keyboard.press("Backspace");
-  await holds("Ann Le");
-  await page.evaluate("navigator.clipboard.writeText('ïs')");
-  await page.keyboard.press("Control+v");
-  await holds("Ann Leïs");
-  // An input method, and then a phone's keyboard, which sends text and deletions with no keys.
-  await devtools.send("Input.imeSetComposition", { text: "e", selectionStart: 1, selectionEnd: 1 });
-  await devtools.send("Input.insertText", { text: "é" });
-  await page.keyboard.insertText("xyz");
-  await page.evaluate("document.execCommand('delete'), document.execCommand('delete')");
-  await holds("Ann Leïséx");
-  await page.mouse.click(300, 92);
-  await page.keyboard.type("!", { delay: 100 });
-  await holds("Ann Leïséx!");
-  await page.keyboard.press("Enter");
-  await eventually("Enter gives the keyboard back", async () => !(await hasKeyboard()));
-
-  const stroke = async (from, to) => {
-    await page.mouse.move(...from);
-    await page.mouse.down();
-    await page.waitForTimeout(200);
-    await page.mouse.move(...to, { steps: 8 });
-    await page.waitForTimeout(300);
-    await page.mouse.up();
-    await page.waitForTimeout(1000);
-  };
-  await stroke([320, 250], [60, 250]);
-  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key, { delay: 300 });
-  await eventually("a dialog opens", async () => (await count(page, [28, 270, 4, 10], isHoney)) > 5);
-  const paper = () => count(page, [20, 385, 320, 95], isPaper);
-  await eventually("it can be dismissed", async () => (await page.keyboard.press("Escape", { delay: 200 }), (await paper()) > 15000));
-  const before = await paper();
-  await stroke([150, 430], [180, 200]);
-  await eventually("a card is played", async () => (await paper()) < 0.85 * before);
-}
-
-/** The probes that a PNG does not pass. */
-function misses(png, probes) {
-  const { data, width, height } = PNG.sync.read(png);
-  return probes.flatMap(([[x, y], color, slack]) => {
-    const found = [...data.subarray(4 * (x + width * (height - 1 - y))).subarray(0, 3)];
-    return color.every((value, channel) => Math.abs(found[channel] - value) <= slack) ? [] : [`(${x}, ${y}) is ${found}, not ${color}`];
-  });
-}
-
-/** Returns how many scenes there are. */
-async function promisedScene(page, complaints) {
-  const { name, count, probes } = JSON.parse(await (await page.waitForFunction("window.report", null, { timeout: 120_000 })).jsonValue());
-  const shows = async (when) => {
-    let wrong;
-    await eventually(name, async () => (wrong = misses(await page.screenshot(), probes)).length === 0)
-      .catch(() => assert.fail(`${name}, ${when}: ${wrong.slice(0, 20).join("; ")}`));
-  };
-  await shows("at first");
-  if (name === "stamps") {
-    await turn(page, "pagehide");
-    await turn(page, "pageshow");
-    await page.waitForTimeout(1000);
-    await shows("once resumed");
-    const [download] = await Promise.all([page.waitForEvent("download"), page.locator("canvas").press("s")]);
-    assert.equal(download.suggestedFilename(), "promise.png");
-    assert.deepEqual(misses(await readFile(await download.path()), probes), []);
-  } else if (name === "effects_without_end") {
-    assert.match(complaints.pop(), /16 levels/);
-  }
-  return count;
-}
-
-/** The server lacks the sound, and keeps the rig's image back for a while. */
-async function onDemand(page, complaints) {
-  const report = async () => JSON.parse(await (await page.waitForFunction("window.report", null, { timeout: 120_000 })).jsonValue());
-  await eventually("the image is asked for", () => held.length === 1);
-  const { frames } = await report();
-  await eventually("frames go on meanwhile", async () => (await report()).frames > frames + 10);
-  const { progress, errors } = await report();
-  assert.equal(progress, 0.5);
-  assert.match(errors.join(), /click\.mp3.*404/);
-  assert.match(complaints.pop(), /404/);
-  assert.equal(await count(page, [0, 0, 320, 180], isBlack), 320 * 180);
-  held.pop()();
-  await eventually("the rig shows", async () => (await count(page, [0, 0, 320, 180], isBlack)) < 320 * 180 - 50);
-  const fetched = await page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)");
-  assert.deepEqual(fetched.filter((name) => name.includes("/rig/")).map((name) => name.split("/").pop()), ["imp_ske.json", "imp_tex.json", "imp.png"]);
-}
-
-/** Opens an example, and returns what a check of it does. It fails if the page has complained. */
-async function visit(browser, backend, example, [width, height], sceneNumber, check) {
-  const page = await browser.newPage({ viewport: { width, height }, hasTouch: true });
-  const complaints = [];
+/** Opens a bundle, and returns what a check of it does. It fails if the page has a complaint that the check has not taken. */
+async function visit(browser, backend, bundle, { size = [320, 180], scene = 0, scale = 1, meddle, prepare }, check) {
+  if (wanted.length > 0 && !wanted.includes(check.name)) return;
+  const page = await browser.newPage({ viewport: { width: size[0], height: size[1] }, deviceScaleFactor: scale, hasTouch: true });
+  const [complaints, said] = [[], []];
   page.on("pageerror", (error) => complaints.push(String(error)));
-  page.on("console", (line) => (line.type() === "error" || /multiplane/.test(line.text())) && complaints.push(line.text()));
-  await page.addInitScript(spy);
-  await page.addInitScript(`window.sceneNumber = ${sceneNumber}`);
-  await page.goto(`http://127.0.0.1:${server.address().port}/${example}/index.html`);
+  page.on("console", (line) => {
+    if (line.type() === "error" || /multiplane/.test(line.text())) complaints.push(line.text());
+    else if (line.type() === "info") said.push(line.text());
+  });
+  for (const script of [spy, `window.sceneNumber = ${scene}`, prepare ?? ""]) await page.addInitScript(script);
+  Object.assign(host, { meddle: meddle ?? (() => false), requests: [] });
+  await page.goto(address(bundle), { waitUntil: "commit" });
   try {
-    return await check(page, complaints);
-  } finally {
-    await page.screenshot({ path: join(root, `${example}-${backend}.png`) });
-    assert.equal(await page.evaluate("contexts.at(-1)"), backend);
+    const result = await check(page, complaints, said);
+    assert.equal(await page.evaluate(`contexts.at(-1) ?? "${backend}"`), backend);
     assert.deepEqual(complaints, []);
+    console.log(`${check.name}${bundle === "promises" && scene < 1000 ? ` ${scene}` : ""} on ${backend}: ok`);
+    return result;
+  } catch (error) {
+    console.error(`${check.name} on ${backend} has failed:`, { complaints, said });
+    throw error;
+  } finally {
+    await page.screenshot({ path: join(root, `${check.name}-${backend}.png`) });
     await page.close();
   }
 }
 
 try {
   for (const [backend, flags] of [["webgl2", WEBGL], ["webgpu", WEBGPU]]) {
-    const browser = await chromium.launch({ executablePath, args: flags.split(" ") });
+    const browser = await chromium.launch({ executablePath: onPath("chromium"), args: flags.split(" ") });
     try {
-      for (const [example, size, check] of [
-        ["title-screen", [480, 480], titleScreen],
-        ["honey-raid", [480, 480], honeyRaid],
-        ["slingshot", [480, 270], slingshot],
-        ["cards", [360, 560], cards],
-      ]) {
-        await visit(browser, backend, example, size, 0, check);
-        console.log(`${example} on ${backend}: ok`);
-      }
-      await visit(browser, backend, "on-demand", [320, 180], 1000, onDemand);
-      console.log(`loading on demand on ${backend}: ok`);
-      for (let scene = 0, count = 1; scene < count; scene++) {
-        count = await visit(browser, backend, "promises", [320, 180], scene, promisedScene);
-        console.log(`scene ${scene + 1} of ${count} on ${backend}: ok`);
-      }
+      await playGames((...rest) => visit(browser, backend, ...rest));
+      await provokeMishaps((...rest) => visit(browser, backend, ...rest), backend);
     } finally {
       await browser.close();
     }
   }
+  if (wanted.length === 0 || wanted.includes(inFirefox.name)) await inFirefox(onPath("firefox-esr"));
 } finally {
+  server.closeAllConnections();
   server.close();
 }
