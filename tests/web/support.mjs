@@ -35,7 +35,8 @@ export async function count(page, [x, y, width, height], test) {
 
 export async function eventually(what, holds) {
   for (let tries = 0; tries < 200; tries++) {
-    if (await holds()) return;
+    // A page that has not been painted yet gives no screenshot.
+    if (await Promise.resolve(holds()).catch((error) => (/Unable to capture/.test(error) ? false : Promise.reject(error)))) return;
     await new Promise((later) => setTimeout(later, 100));
   }
   assert.fail(what);

@@ -20,7 +20,8 @@ use glam::Vec2;
 #[cfg(target_arch = "wasm32")]
 use web_time::Instant;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::ElementState::Pressed;
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
@@ -293,6 +294,14 @@ impl ApplicationHandler for Host {
                 self.visibility.is_covered = is_covered;
                 self.visibility.doubt();
                 return self.tell_presence();
+            }
+            // Not every system says that the focus is back, as Wine does not after a window is restored. A press shows it.
+            WindowEvent::MouseInput { state: Pressed, .. }
+            | WindowEvent::KeyboardInput { event: KeyEvent { state: Pressed, .. }, is_synthetic: false, .. }
+                if self.has_focus == Some(false) =>
+            {
+                self.has_focus = Some(true);
+                self.tell_presence();
             }
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::CursorMoved { position, .. } => {
