@@ -12,7 +12,7 @@ pub struct Display {
     /// What happens when the window has another shape.
     pub fit: Fit,
     /// Whether the window covers its monitor. A browser allows that only just after a key press or a click. It is changed
-    /// back if the system refuses, or the player leaves by the system's own way.
+    /// back if the system refuses, or the player leaves by the system's own way; but for X11, which does not tell.
     pub fullscreen: bool,
     /// Draws every picture with hard pixels, and puts every node, the camera and the planes on whole pixels of the
     /// window, in such a way that nothing jitters. A picture with [`Filter::Smooth`](crate::Filter::Smooth) stays smooth,

@@ -76,7 +76,9 @@ fn a_game_runs_on_while_the_player_is_away_unless_it_is_suspended_or_asks_to_pau
             game.go_through(away)?;
             assert_eq!((is_loud(&mut game), frames_run(&mut game) == 3), (runs, runs), "{away:?}");
             assert_eq!(game.scene()[marker].position != before, runs, "{away:?}");
+            game.turn_wheel((0.0, 1.0));
             game.go_through(back)?;
+            assert_eq!(game.context().input.wheel() != Vec2::ZERO, runs, "{away:?}");
             assert_eq!((is_loud(&mut game), frames_run(&mut game)), (true, 3), "{back:?}");
         }
     }

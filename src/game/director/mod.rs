@@ -102,6 +102,10 @@ impl Director {
 
     /// Takes in something that the player did.
     pub fn apply(&mut self, event: Event) {
+        // A wheel turns over a window that lacks the focus, and all of that would come at once when the game goes on.
+        if matches!(event, Event::Wheel(_)) && self.cx.window.holds_game() {
+            return;
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.event(event.clone());
         }
@@ -132,7 +136,6 @@ impl Director {
         }
         self.follow_presence();
         if self.cx.window.holds_game() {
-            self.cx.input.consume_wheel();
             return self.outcome();
         }
         // Before the frame is run, so that one which crashes is on record.

@@ -31,6 +31,7 @@ pub(super) use self::settings::Opening;
 use self::translate::translate;
 use super::run::Playthrough;
 use crate::base::error::{Error, GameResult};
+use crate::base::report::report;
 use crate::game::Context;
 use crate::game::director::Director;
 use crate::host::headless::Screenshot;
@@ -186,7 +187,7 @@ impl Host {
         #[cfg(target_arch = "wasm32")]
         let is_in_background = super::web::is_tab_hidden();
         #[cfg(not(target_arch = "wasm32"))]
-        let is_in_background = false;
+        let is_in_background = cfg!(target_os = "android") && self.visibility.is_starved(Instant::now());
         let presence = match self.graphics.is_closed() || is_in_background {
             true => Presence::SUSPENDED,
             // The frames that the flags ask for must all be played.
@@ -240,6 +241,13 @@ impl Host {
     fn close(&mut self, events: &ActiveEventLoop, result: GameResult) {
         if self.result.is_some() {
             return;
+        }
+        // The game itself is sound after a failure of the GPU, so it may still save.
+        if let Err(error) = &result
+            && matches!(error.downcast_ref(), Some(Error::Graphics { .. } | Error::NoAdapter { .. }))
+            && self.run.frames > 0
+        {
+            self.director.close().unwrap_or_else(|error| report(format_args!("{error:?}")));
         }
         let result = result.and_then(|()| {
             if let (Some(capture), Some((renderer, _))) = (self.run.capture.take(), self.graphics.get()) {
@@ -326,7 +334,7 @@ impl ApplicationHandler for Host {
         let mut wake = self.pacer.wait_until(now);
         if wake.is_none() {
             window.request_redraw();
-            if is_wayland(events) {
+            if is_wayland(events) || cfg!(target_os = "android") {
                 self.visibility.frame_asked.get_or_insert(now);
             }
             wake = if self.visibility.is_hidden(now) { Some(now) } else { self.visibility.deadline() };

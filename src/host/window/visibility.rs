@@ -8,7 +8,7 @@ use super::Instant;
 
 /// How often the system is asked what no event tells.
 const ASK_EVERY: Duration = Duration::from_millis(250);
-/// Wayland says nothing of a hidden window, but stops asking it for frames.
+/// Wayland says nothing of a hidden window, nor winit of an Android activity that is paused. Both stop asking for frames.
 const LONGEST_WAIT_FOR_A_FRAME: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(super) struct Visibility {
     pub is_covered: bool,
     pub is_empty: bool,
     is_minimised: bool,
-    /// Under Wayland, when a frame was asked for that has not come yet.
+    /// On those two, when a frame was asked for that has not come yet.
     pub frame_asked: Option<Instant>,
     last_asked: Option<Instant>,
     /// The seconds of a refresh of the monitor that it is on, if the system says.
@@ -25,7 +25,11 @@ pub(super) struct Visibility {
 
 impl Visibility {
     pub fn is_hidden(&self, now: Instant) -> bool {
-        self.is_covered || self.is_empty || self.is_minimised || self.deadline().is_some_and(|deadline| now >= deadline)
+        self.is_covered || self.is_empty || self.is_minimised || self.is_starved(now)
+    }
+
+    pub fn is_starved(&self, now: Instant) -> bool {
+        self.deadline().is_some_and(|deadline| now >= deadline)
     }
 
     /// When it will count as hidden, unless a frame comes first.
