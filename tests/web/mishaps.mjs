@@ -142,8 +142,15 @@ async function fullStorage(page, _, said) {
 
 async function honeyRaidWithNoStorage(page) {
   await eventually("the menu shows", async () => (await count(page, [80, 145, 320, 60], isHoney)) > 500);
-  for (const key of ["ArrowDown", "Enter", "ArrowLeft", "Escape", "ArrowUp", "Enter"]) await page.keyboard.press(key, { delay: 500 });
-  await eventually("the raid shows its hearts", async () => (await count(page, [80, 0, 90, 32], isHeart)) > 50);
+  await page.mouse.click(240, 318);
+  await eventually("the options show", async () => (await count(page, [290, 214, 8, 10], near([255, 243, 214]))) > 40);
+  // Leaving them saves.
+  await page.keyboard.press("Escape");
+  await eventually("Play starts the raid", async () => {
+    await page.waitForTimeout(500);
+    await page.mouse.click(240, 268);
+    return (await count(page, [80, 0, 90, 32], isHeart)) > 50;
+  });
 }
 
 async function firstGesture(page, _, said) {
