@@ -32,7 +32,8 @@ impl CopiedSurface {
         self.0.resize(width, height).map_err(Error::graphics)?;
         let mut buffer = self.0.buffer_mut().map_err(Error::graphics)?;
         for (pixel, &[red, green, blue, _]) in buffer.iter_mut().zip(rgba.as_chunks().0) {
-            *pixel = u32::from_be_bytes([0, red, green, blue]);
+            // The first byte should be unused, but Weston's software renderer carries it over as alpha.
+            *pixel = u32::from_be_bytes([255, red, green, blue]);
         }
         before();
         buffer.present().map_err(Error::graphics).map(|()| true)
