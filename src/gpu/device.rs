@@ -46,7 +46,11 @@ impl Gpu {
     ) -> Result<Self, Error> {
         let mut first_error = None;
         for adapter in adapters(instance, surface).await? {
-            match async { check(&adapter).map(|()| Self::on(adapter))?.await }.await {
+            let opened = match check(&adapter) {
+                Ok(()) => Self::on(adapter).await,
+                Err(error) => Err(error),
+            };
+            match opened {
                 Ok(gpu) => return Ok(gpu),
                 Err(error) => _ = first_error.get_or_insert(error),
             }

@@ -159,7 +159,7 @@ fn only_links_to_the_web_and_to_mail_are_opened() {
     {
         assert!(game.context().open_url(url).unwrap_err().to_string().contains("must"), "{url}");
     }
-    assert_eq!(game.urls(), good);
+    assert_eq!(game.requested_urls(), good);
 }
 
 #[test]

@@ -237,9 +237,9 @@ impl Headless {
         self.director.apply(Event::Insets([left, top, right, bottom]));
     }
 
-    /// All that the game has asked to have [opened](Context::open_url). None has been.
+    /// The links that the game has passed to [`Context::open_url`], in order. With no window, none is really opened.
     #[cfg(feature = "links")]
-    pub fn urls(&self) -> &[String] {
+    pub fn requested_urls(&self) -> &[String] {
         &self.director.cx.urls
     }
 
