@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod cells;
+mod digits;
 mod draw;
 mod draw_rich;
 mod font;

@@ -10,6 +10,7 @@ use swash::scale::image::Content;
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
 use swash::zeno::{Join, Stroke, Vector};
 
+use super::digits::{Digits, is_number};
 use super::{GlyphImage, PlacedGlyph, Raster, Setting, ShapedGlyph, TextLayout};
 use crate::draw::premultiply;
 use crate::formats::Parsed;
@@ -18,6 +19,8 @@ use crate::formats::Parsed;
 const DEFAULTS: [&[u8]; 2] = [include_bytes!("NotoSans-Regular.ttf"), include_bytes!("Symbols.ttf")];
 /// A glyph that reaches further than this many times the font's size from its pen is not drawn.
 const MAX_REACH: f32 = 12.0;
+/// A font that has laid out so many numbers learns its [`Digits`], which costs about as much as shaping 500 more.
+const NUMBERS_BEFORE_LEARNING: u64 = 100;
 
 type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
@@ -30,6 +33,8 @@ pub(super) struct Outlines {
     system: FontSystem,
     buffer: Buffer,
     scaler: ScaleContext,
+    numbers: u64,
+    digits: Option<Box<Digits>>,
 }
 
 /// The libraries trust some of a font's numbers, so a damaged one can make them panic. That costs only its glyphs.
@@ -79,6 +84,8 @@ impl Outlines {
             system: FontSystem::new_with_locale_and_db("en-US".into(), database),
             buffer: Buffer::new_empty(Metrics::new(1.0, 1.0)),
             scaler: ScaleContext::new(),
+            numbers: 0,
+            digits: None,
         }
     }
 
@@ -113,8 +120,28 @@ impl Outlines {
         PlacedGlyph { glyph: (face as u32, glyph.glyph_id.into()), pen: Vec2::new(glyph.x, glyph.y) + origin + nudge }
     }
 
+    /// Call for each number.
+    fn digits(&mut self) -> Option<&Digits> {
+        self.numbers += 1;
+        if self.numbers == NUMBERS_BEFORE_LEARNING {
+            let shape = |number: &str| {
+                self.fill_buffer(number, Metrics::new(1.0, 1.0), None);
+                let [line] = self.buffer.line_layout(&mut self.system, 0)? else { return None };
+                line.glyphs.iter().all(|glyph| glyph.font_id == self.faces[0].1).then(|| line.clone())
+            };
+            self.digits = guarded(|| Digits::learn(shape)).map(Box::new);
+        }
+        self.digits.as_deref()
+    }
+
     pub fn lay_out(&mut self, text: &str, setting: Setting, layout: &mut TextLayout) {
         let height = setting.size * self.line_height * setting.spacing;
+        if setting.wrap.is_none()
+            && is_number(text)
+            && let Some(digits) = self.digits()
+        {
+            return digits.lay_out(text, setting.size, height, layout);
+        }
         // The shaper takes a line to be one paragraph, which these would end.
         let text = text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
         guarded(|| {
@@ -185,4 +212,43 @@ fn check_tables(bytes: &[u8]) -> Option<()> {
     let face = if bytes.starts_with(b"ttcf") { long(12)? } else { 0 };
     let mut records = (0..long(face.checked_add(4)?)? >> 16).map(|table| face + 12 + 16 * table);
     records.try_for_each(|record| (long(record + 8)?.checked_add(long(record + 12)?)? <= bytes.len()).then_some(()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::visual::text::Align;
+
+    fn laid_out(font: &mut Outlines, text: &str, size: f32) -> (Vec<((u32, u32), Vec2)>, Vec2) {
+        let mut layout = TextLayout::default();
+        font.lay_out(text, Setting { size, wrap: None, align: Align::Start, spacing: 1.3 }, &mut layout);
+        (layout.glyphs.iter().map(|placed| (placed.glyph, placed.pen)).collect(), layout.size)
+    }
+
+    #[test]
+    fn numbers_from_the_table_are_those_of_the_shaper() {
+        let mut practised = Outlines::new(Vec::new());
+        (0..NUMBERS_BEFORE_LEARNING).for_each(|_| _ = laid_out(&mut practised, "1", 10.0));
+        assert!(practised.digits.is_some());
+        let mut shaper = Outlines { numbers: NUMBERS_BEFORE_LEARNING, ..Outlines::new(Vec::new()) };
+        for count in 0..500u64 {
+            let (number, size) = ((count.pow(5) * 7919).to_string(), 3.0 + count as f32 * 0.37);
+            assert_eq!(laid_out(&mut practised, &number, size), laid_out(&mut shaper, &number, size), "{number}");
+        }
+        assert!(shaper.digits.is_none());
+    }
+
+    #[test]
+    fn digits_that_change_with_their_neighbours_are_not_learnt() {
+        let mut font = Outlines::new(Vec::new());
+        let mut learn = |change: fn(&str) -> String| {
+            Digits::learn(|number| {
+                font.fill_buffer(&change(number), Metrics::new(1.0, 1.0), None);
+                Some(font.buffer.line_layout(&mut font.system, 0)?[0].clone())
+            })
+        };
+        assert!(learn(str::to_owned).is_some());
+        assert!(learn(|number| number.replace("747", "7A7")).is_none(), "a contextual form");
+        assert!(learn(|number| number.replace("00", "0")).is_none(), "a ligature");
+    }
 }
