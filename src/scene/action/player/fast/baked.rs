@@ -10,7 +10,6 @@ use glam::DVec3;
 
 use super::baking::{BakedSegment, Reels, bake};
 use super::segment::{ActiveSegment, Extra, Motion};
-use crate::base::prefetch;
 use crate::scene::action::Action;
 use crate::scene::action::player::access::{Found, NodeProperty, PropertyAccess};
 use crate::scene::action::player::frames::{self, SpriteImage};
@@ -181,17 +180,20 @@ impl BakedAction {
         BakedStatus::Playing
     }
 
-    /// Asks for what the next boundary will read. Returns whether an action is loaded.
+    /// Reads what the next boundary will, if an action is loaded.
     #[inline(always)]
-    pub fn prefetch(&self, tree: &Tree) -> bool {
-        let (at, segments) = (usize::from(self.at), self.segments.all());
+    pub fn peek(&self, tree: &Tree) -> Option<f64> {
         match &self.segments {
-            Segments::Own(_) => [at, if at + 1 < segments.len() { at + 1 } else { 0 }]
-                .into_iter()
-                .for_each(|at| prefetch::item(segments, at)),
-            Segments::Shared(_) => _ = tree.parts.store::<Sprite>().map(|sprites| sprites.prefetch(self.node)),
+            Segments::Own(segments) => {
+                let (this, next) = (segments.get(usize::from(self.at))?, segments.get(usize::from(self.at) + 1));
+                let ends = |segment: &BakedSegment| segment.duration + f64::from(segment.power);
+                Some(ends(this) + ends(next.unwrap_or(&segments[0])))
+            }
+            Segments::Shared(_) => {
+                tree.parts.store::<Sprite>().map(|sprites| sprites.prefetch(self.node));
+                Some(0.0)
+            }
         }
-        self.is_loaded()
     }
 
     #[inline(always)]

@@ -18,8 +18,6 @@ pub(crate) struct Prefetch {
     due_len: usize,
     noted_len: usize,
     met: usize,
-    /// Whether any of the next batch is not baked.
-    has_walked: bool,
 }
 
 impl Prefetch {
@@ -42,16 +40,16 @@ impl Prefetch {
     /// Call at each boundary.
     #[inline]
     pub fn at_boundary(&mut self, baked_actions: &[BakedAction], runs: &[RunningAction], tree: &Tree) {
-        let due = &self.due[..self.due_len];
-        // These are asked for one at a time, since the processor would stall on a batch.
-        due.get(self.met + 2 * BATCH).into_iter().for_each(|&slot| prefetch::item(baked_actions, slot as usize));
-        if let Some(&slot) = due.get(self.met + BATCH) {
-            self.has_walked |= !baked_actions[slot as usize].prefetch(tree);
+        if self.met.is_multiple_of(BATCH) && self.due_len > BATCH {
+            let due = &self.due[self.met.min(self.due_len)..self.due_len];
+            let (batch, later) = due.split_at(due.len().min(BATCH));
+            later.iter().take(BATCH).for_each(|&slot| prefetch::item(baked_actions, slot as usize));
+            let peeked = batch.iter().map(|&slot| baked_actions[slot as usize].peek(tree));
+            if std::hint::black_box(peeked.fold(0.0, |sum, peeked| sum + peeked.unwrap_or(f64::NAN))).is_nan() {
+                fetch_walked(batch, baked_actions, runs);
+            }
         }
         self.met += 1;
-        if self.met.is_multiple_of(BATCH) && std::mem::take(&mut self.has_walked) {
-            fetch_walked(&due[self.met.min(due.len())..(self.met + BATCH).min(due.len())], baked_actions, runs);
-        }
     }
 }
 
