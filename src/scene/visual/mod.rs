@@ -28,6 +28,7 @@ pub use panel::Panel;
 pub use particles::{Emitter, Orbit, Space, Spread};
 pub use progress::{Progress, Wipe};
 pub use rope::Rope;
+pub(crate) use shape::Capsule;
 pub use shape::Shape;
 #[cfg(feature = "internals")]
 pub use skeleton::SlotReport;

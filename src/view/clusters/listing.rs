@@ -57,7 +57,7 @@ pub(super) struct Tint {
 
 impl Tint {
     #[inline(always)]
-    fn new(color: Vec4) -> Self {
+    pub fn new(color: Vec4) -> Self {
         Self { color, levels: DrawStyle::new(color, Blend::Normal).color }
     }
 }

@@ -2,13 +2,14 @@
 //! the walk does.
 //!
 //! A batch of them is first [listed](listing) in the order of drawing, and then made into instances by one loop. A row of
-//! bare sprites needs no listing, and has a [loop of its own](rows).
+//! bare [sprites](rows) or [shapes](shape_rows) needs no listing, and has a loop of its own.
 
 mod kinds;
 mod listing;
 mod painted;
 mod projection;
 mod rows;
+mod shape_rows;
 
 use std::ops::Range;
 
@@ -95,11 +96,17 @@ impl<'a> Clusters<'a> {
     ) -> usize {
         let mut done = 0;
         while let Some(&index) = siblings.get(done) {
+            if index == NONE {
+                done += 1;
+                continue;
+            }
             let mut count = 0;
-            if index != NONE && self.is_bare(index) && self.simple.sprites.get(index).is_some() {
-                count = self.draw_row(&siblings[done..], painter, &mut drawn);
-            } else if index != NONE && has(self.modified, index) {
+            if has(self.modified, index) {
                 count = self.draw_painted_row(&siblings[done..], painter, &mut drawn);
+            } else if self.is_bare(index) && self.simple.sprites.get(index).is_some() {
+                count = self.draw_row(&siblings[done..], painter, &mut drawn);
+            } else if self.is_bare(index) && self.simple.shapes.get(index).is_some() {
+                count = self.draw_shape_row(&siblings[done..], painter, &mut drawn);
             }
             // A row that is soon broken off is among other things, and those are better listed.
             if count < 8 {
@@ -190,7 +197,7 @@ impl<'a> Clusters<'a> {
         } else if item.job == Job::Shape
             && let Some(shape) = shapes.get(item.index)
         {
-            projection.rounded_box(place, node.anchor, shape, tint, inks)
+            projection.shape(place, node.anchor, shape, tint, inks)
         } else if item.job == Job::Nothing {
             Made::OutOfView
         } else {

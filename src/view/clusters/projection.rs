@@ -7,7 +7,7 @@ use crate::base::geometry::Rect;
 use crate::draw::simd::{DOWN, is_shrunk, summed, twice};
 use crate::draw::{AtlasEntry, Blend, Instance, Quad};
 use crate::scene::tree::Node;
-use crate::scene::visual::{Shape, Sprite};
+use crate::scene::visual::{Capsule, Shape, Sprite};
 use crate::view::SceneView;
 use crate::view::scene_view::snapped;
 
@@ -34,6 +34,13 @@ pub(super) struct Corner {
 }
 
 impl Place {
+    /// With its origin at a point of its own space, and its x axis along a unit vector there.
+    #[inline(always)]
+    fn moved(self, origin: Vec2, way: Vec2) -> Self {
+        let turned = self.axes * way.x + self.axes.zwxy() * DOWN * way.y;
+        Self { axes: turned, origin: self.origin + summed(self.axes * twice(origin).xxyy()) }
+    }
+
     #[inline(always)]
     fn quad(self, size: Vec2, anchor: Vec2, [signs, shares]: [Vec4; 2]) -> Corner {
         let edges = self.axes * (twice(size).xxyy() * DOWN);
@@ -158,21 +165,28 @@ impl Projection {
         }
     }
 
+    /// A rounded box with no stroke, or a capsule.
     #[inline(always)]
-    pub fn rounded_box(&self, place: Place, anchor: Vec2, shape: &Shape, tint: &Tint, inks: &mut Inks) -> Made {
-        let (Some((size, shares)), Some(paint)) = (shape.plain_box(place.axes), inks.for_shapes) else {
+    pub fn shape(&self, place: Place, anchor: Vec2, shape: &Shape, tint: &Tint, inks: &mut Inks) -> Made {
+        let (quad, shares, color) = if let Some((size, shares)) = shape.plain_box(place.axes) {
+            (place.quad(size, anchor, FLIPS[0]), shares, shape.fill)
+        } else if let Some(Capsule { middle, way, size }) = shape.capsule(place.axes) {
+            let quad = place.moved(middle, way).quad(size, Vec2::splat(0.5), FLIPS[0]);
+            (quad, Vec4::new(size.y / size.x, 1.0, 0.0, 0.0), shape.stroke_color)
+        } else {
             return Made::Unusual;
         };
-        let quad = place.quad(size, anchor, FLIPS[0]);
-        let Some(instance) = Instance::rounded(Quad::of_edges(quad.corner, quad.edges), shares) else {
+        let (Some(instance), Some(paint)) =
+            (Instance::rounded(Quad::of_edges(quad.corner, quad.edges), shares), inks.for_shapes)
+        else {
             return Made::Unusual;
         };
-        let fill = shape.fill.to_vec4().clamp(Vec4::ZERO, Vec4::ONE) * tint.color;
-        if !(fill.w > 0.0 && self.sees(quad, 1.0)) {
+        let tinted = color.to_vec4().clamp(Vec4::ZERO, Vec4::ONE) * tint.color;
+        if !(tinted.w > 0.0 && self.sees(quad, 1.0)) {
             return Made::OutOfView;
         }
-        let is_plain = shape.blend == Blend::Normal && fill == tint.color;
-        let Some(color) = (if is_plain { Some(tint.levels) } else { levels(fill, shape.blend) }) else {
+        let is_plain = shape.blend == Blend::Normal && tinted == tint.color;
+        let Some(color) = (if is_plain { Some(tint.levels) } else { levels(tinted, shape.blend) }) else {
             return Made::Unusual;
         };
         inks.has_made_figures = true;

@@ -6,11 +6,13 @@ use glam::{Affine2, Vec4};
 
 use super::{Clusters, Inks, levels};
 use crate::draw::{Instance, Painter};
-use crate::scene::tree::{NONE, Node};
+use crate::scene::tree::Node;
 use crate::scene::visual::Sprite;
 
 /// The slots of one word of a set.
 const ROW: usize = 64;
+/// Where slots are scattered, each sprite misses the cache, and is asked for so many turns before its own.
+const AHEAD: usize = 24;
 
 /// A sprite of a row, with its slot.
 type Member<'a> = (u32, &'a Node, &'a Affine2, &'a Sprite);
@@ -28,16 +30,8 @@ impl<'a> Clusters<'a> {
         let (first, sprites) = (siblings[0], self.simple.sprites);
         let (at, bit) = (first as usize / 64, first as usize % 64);
         let row = &siblings[..siblings.len().min(ROW - bit)];
-        if !follow_each_other(row) {
-            let is_member = |&&index: &&u32| {
-                self.nodes.prefetch(index);
-                index != NONE && self.is_bare(index) && sprites.prefetch(index)
-            };
-            let members =
-                siblings[..siblings.iter().take(ROW).take_while(is_member).count()].iter().map_while(|&index| {
-                    let (node, world) = self.nodes.get(index);
-                    Some((index, node, world, sprites.get(index)?))
-                });
+        if row.len() < 8 || !follow_each_other(row) {
+            let members = Scattered { clusters: self, siblings, left: ROW };
             return self.draw_members(members, painter, drawn);
         }
         // These need no look-ups.
@@ -98,6 +92,31 @@ impl<'a> Clusters<'a> {
             used += 1;
         }
         (used, count)
+    }
+}
+
+/// The bare sprites at the start of some siblings, whose slots are anywhere.
+struct Scattered<'a, 'b> {
+    clusters: &'b Clusters<'a>,
+    siblings: &'b [u32],
+    left: usize,
+}
+
+impl<'a> Iterator for Scattered<'a, '_> {
+    type Item = Member<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Member<'a>> {
+        let (nodes, sprites) = (self.clusters.nodes, self.clusters.simple.sprites);
+        self.left = self.left.checked_sub(1)?;
+        let &index = self.siblings.split_off_first()?;
+        if let Some(&later) = self.siblings.get(AHEAD) {
+            nodes.prefetch(later);
+            sprites.prefetch(later);
+        }
+        let sprite = sprites.get(index).filter(|_| self.clusters.is_bare(index))?;
+        let (node, world) = nodes.get(index);
+        Some((index, node, world, sprite))
     }
 }
 

@@ -40,7 +40,31 @@ fn draw_stroke(shape: &Shape, at: &Placement, painter: &mut Painter) {
     }
 }
 
+/// A line of two points, with its round ends.
+pub(crate) struct Capsule {
+    pub middle: Vec2,
+    /// Of length 1.
+    pub way: Vec2,
+    pub size: Vec2,
+}
+
+impl Capsule {
+    #[inline(always)]
+    fn new(from: Vec2, to: Vec2, width: f32) -> Self {
+        let length = to.distance(from);
+        Self { middle: from + (to - from) / 2.0, way: (to - from) / length, size: Vec2::new(length + width, width) }
+    }
+}
+
 impl Shape {
+    /// If it is one, and at least a pixel wide. The axes are its node's, in pixels.
+    #[inline(always)]
+    pub(crate) fn capsule(&self, axes: Vec4) -> Option<Capsule> {
+        let (Figure::Line(points), width) = (&self.figure, self.stroke_width) else { return None };
+        let &[from, to] = &points[..] else { return None };
+        (width > 0.0 && (axes.xy() * width).length_squared() >= 1.0).then(|| Capsule::new(from, to, width))
+    }
+
     /// Its size, and its shares for [`Instance::rounded`], if it is a rounded box that has no stroke. The axes are its node's,
     /// in pixels.
     #[inline(always)]
@@ -73,9 +97,8 @@ fn stroked_box(shape: &Shape, at: &Placement, width: f32) -> Option<Instance> {
             ((0.5 - at.anchor) * size, to_pixels.matrix2, size + width, radius, width)
         }
         Figure::Line(ref points) if points.len() == 2 => {
-            let (way, length) = (points[1] - points[0], points[1].distance(points[0]));
-            let axes = to_pixels.matrix2 * Mat2::from_cols(way / length, way.perp() / length);
-            (points[0] + way / 2.0, axes, Vec2::new(length + width, width), reach, 0.0)
+            let Capsule { middle, way, size } = Capsule::new(points[0], points[1], width);
+            (middle, to_pixels.matrix2 * Mat2::from_cols(way, way.perp()), size, reach, 0.0)
         }
         _ => return None,
     };

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
+pub(crate) use self::draw::Capsule;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
 use crate::base::geometry::contour::winding;
