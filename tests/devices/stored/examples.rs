@@ -46,7 +46,7 @@ mod split_screen;
 #[path = "../../../examples/title-screen.rs"]
 mod title_screen;
 #[allow(dead_code)]
-#[path = "../../../examples/viewer.rs"]
+#[path = "../../../examples/viewer/main.rs"]
 mod viewer;
 
 crate::cases![
