@@ -30,6 +30,7 @@
         feature = "atlas",
         feature = "audio",
         feature = "dragonbones",
+        feature = "inspector",
         feature = "ldtk",
         feature = "particles",
         feature = "physics",

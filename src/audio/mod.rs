@@ -79,6 +79,8 @@ pub struct Audio {
     /// A buffer: for some of `playing`, their samples, gain, place and cap.
     ranked: Vec<(usize, f32, usize, u32)>,
     is_suspended: bool,
+    /// While it is, loops are held and other sounds are not started.
+    is_silenced: bool,
 }
 
 struct BusState {
@@ -161,6 +163,7 @@ impl Audio {
             played: 0,
             ranked: Vec::new(),
             is_suspended: false,
+            is_silenced: false,
         }
     }
 
@@ -262,7 +265,11 @@ impl Audio {
     }
 
     fn is_held(&self, bus: Bus) -> bool {
-        self.is_suspended || !self.is_connected || self.is_bus_paused(bus) || self.is_bus_paused(Bus::MASTER)
+        self.is_suspended
+            || self.is_silenced
+            || !self.is_connected
+            || self.is_bus_paused(bus)
+            || self.is_bus_paused(Bus::MASTER)
     }
 
     fn bus(&mut self, bus: Bus) -> usize {
@@ -319,7 +326,7 @@ impl Audio {
             self.has_reported = failure.inspect(|cause| report(format_args!("the game is silent: {cause}"))).is_some();
         }
         // One that would be heard late, when a device has come, is better not heard.
-        let output = self.output.as_mut().filter(|_| self.is_connected || sound.looping);
+        let output = self.output.as_mut().filter(|_| (self.is_connected && !self.is_silenced) || sound.looping);
         let (Some(output), BusState { volume, track, .. }) = (output, &mut self.buses[at]) else { return };
         if track.is_none() {
             *track = output.add_bus(decibels(if sound.bus == Bus::MASTER { 1.0 } else { *volume }));
@@ -352,6 +359,13 @@ impl Audio {
     /// Holds every sound where it is, or lets them go on.
     pub(crate) fn set_suspended(&mut self, is_suspended: bool) {
         if std::mem::replace(&mut self.is_suspended, is_suspended) != is_suspended {
+            self.send_all();
+        }
+    }
+
+    /// For a game that is being replayed at speed, or is held by its developer.
+    pub(crate) fn set_silenced(&mut self, is_silenced: bool) {
+        if std::mem::replace(&mut self.is_silenced, is_silenced) != is_silenced {
             self.send_all();
         }
     }

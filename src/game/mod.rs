@@ -2,7 +2,7 @@
 
 mod actions;
 mod awaited;
-mod debug;
+pub(crate) mod debug;
 pub(crate) mod director;
 mod display;
 #[cfg(feature = "text")]

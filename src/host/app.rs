@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2};
 
 use super::flags::{self, Flags};
+use super::live::{self, Live};
 use super::run::{FRAME, Playthrough};
 use super::window;
 use crate::assets::Assets;
@@ -16,7 +17,7 @@ use crate::game::director::Director;
 use crate::game::{Context, Display, RunningScreen, Screen, SetUp};
 use crate::host::headless::{Capture, Headless};
 use crate::input::replay::{Player, Recorder, Start, USUAL_LANGUAGE};
-use crate::saves::Storage;
+use crate::saves::{Shadow, Storage};
 use crate::view::Fit;
 
 /// A game's settings, and the way to start it.
@@ -234,6 +235,13 @@ impl App {
             print!("{}\n\n{}", self.title, flags::HELP);
             return Ok(());
         }
+        match flags.live.clone().filter(|_| !cfg!(target_arch = "wasm32")) {
+            Some(folder) => live::supervised(folder, |folder| self.play(flags, Some(folder), set_up)),
+            None => self.play(flags, None, set_up),
+        }
+    }
+
+    fn play(self, flags: Flags, supervisor: Option<live::Folder>, set_up: SetUp<'_>) -> GameResult {
         let (pixels, shown) = (flags.size.unwrap_or(self.pixels()), !flags.headless);
         let capture = flags.capture.as_deref().map(|path| Capture::new(path, pixels)).transpose()?;
         let (mut storage, seed) =
@@ -243,17 +251,29 @@ impl App {
         if let Some(path) = &flags.replay {
             (start, player) = Player::open(path, &self.title).map(|(start, player)| (start, Some(player)))?;
             storage = Storage::in_memory(std::mem::take(&mut start.saves));
-        } else if flags.record.is_some() {
+        } else if flags.record.is_some() || supervisor.is_some() {
             start.saves = storage.snapshot()?;
         }
         let recorder = flags.record.as_deref().map(|path| Recorder::create(path, &self.title, &start)).transpose()?;
+        let mut live = supervisor.map(|folder| Live::open(folder, &self.title, &mut start)).transpose()?;
+        if live.is_some() {
+            let seen = Storage::in_memory(std::mem::take(&mut start.saves));
+            storage = Storage::Shadowed(Box::new(Shadow { seen, real: storage, writes_through: false }));
+        }
 
         let mut cx = self.context(&start, storage)?;
         if shown {
             window::prepare(&mut cx)?;
         }
+        if let Some(live) = &live {
+            live.prepare(&mut cx);
+        }
         let mut director = Director::new(cx, self.fixed_step, set_up)?;
         director.recorder = recorder;
+        if let Some(live) = &mut live {
+            live.catch_up(&mut director)?;
+        }
+        let place = live.as_ref().and_then(Live::place);
         let limit = flags.frames.or((!shown && player.is_none()).then_some(flags::HEADLESS_FRAMES));
         let mut run = Playthrough {
             limit,
@@ -261,11 +281,12 @@ impl App {
             capture,
             capture_size: if player.is_some() && flags.size.is_none() { self.pixels() } else { pixels },
             player,
-            is_live: shown,
+            is_shown: shown,
+            live,
         };
         if shown {
             let size = flags.size.map(|size| size.as_vec2()).or(self.window_size).unwrap_or(self.size);
-            let opening = window::Opening { size, is_exact: flags.size.is_some(), app_id: self.app_id };
+            let opening = window::Opening { size, is_exact: flags.size.is_some(), app_id: self.app_id, place };
             return window::run(director, opening, run);
         }
         let mut game = Headless::new(director);

@@ -11,14 +11,16 @@ pub(super) const HEADLESS_FRAMES: u32 = 240;
 
 pub(super) const HELP: &str = "\
 Flags:
-  --headless       Playthrough without a window, as fast as possible, for 240 frames unless --frames says otherwise
+  --headless       Run without a window, as fast as possible, for 240 frames unless --frames says otherwise
   --frames N       Stop after N frames, each 1/60 s long
   --capture FILE   Save the last frame as FILE.png, or the whole run as FILE.gif
   --size WxH       The size of the window and of captures, in place of the design size
   --seed N         The seed of the game's random numbers
   --record FILE    Record the input, so that the run can be played again
   --replay FILE    Play a recording, and stop at its end
-  --debug          Show colliders and contacts. F5 pauses, F6 steps, F7 slows, F8 pauses on contact, F9 prints the tree
+  --debug          Show colliders and contacts. F5 pauses, F6 steps, F7 slows, F8 pauses on contact, F9 prints the tree,
+                   and F10 opens the inspector
+  --live FOLDER    For `cargo multiplane live` to pass
   --help           Show this and stop
 ";
 
@@ -33,6 +35,7 @@ pub(super) struct Flags {
     pub seed: Option<u64>,
     pub record: Option<PathBuf>,
     pub replay: Option<PathBuf>,
+    pub live: Option<PathBuf>,
 }
 
 impl Flags {
@@ -56,6 +59,7 @@ impl Flags {
                 "--capture" => flags.capture = Some(value("the name of a .png or .gif file")?.into()),
                 "--record" => flags.record = Some(value("the name of a file")?.into()),
                 "--replay" => flags.replay = Some(value("the name of a file")?.into()),
+                "--live" => flags.live = Some(value("the name of a folder")?.into()),
                 "--frames" => flags.frames = Some(read(flag, "a whole number", value, |text| text.parse().ok())?),
                 "--seed" => flags.seed = Some(read(flag, "a whole number", value, |text| text.parse().ok())?),
                 "--size" => flags.size = Some(read(flag, "a size such as 640x960", value, size)?),
@@ -67,6 +71,11 @@ impl Flags {
         }
         if flags.record.is_some() && flags.replay.is_some() {
             return Err(Error::bad_value("--record", "it cannot be used with --replay"));
+        }
+        let has_own_course = flags.record.is_some() || flags.replay.is_some() || flags.capture.is_some();
+        if flags.live.is_some() && (has_own_course || flags.headless || flags.frames.is_some()) {
+            let cause = "it cannot be used with --record, --replay, --capture, --headless or --frames";
+            return Err(Error::bad_value("--live", cause));
         }
         Ok(flags)
     }

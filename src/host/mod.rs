@@ -5,6 +5,7 @@ pub mod android;
 mod app;
 mod flags;
 pub(crate) mod headless;
+mod live;
 #[cfg(windows)]
 mod message_box;
 mod run;

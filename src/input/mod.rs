@@ -2,6 +2,7 @@
 
 mod bindings;
 mod button;
+pub(crate) mod edit;
 mod keys_in_use;
 mod lifecycle;
 pub(crate) mod replay;
@@ -54,6 +55,8 @@ pub(crate) enum Event {
     Insets([u32; 4]),
     /// Whether the window is fullscreen, when that is not what the game has asked for.
     Fullscreen(bool),
+    /// From the inspector, or from `cargo multiplane live`.
+    Edit(edit::Edit),
 }
 
 impl Event {
@@ -304,6 +307,13 @@ impl Input {
         self.down.iter().any(|down| down.held && down.button == button)
     }
 
+    /// The events that would let go of all that is down.
+    pub(crate) fn releases(&self) -> Vec<Event> {
+        let fingers = self.touches.iter().filter(|touch| touch.id != MOUSE && !touch.ended);
+        let buttons = self.down.iter().map(|down| Event::Button { button: down.button, value: 0.0, gamepad: down.pad });
+        fingers.map(|touch| Event::CancelTouch(touch.id)).chain(buttons).collect()
+    }
+
     pub(crate) fn apply(&mut self, event: Event) {
         match event {
             Event::Button { button, value, gamepad: pad } => {
@@ -356,7 +366,7 @@ impl Input {
                 self.touches.iter_mut().for_each(|touch| (touch.ended, touch.cancelled) = (true, true));
             }
             Event::Text(_) | Event::Resize(_) | Event::Arrival => {}
-            Event::Lifecycle(_) | Event::Insets(_) | Event::Fullscreen(_) => {}
+            Event::Lifecycle(_) | Event::Insets(_) | Event::Fullscreen(_) | Event::Edit(_) => {}
         }
     }
 

@@ -65,6 +65,13 @@ impl Saves {
         Self { storage, index: OnceLock::new(), has_swept: false, warnings: Warnings::default() }
     }
 
+    /// Call when a replay has reached the present.
+    pub(crate) fn write_through(&mut self) {
+        if let Storage::Shadowed(shadow) = &mut self.storage {
+            shadow.writes_through = true;
+        }
+    }
+
     /// The value under a name, or `None` if there is none. One of an older version is read as a `T` too, which works
     /// if the fields that are new have `#[serde(default)]`. Otherwise, ask for its [`version`](Self::version) first.
     ///

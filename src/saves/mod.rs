@@ -10,4 +10,4 @@ mod storage;
 
 #[cfg(feature = "save")]
 pub use files::Saves;
-pub(crate) use storage::Storage;
+pub(crate) use storage::{Shadow, Storage};

@@ -13,12 +13,22 @@ use crate::base::error::Error;
 pub(crate) enum Storage {
     Folder(PathBuf),
     Memory(BTreeMap<String, Vec<u8>>),
+    /// For a game that may be replayed up to the present. It sees its saves as its own past has left them.
+    Shadowed(Box<Shadow>),
     /// The page's local storage, under keys with this prefix.
     #[cfg(target_arch = "wasm32")]
     Browser(String),
     /// The platform has no place for the data of the user. Nothing can be written.
     #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
     Nowhere,
+}
+
+#[derive(Debug)]
+pub(crate) struct Shadow {
+    pub seen: Storage,
+    pub real: Storage,
+    /// Not during a replay, which would write each save a second time.
+    pub writes_through: bool,
 }
 
 /// Whether a character may be in the name of a game's folder.
@@ -58,7 +68,11 @@ impl Storage {
     }
 
     pub(super) fn path(&self, file: &str) -> PathBuf {
-        if let Self::Folder(folder) = self { folder.join(file) } else { file.into() }
+        match self {
+            Self::Folder(folder) => folder.join(file),
+            Self::Shadowed(shadow) => shadow.real.path(file),
+            _ => file.into(),
+        }
     }
 
     pub(super) fn read(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
@@ -68,6 +82,9 @@ impl Storage {
                 result => result.map(Some).map_err(|error| Error::io(self.path(file), error)),
             },
             Self::Memory(files) => Ok(files.get(file).cloned()),
+            // The copies of damaged saves are not recorded, and must not be overwritten.
+            Self::Shadowed(shadow) if !file.ends_with(".save") => shadow.real.read(file),
+            Self::Shadowed(shadow) => shadow.seen.read(file),
             // Each byte is kept as one character.
             #[cfg(target_arch = "wasm32")]
             Self::Browser(prefix) => {
@@ -80,6 +97,12 @@ impl Storage {
 
     /// Replaces a file all at once, or removes it.
     pub(super) fn write(&mut self, file: &str, bytes: Option<&[u8]>) -> Result<(), Error> {
+        if let Self::Shadowed(shadow) = self {
+            if shadow.writes_through {
+                shadow.real.write(file, bytes)?;
+            }
+            return shadow.seen.write(file, bytes);
+        }
         let (path, failed) = (self.path(file), |error| Error::io(self.path(file), error));
         match (&*self, bytes) {
             (Self::Folder(folder), Some(bytes)) => {
@@ -106,7 +129,7 @@ impl Storage {
             (Self::Nowhere, _) => {
                 return Err(Error::io(path, "there is no folder for the user's data; set one with `App::saves`"));
             }
-            (Self::Memory(_), _) => {}
+            (Self::Memory(_) | Self::Shadowed(_), _) => {}
         }
         if let Self::Memory(files) = self {
             files.remove(file);
@@ -149,6 +172,7 @@ impl Storage {
                 Err(error) => Err(Error::io(folder, error)),
             },
             Self::Memory(files) => Ok(files.keys().cloned().collect()),
+            Self::Shadowed(shadow) => shadow.seen.list(),
             #[cfg(target_arch = "wasm32")]
             Self::Browser(prefix) => {
                 let Some(storage) = local_storage() else { return Ok(Vec::new()) };

@@ -43,6 +43,19 @@ impl Scene {
         hash.finish()
     }
 
+    /// Adds every node's fields and every label's text to a hash. Unlike the whole state's, it is cheap enough for each frame.
+    pub(crate) fn hash_quickly(&self, hash: &mut StateHash) {
+        for index in 0..self.tree.capacity() as u32 {
+            let Node { position, scale, color, rotation, opacity, visible, .. } = *self.tree.node(index);
+            let numbers = [position.x, position.y, scale.x, scale.y, color.r, color.g, color.b, rotation, opacity];
+            let terms = (0..).zip(numbers).map(|(place, number)| u64::from(number.to_bits()).rotate_left(7 * place));
+            hash.bits(terms.fold(visible.into(), u64::wrapping_add));
+        }
+        hash.bits(self.len() as u64);
+        #[cfg(feature = "text")]
+        self.each::<super::visual::Label>().for_each(|(.., label)| hash.bytes(label.text.as_bytes()));
+    }
+
     fn hash_node(&self, index: u32, hash: &mut StateHash) {
         let node = self.tree.node(index);
         for pair in [node.position + self.tree.offset(index), node.scale, node.skew, node.anchor] {

@@ -8,6 +8,10 @@ mod command_line;
 mod desktop;
 mod files;
 mod formats;
+#[cfg(target_os = "linux")]
+mod live;
+#[path = "../fixtures/live_game.rs"]
+mod live_game;
 mod loading;
 #[path = "../fixtures/made.rs"]
 mod made;
@@ -89,7 +93,7 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
 
 fn window_cases() -> impl Iterator<Item = Case> {
     #[cfg(target_os = "linux")]
-    let lists = [window::CASES, desktop::CASES];
+    let lists = [window::CASES, desktop::CASES, live::CASES];
     #[cfg(not(target_os = "linux"))]
     let lists = [window::CASES];
     lists.into_iter().flatten().copied()
@@ -101,6 +105,7 @@ fn play(role: &str) -> GameResult {
         "probe" => probe::app().flags().run(|cx| probe::Probe::new(cx, |line| println!("{line}"))),
         "tall" => App::new("Tall").size((1080.0, 1920.0)).run(|cx| probe::Probe::new(cx, |line| println!("{line}"))),
         "typing" => window::typing_game(),
+        "live" => live_game::main(),
         "loading" => loading::game(),
         "replayed" => replay::game(),
         "yard" => replayed_bodies::game(),

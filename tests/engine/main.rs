@@ -28,6 +28,7 @@ mod font_versions;
 mod games;
 mod image_pixels;
 mod input;
+mod inspector;
 mod interface;
 mod joints;
 mod lifecycle;

@@ -13,6 +13,7 @@ use crate::scene::collision::Group;
 /// | F7 | Slow motion: 1/4, 1/16, and back to normal |
 /// | F8 | Pause on any contact, or stop doing so |
 /// | F9 | Print [`Scene::dump`](crate::Scene::dump) |
+/// | F10 | Open or close the inspector, with the feature `inspector` |
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Debugger {

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2, Vec4};
 
-use super::session::{DebugSession, MARK_LIFE};
+use super::session::{DebugSession, MARK_LIFE, Supervision};
 use crate::base::geometry::Bounds;
 use crate::base::geometry::contour::rounded_corners;
 use crate::draw::{Blend, Painter, Tessellator};
@@ -24,6 +24,7 @@ const MOVER: Vec4 = Vec4::new(1.0, 0.75, 0.85, 1.0);
 #[cfg(feature = "physics")]
 const JOINT: Vec4 = Vec4::new(0.5, 1.0, 0.85, 1.0);
 const ROUTE: Vec4 = Vec4::new(1.0, 1.0, 0.7, 1.0);
+const NOTICE: Vec4 = Vec4::new(0.35, 0.05, 0.08, 0.92);
 const SHADOW: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.45);
 
 struct Pen<'a, 'p> {
@@ -226,13 +227,13 @@ fn body_color(_: &Scene, _: u32) -> Option<Vec4> {
 
 pub(crate) fn draw(
     debug: &DebugSession,
-    debugger: &Debugger,
+    (debugger, supervision): (&Debugger, &Supervision),
     scene: &mut Scene,
     viewport: &Viewport,
     painter: &mut Painter,
 ) {
     let stats = painter.stats();
-    let mut pen = Pen { painter, outline: Tessellator::default(), width: (viewport.matrix().x_axis.x * 0.75).max(1.0) };
+    let mut pen = Pen { painter, outline: Tessellator::default(), width: zoom(viewport) };
     look(scene, |look| {
         let screen = SceneView::of_scene(look.scene, viewport);
         screen.iter().for_each(|view| pen.nodes(&look, view));
@@ -258,7 +259,7 @@ pub(crate) fn draw(
         (false, speed) => format!("speed {speed}"),
     };
     let lines = format!(
-        "{:.1} ms   {} draw calls   {} quads\n{} passes   {:.1} MiB of targets\n{} nodes   {} colliders   {state}{}\nF5 pause   F6 step   F7 slow   F8 pause on contact   F9 dump",
+        "{:.1} ms   {} draw calls   {} quads\n{} passes   {:.1} MiB of targets\n{} nodes   {} colliders   {state}{}\nF5 pause   F6 step   F7 slow   F8 on contact   F9 dump{}{}",
         debug.frame_time * 1000.0,
         stats.draw_calls,
         stats.quads,
@@ -267,24 +268,45 @@ pub(crate) fn draw(
         scene.len(),
         scene.each::<Collider>().count(),
         if debugger.pause_on_contact == Group::NONE { "" } else { "   pauses on contact" },
+        if cfg!(feature = "inspector") { "   F10 inspect" } else { "" },
+        supervision.status,
     );
-    write(lines, pen.width, painter);
+    write(lines, Corner::BottomLeft, SHADOW.with_w(0.7), viewport, painter);
 }
 
-/// In the bottom-left corner, on a dark strip.
+pub(crate) fn draw_notice(notice: &str, viewport: &Viewport, painter: &mut Painter) {
+    write(notice.into(), Corner::TopLeft, NOTICE, viewport, painter);
+}
+
+/// Pixels to a point of the overlay.
+fn zoom(viewport: &Viewport) -> f32 {
+    (viewport.matrix().x_axis.x * 0.75).max(1.0)
+}
+
+#[derive(PartialEq)]
+enum Corner {
+    TopLeft,
+    BottomLeft,
+}
+
+/// On a strip of some colour.
 #[cfg(feature = "text")]
-fn write(lines: String, zoom: f32, painter: &mut Painter) {
+fn write(lines: String, corner: Corner, strip: Vec4, viewport: &Viewport, painter: &mut Painter) {
     use crate::draw::Quad;
     use crate::scene::tree::{Placement, Visual};
     use crate::scene::visual::Label;
 
-    let (label, view) = (Label::new(lines).font_size(10.0), painter.view());
-    let (corner, size) = (Vec2::new(view.min.x, view.max.y), (label.size() + 8.0) * zoom);
-    painter.fill(Quad { corner, across: Vec2::X * size.x, down: Vec2::Y * -size.y }, SHADOW.with_w(0.7));
+    let mut label = Label::new(lines).font_size(10.0);
+    let view = painter.view();
+    let zoom = zoom(viewport);
+    label.wrap = Some(view.size().x / zoom - 8.0).filter(|&room| room < label.size().x);
+    let size = (label.size() + 8.0) * zoom;
+    let corner = Vec2::new(view.min.x, if corner == Corner::TopLeft { view.min.y + size.y } else { view.max.y });
+    painter.fill(Quad { corner, across: Vec2::X * size.x, down: Vec2::Y * -size.y }, strip);
     let place =
         Affine2::from_scale_angle_translation(Vec2::new(zoom, -zoom), 0.0, corner + Vec2::new(4.0, -4.0) * zoom);
     label.draw(&Placement { anchor: Vec2::ZERO, to_pixels: place, world_to_pixels: place, tint: Vec4::ONE }, painter);
 }
 
 #[cfg(not(feature = "text"))]
-fn write(_: String, _: f32, _: &mut Painter) {}
+fn write(_: String, _: Corner, _: Vec4, _: &Viewport, _: &mut Painter) {}

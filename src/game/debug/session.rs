@@ -8,6 +8,17 @@ use crate::scene::collision::{Contact, Convex, Group};
 pub(super) const MARK_LIFE: f32 = 0.5;
 const MOST_MARKS: usize = 1000;
 
+/// What `cargo multiplane live` adds to the picture.
+#[derive(Default)]
+pub(crate) struct Supervision {
+    /// Whether the overlay shows though the debugger is off, as it may have been at a moment that is being replayed.
+    pub shows_overlay: bool,
+    /// Lines for the overlay.
+    pub status: String,
+    /// It is shown with or without the overlay.
+    pub notice: String,
+}
+
 #[derive(Default)]
 pub(crate) struct DebugSession {
     /// Contacts that began lately, each with its age.

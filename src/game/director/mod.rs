@@ -1,6 +1,8 @@
 //! One frame of a game, in order. The hosts supply the time and the input, and take the draw list.
 
 mod fixed_step;
+#[cfg_attr(not(feature = "inspector"), path = "no_inspector.rs")]
+mod inspector;
 #[cfg(feature = "text")]
 mod interface;
 mod lifecycle;
@@ -10,7 +12,7 @@ mod stack;
 mod transition;
 
 use crate::base::error::{Error, GameError, GameResult};
-use crate::game::debug::DebugSession;
+use crate::game::debug::{DebugSession, Supervision, edits};
 use crate::game::{Callback, Context, RunningScreen, Stage};
 use crate::input::Event;
 use crate::input::replay::Recorder;
@@ -67,6 +69,10 @@ pub(crate) struct Director {
     pub recorder: Option<Recorder>,
     /// The length of the last frame.
     pub last_dt: f32,
+    pub supervision: Supervision,
+    /// The size of the real window. During a replay, the game's is that of the recording.
+    pub window_pixels: Option<glam::UVec2>,
+    inspector: Option<Box<inspector::Inspector>>,
     /// Seconds, if the game has a fixed update.
     fixed_step: Option<f32>,
     stack: Stack,
@@ -88,6 +94,9 @@ impl Director {
             picture: Picture::new(),
             recorder: None,
             last_dt: 0.0,
+            supervision: Supervision::default(),
+            window_pixels: None,
+            inspector: None,
             fixed_step,
             stack: Stack::default(),
             debug: DebugSession::default(),
@@ -100,7 +109,18 @@ impl Director {
         Ok(director)
     }
 
-    /// Takes in something that the player did.
+    pub fn shows_overlay(&self) -> bool {
+        self.cx.debugger.enabled || self.supervision.shows_overlay
+    }
+
+    /// Takes in something that the player did, unless the inspector does.
+    pub fn send(&mut self, event: Event) {
+        if let Some(event) = self.inspect(event) {
+            self.apply(event);
+        }
+    }
+
+    /// Gives the game and its recording an event.
     pub fn apply(&mut self, event: Event) {
         // A wheel turns over a window that lacks the focus, and all of that would come at once when the game goes on.
         if matches!(event, Event::Wheel(_)) && self.cx.window.holds_game() {
@@ -119,6 +139,7 @@ impl Director {
                 self.cx.display.insets = insets;
                 self.lay_out();
             }
+            Event::Edit(edit) => _ = as_teleports(&mut self.cx, |cx| edits::carry_out(edit, cx)),
             Event::Fullscreen(is_on) => self.cx.display.fullscreen = is_on,
             Event::Lifecycle(change) => {
                 self.cx.input.apply(event);
@@ -166,6 +187,7 @@ impl Director {
         // The share of the frame that the actions have had, if they have had a turn.
         let mut played = None;
         for stage in FrameStage::ALL.into_iter().skip_while(|&stage| stage != first) {
+            self.time_stage(Some(stage));
             match stage {
                 FrameStage::Transition => self.step_transition(dt),
                 FrameStage::Widgets => {
@@ -227,6 +249,7 @@ impl Director {
                 }
             }
         }
+        self.time_stage(None);
     }
 
     fn run_systems(&mut self, stage: Stage, dt: f32) {

@@ -63,14 +63,15 @@ impl Director {
         }
         let [root, hud] = self.cx.scene.clocks;
         list.clocks = [root, hud, picture.clock].map(|seconds| seconds as f32);
-        let result = self.draw_unless_unchanged(size);
+        let result = self.draw_inspected(size).unwrap_or_else(|| self.draw_unless_unchanged(size));
         self.picture.frame.list.instances.sink = None;
         result
     }
 
     fn draw_unless_unchanged(&mut self, size: UVec2) -> Result<(), Error> {
         let viewport = self.cx.display.viewport(self.cx.scene.size(), size);
-        let is_alone = self.stack.transition.is_none() && !self.stack.top.is_overlay && !self.cx.debugger.enabled;
+        let is_annotated = self.shows_overlay() || !self.supervision.notice.is_empty();
+        let is_alone = self.stack.transition.is_none() && !self.stack.top.is_overlay && !is_annotated;
         let key = is_alone.then(|| FrameCacheKey::of(&mut self.cx.scene, &viewport));
         let fast_paths = &self.cx.scene.tree.fast_paths;
         if fast_paths.take(FastPath::ReusedDrawList, key.is_some() && key == self.picture.cache_key) {
@@ -80,13 +81,20 @@ impl Director {
         if !fast_paths.take(FastPath::UploadSink, instances.sink.is_some()) {
             instances.sink = None;
         }
-        let result = self.draw_anew(size, &viewport);
+        let result = self.draw_anew(size, &viewport, None);
         self.picture.cache_key = key.filter(|_| result.is_ok());
         result
     }
 
-    fn draw_anew(&mut self, size: UVec2, viewport: &Viewport) -> Result<(), Error> {
-        let Self { cx, stack, debug, picture: Picture { frame, serials, .. }, .. } = self;
+    /// `beside` is the inspector's scene.
+    pub(super) fn draw_anew(
+        &mut self,
+        size: UVec2,
+        viewport: &Viewport,
+        mut beside: Option<(&mut Scene, &Viewport)>,
+    ) -> Result<(), Error> {
+        let shows_overlay = self.shows_overlay();
+        let Self { cx, stack, debug, supervision, picture: Picture { frame, serials, .. }, .. } = self;
         let transition = stack.transition.as_ref().map(|it| it.picture(viewport.region.size.as_vec2()));
         let shader = stack.transition.as_ref().and_then(|transition| transition.shader());
         serials.clear();
@@ -104,8 +112,15 @@ impl Director {
             });
             view::draw_stamps(frame, viewport.pixel_art);
             view::warn_of_limits(&mut cx.scene, frame);
-            if cx.debugger.enabled && transition.is_none() {
-                overlay::draw(debug, &cx.debugger, &mut cx.scene, viewport, &mut frame.painter(viewport.region));
+            if shows_overlay && transition.is_none() {
+                let painter = &mut frame.painter(viewport.region);
+                overlay::draw(debug, (&cx.debugger, supervision), &mut cx.scene, viewport, painter);
+            }
+            if !supervision.notice.is_empty() {
+                overlay::draw_notice(&supervision.notice, viewport, &mut frame.painter(viewport.region));
+            }
+            if let Some((scene, viewport)) = &mut beside {
+                view::draw_scene(scene, viewport, Backdrop::WhatIsThere, false, frame);
             }
         })
     }

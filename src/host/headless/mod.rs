@@ -63,6 +63,8 @@ impl Headless {
             self.director.take_one_load();
         }
         let result = self.director.frame(dt);
+        let edits = if result.is_ok() { self.director.step_inspector(dt)? } else { Vec::new() };
+        edits.into_iter().for_each(|edit| self.director.apply(Event::Edit(edit)));
         self.save_screenshots();
         result
     }
@@ -113,30 +115,30 @@ impl Headless {
 
     /// Puts a button down, until it is released.
     pub fn press(&mut self, button: impl Into<Button>) {
-        self.director.apply(Event::button(button, true));
-        if self.director.cx.input.typing.take_paste_request() {
-            self.director.apply(Event::paste(self.clipboard()));
+        self.director.send(Event::button(button, true));
+        if self.director.typing().take_paste_request() {
+            self.director.send(Event::paste(self.clipboard()));
         }
     }
 
     /// Lets a button up.
     pub fn release(&mut self, button: impl Into<Button>) {
-        self.director.apply(Event::button(button, false));
+        self.director.send(Event::button(button, false));
     }
 
     /// Sets how far a trigger or a stick of some gamepad is pushed, from 0 to 1.
     pub fn set_pad(&mut self, gamepad: u8, button: Pad, value: f32) {
-        self.director.apply(Event::Button { button: button.into(), value, gamepad });
+        self.director.send(Event::Button { button: button.into(), value, gamepad });
     }
 
     /// Plugs in the gamepad of some number.
     pub fn connect_pad(&mut self, gamepad: u8) {
-        self.director.apply(Event::Gamepad(gamepad, true));
+        self.director.send(Event::Gamepad(gamepad, true));
     }
 
     /// Unplugs a gamepad that was [connected](Self::connect_pad).
     pub fn disconnect_pad(&mut self, gamepad: u8) {
-        self.director.apply(Event::Gamepad(gamepad, false));
+        self.director.send(Event::Gamepad(gamepad, false));
     }
 
     /// Presses and releases a button, both before the next frame.
@@ -148,12 +150,12 @@ impl Headless {
 
     /// Moves the pointer to a place in design points.
     pub fn move_pointer(&mut self, position: impl Into<Vec2>) {
-        self.director.apply(Event::PointerMove(position.into()));
+        self.director.send(Event::PointerMove(position.into()));
     }
 
     /// Takes the mouse out of the window.
     pub fn leave_window(&mut self) {
-        self.director.apply(Event::PointerLeft);
+        self.director.send(Event::PointerLeft);
     }
 
     /// Moves the pointer, and presses and releases its primary button there.
@@ -164,39 +166,39 @@ impl Headless {
 
     /// Puts a finger down, or moves one that is down.
     pub fn touch(&mut self, id: u64, position: impl Into<Vec2>) {
-        self.director.apply(Event::Touch(id, Some(position.into())));
+        self.director.send(Event::Touch(id, Some(position.into())));
     }
 
     /// Lifts a finger.
     pub fn lift(&mut self, id: u64) {
-        self.director.apply(Event::Touch(id, None));
+        self.director.send(Event::Touch(id, None));
     }
 
     /// Takes a finger away, as a gesture of the system does.
     pub fn cancel_touch(&mut self, id: u64) {
-        self.director.apply(Event::CancelTouch(id));
+        self.director.send(Event::CancelTouch(id));
     }
 
     /// Turns the wheel by some notches.
     pub fn turn_wheel(&mut self, notches: impl Into<Vec2>) {
-        self.director.apply(Event::Wheel(notches.into()));
+        self.director.send(Event::Wheel(notches.into()));
     }
 
     /// Types text, without pressing any key.
     pub fn type_text(&mut self, text: &str) {
-        text.chars().for_each(|letter| self.director.apply(Event::Text(letter)));
+        text.chars().for_each(|letter| self.director.send(Event::Text(letter)));
     }
 
     /// Shows the unfinished text of an input method. To finish it, compose nothing and then [type](Self::type_text) the
     /// result.
     pub fn compose(&mut self, text: &str) {
-        self.director.apply(Event::Compose(text.into(), text.len()));
+        self.director.send(Event::Compose(text.into(), text.len()));
     }
 
     /// Puts text on the [`clipboard`](Self::clipboard), and pastes it.
     pub fn paste(&mut self, text: &str) {
         self.director.cx.input.typing.copied = Some(text.into());
-        self.director.apply(Event::paste(text));
+        self.director.send(Event::paste(text));
     }
 
     /// What was last copied or pasted. This is not the system's clipboard, but Control and V paste from it.
@@ -207,7 +209,7 @@ impl Headless {
     /// Does what switching to another window does: everything that is down comes up.
     pub fn lose_focus(&mut self) {
         self.warnings.take();
-        self.director.apply(Event::Lifecycle(Lifecycle::FocusLost));
+        self.director.send(Event::Lifecycle(Lifecycle::FocusLost));
     }
 
     /// Takes the game through a change, as a system would: `Suspending` comes after `FocusLost` and `Hidden`, `Resumed`
@@ -227,14 +229,14 @@ impl Headless {
             }
             _ => now.after(change),
         };
-        now.changes_to(next).for_each(|change| self.director.apply(Event::Lifecycle(change)));
+        now.changes_to(next).for_each(|change| self.director.send(Event::Lifecycle(change)));
         self.director.outcome()
     }
 
     /// Sets how many pixels a notch, a system bar or a keyboard takes from each side, for the
     /// [safe area](crate::Scene::safe_bounds).
     pub fn set_insets(&mut self, left: u32, top: u32, right: u32, bottom: u32) {
-        self.director.apply(Event::Insets([left, top, right, bottom]));
+        self.director.send(Event::Insets([left, top, right, bottom]));
     }
 
     /// The links that the game has passed to [`Context::open_url`], in order. With no window, none is really opened.
@@ -245,7 +247,7 @@ impl Headless {
 
     /// Sets the size of pictures in pixels, as resizing a window would. It starts as the design size.
     pub fn resize(&mut self, width: u32, height: u32) {
-        self.director.apply(Event::Resize(UVec2::new(width, height)));
+        self.director.send(Event::Resize(UVec2::new(width, height)));
     }
 
     /// Mixes the next so many seconds of sound, as left and right at 48 kHz. The game's own time does not pass.

@@ -8,6 +8,7 @@ use super::pacing::UNSEEN_PERIOD;
 use super::{Host, Instant, geometry};
 use crate::base::error::GameResult;
 use crate::host::headless::Screenshot;
+use crate::host::live::Place;
 use crate::host::run::FRAME;
 use crate::input::Event;
 
@@ -27,9 +28,11 @@ impl Host {
             return Ok(true);
         };
         let size = self.pixels(&window);
+        self.director.window_pixels = Some(size);
         self.visibility.is_empty = size.min_element() == 0;
         self.visibility.look(&window, now);
         self.tell_presence();
+        self.tell_live_session(&window, size);
         self.tell_geometry(&window, size);
         self.tell_input();
 
@@ -48,6 +51,9 @@ impl Host {
             self.graphics.lose();
         } else {
             self.pacer.schedule(now, self.least_period(is_presented?));
+            if let Some(live) = &mut self.run.live {
+                live.note_drawn()?;
+            }
         }
         Ok(!self.director.cx.quitting)
     }
@@ -62,6 +68,16 @@ impl Host {
             return UVec2::ZERO;
         }
         geometry::pixels(window)
+    }
+
+    fn tell_live_session(&mut self, window: &Window, size: UVec2) {
+        let Some(live) = &mut self.run.live else { return };
+        let is_ordinary = size.min_element() > 0 && window.fullscreen().is_none();
+        if std::mem::take(&mut self.has_moved) && is_ordinary {
+            let corner = window.outer_position().ok().map(Into::into);
+            live.note_place(Place { corner, size: size.into(), is_maximized: window.is_maximized(), is_focused: true });
+        }
+        live.note_presence(self.presence);
     }
 
     fn tell_geometry(&mut self, window: &Window, size: UVec2) {
@@ -83,7 +99,7 @@ impl Host {
 
     fn tell_input(&mut self) {
         #[cfg(feature = "gamepad")]
-        if self.run.player.is_none() {
+        if !self.run.is_replaying() {
             self.gamepads.poll(self.presence.is_focused, |event| self.director.apply(event));
         }
         self.send_text_events();
@@ -96,12 +112,13 @@ impl Host {
         #[cfg(target_arch = "wasm32")]
         self.page.follow(cx, window);
         #[cfg(feature = "links")]
-        cx.urls.drain(..).filter(|_| self.run.player.is_none()).for_each(super::settings::open_url);
+        cx.urls.drain(..).filter(|_| !self.run.is_replaying()).for_each(super::settings::open_url);
         // A recording must not write to the clipboard of whoever is watching it.
-        if self.run.player.is_none() {
+        if !self.run.is_replaying() {
             let viewport = cx.display.viewport(cx.scene.size(), cx.display.pixels);
-            self.text_entry.follow(window, &mut cx.input.typing, &viewport);
+            self.text_entry.follow(window, self.director.typing(), &viewport);
         }
+        let cx = &mut self.director.cx;
         #[cfg(feature = "internals")]
         if let Some((renderer, surface)) = self.graphics.get() {
             if std::mem::take(&mut cx.display.faults.loses_surface) {
@@ -155,11 +172,11 @@ impl Host {
     /// The least seconds from the start of this frame to that of the next.
     fn least_period(&self, is_presented: bool) -> Option<f32> {
         let window = &self.director.cx.window;
-        if self.run.player.is_some() {
+        if self.run.keeps_recorded_pace() {
             return Some(self.director.last_dt.min(1.0));
         } else if self.is_counted() {
             return Some(FRAME);
-        } else if self.presence.is_hidden || window.holds_game() {
+        } else if self.presence.is_hidden || (window.holds_game() && !self.run.is_replaying()) {
             return Some(UNSEEN_PERIOD);
         }
         let is_desktop = !cfg!(any(target_arch = "wasm32", target_os = "android", target_os = "ios"));

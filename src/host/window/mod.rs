@@ -58,6 +58,8 @@ struct Host {
     cursor: Option<Vec2>,
     /// `None` until it has first had it. It counts as having it till then, since with no window manager it never will.
     has_focus: Option<bool>,
+    /// Or changed its size, since a live session was last told.
+    has_moved: bool,
     visibility: visibility::Visibility,
     /// Of the real window. A replay has that of its recording.
     presence: Presence,
@@ -80,6 +82,7 @@ pub(super) fn run(director: Director, opening: Opening, run: Playthrough) -> Gam
     #[cfg(target_os = "android")]
     winit::platform::android::EventLoopBuilderExtAndroid::with_android_app(&mut builder, super::android::activity()?);
     let events = builder.build().map_err(no_display)?;
+    let has_focus = opening.place.is_some_and(|place| !place.is_focused).then_some(false);
     let host = Host {
         director,
         run,
@@ -97,7 +100,8 @@ pub(super) fn run(director: Director, opening: Opening, run: Playthrough) -> Gam
         pacer: Pacer::default(),
         smoother: Smoother::default(),
         cursor: None,
-        has_focus: None,
+        has_focus,
+        has_moved: true,
         visibility: Default::default(),
         presence: Presence::HERE,
     };
@@ -159,19 +163,16 @@ impl Host {
         Ok(())
     }
 
-    /// While a recording plays, it is the only input.
     fn send(&mut self, event: Event) {
         #[cfg(all(target_arch = "wasm32", feature = "audio"))]
         if matches!(event, Event::Button { .. } | Event::Touch(_, None)) && super::web::has_had_gesture() {
             self.director.cx.audio.note_gesture();
         }
-        if self.run.player.is_none() {
-            self.director.apply(event);
-        }
+        self.run.send(&mut self.director, event);
     }
 
     fn send_text_events(&mut self) {
-        while let Some(event) = self.text_entry.next_event(&mut self.director.cx.input.typing) {
+        while let Some(event) = self.text_entry.next_event(self.director.typing()) {
             match event {
                 Event::Lifecycle(change) => {
                     self.has_focus = Some(change == Lifecycle::FocusGained);
@@ -201,7 +202,7 @@ impl Host {
         let was_held = self.director.cx.window.holds_game();
         for change in std::mem::replace(&mut self.presence, presence).changes_to(presence) {
             self.send(Event::Lifecycle(change));
-            if !self.is_counted() && self.run.player.is_none() {
+            if !self.is_counted() && !self.run.is_replaying() {
                 self.pacer = Pacer::default();
             }
         }
@@ -311,6 +312,7 @@ impl ApplicationHandler for Host {
                 self.has_focus = Some(true);
                 self.tell_presence();
             }
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) => self.has_moved = true,
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorIcon, CustomCursor, Fullscreen, Icon, Window, WindowAttributes};
 
@@ -11,6 +11,7 @@ use super::{Instant, geometry};
 use crate::base::report::report;
 use crate::draw::Image;
 use crate::game::{self, Cursor};
+use crate::host::live::Place;
 
 /// Browsers pass over a larger cursor.
 const LARGEST_CURSOR: f32 = 128.0;
@@ -25,6 +26,8 @@ pub(in crate::host) struct Opening {
     /// Whether it keeps that size on a smaller screen.
     pub is_exact: bool,
     pub app_id: Option<String>,
+    /// Of the window that this one takes over from.
+    pub place: Option<Place>,
 }
 
 impl Opening {
@@ -35,6 +38,11 @@ impl Opening {
             let size = if self.is_exact { self.size } else { geometry::opening_size(self.size, events) };
             let size = size.max(min_size(wanted));
             attributes = attributes.with_inner_size(LogicalSize::new(size.x, size.y));
+        }
+        if let Some(Place { corner, size, is_maximized, is_focused }) = self.place {
+            attributes.position = corner.map(|corner| PhysicalPosition::<i32>::from(corner).into());
+            attributes = attributes.with_inner_size(PhysicalSize::<u32>::from(size));
+            attributes = attributes.with_maximized(is_maximized).with_active(is_focused);
         }
         self.for_system(attributes)
     }

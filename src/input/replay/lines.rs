@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use glam::{UVec2, Vec2};
 
+use crate::input::edit::{Edit, Field};
 use crate::input::{Button, Event, Lifecycle};
 
 const CHANGES: [(&str, Lifecycle); 7] = [
@@ -54,6 +55,15 @@ impl fmt::Display for Line {
             Self::Event(Event::Paste(text)) => write!(f, "paste {}", hex(text.as_bytes())),
             Self::Event(Event::Compose(text, caret)) => write!(f, "compose {caret} {}", hex(text.as_bytes())),
             Self::Event(Event::Gamepad(number, is_connected)) => write!(f, "gamepad {number} {is_connected}"),
+            Self::Event(Event::Edit(edit)) => match edit {
+                Edit::Overlay(is_on) => write!(f, "overlay {is_on}"),
+                Edit::Resume => f.write_str("unpause"),
+                Edit::Set([slot, generation], field, value) => {
+                    write!(f, "set {slot} {generation} {} {value}", field.name())
+                }
+                Edit::Seek([slot, generation], place, time) => write!(f, "seek {slot} {generation} {place} {time}"),
+                Edit::Pause([slot, generation], place, is_on) => write!(f, "pause {slot} {generation} {place} {is_on}"),
+            },
         }
     }
 }
@@ -124,6 +134,14 @@ impl Line {
                 Event::Compose(words.text()?, caret)
             }
             "gamepad" => Event::Gamepad(words.next()?, words.next()?),
+            "overlay" => Event::Edit(Edit::Overlay(words.next()?)),
+            "unpause" => Event::Edit(Edit::Resume),
+            "set" => {
+                let (node, field) = ([words.next()?, words.next()?], Field::named(&words.next::<String>()?)?);
+                Event::Edit(Edit::Set(node, field, words.next()?))
+            }
+            "seek" => Event::Edit(Edit::Seek([words.next()?, words.next()?], words.next()?, words.next()?)),
+            "pause" => Event::Edit(Edit::Pause([words.next()?, words.next()?], words.next()?, words.next()?)),
             word => Event::Lifecycle(CHANGES.iter().find(|pair| pair.0 == word)?.1),
         }))
     }
@@ -149,6 +167,11 @@ mod tests {
             ("compose 3 e381ab", Event::Compose("に".into(), 3)),
             ("compose 0 ", Event::Compose(String::new(), 0)),
             ("gamepad 2 false", Event::Gamepad(2, false)),
+            ("overlay true", Event::Edit(Edit::Overlay(true))),
+            ("unpause", Event::Edit(Edit::Resume)),
+            ("set 5 3 scale-y 1.5", Event::Edit(Edit::Set([5, 3], Field::ScaleY, 1.5))),
+            ("seek 5 3 1 0.25", Event::Edit(Edit::Seek([5, 3], 1, 0.25))),
+            ("pause 5 3 1 false", Event::Edit(Edit::Pause([5, 3], 1, false))),
             ("lift 7", Event::Touch(7, None)),
             ("cancel 7", Event::CancelTouch(7)),
             (

@@ -5,7 +5,8 @@
 //! length was being written when the game was killed. Numbers are written so that they read back to the same bits.
 //!
 //! Format 1 is the same without the lines `leave`, `paste`, `compose`, `gamepad`, `arrive`, `language`, `insets`,
-//! `fullscreen`, `focus`, `hide`, `show`, `suspend`, `resume` and `close`.
+//! `fullscreen`, `focus`, `hide`, `show`, `suspend`, `resume` and `close`, and without the edits: `overlay`, `unpause`, `set`,
+//! `seek` and `pause`.
 
 mod lines;
 
@@ -58,6 +59,21 @@ impl Recorder {
         recorder.flush().map(|()| recorder)
     }
 
+    /// Goes on with a recording from where a player of it has got to. What came later is lost.
+    pub fn resume(path: &Path, player: &Player) -> Result<Self, Error> {
+        let failed = |error| Error::io(path, error);
+        let bytes = std::fs::read(path).map_err(failed)?;
+        let kept = bytes.split_inclusive(|&byte| byte == b'\n').skip(1).take(player.played_lines());
+        let file = File::options().write(true).open(path).map_err(failed)?;
+        let mut recorder =
+            Self { path: path.to_owned(), file, pending: String::new(), length: 0, checksum: Default::default() };
+        for line in kept {
+            recorder.checksum.update(line);
+            recorder.length += line.len() as u64;
+        }
+        recorder.write_pending().map(|()| recorder)
+    }
+
     fn add(&mut self, line: &Line) {
         _ = std::fmt::Write::write_fmt(&mut self.pending, format_args!("{line}\n"));
     }
@@ -73,6 +89,10 @@ impl Recorder {
 
     /// Hands everything to the system, where it outlasts the game.
     pub fn flush(&mut self) -> Result<(), Error> {
+        if self.pending.is_empty() { Ok(()) } else { self.write_pending() }
+    }
+
+    fn write_pending(&mut self) -> Result<(), Error> {
         self.checksum.update(self.pending.as_bytes());
         let header = format!(
             "{MARK} {FORMAT} {:016} {:08x}\n",
@@ -89,7 +109,11 @@ impl Recorder {
     }
 }
 
-pub(crate) struct Player(std::vec::IntoIter<Line>);
+pub(crate) struct Player {
+    left: std::vec::IntoIter<Line>,
+    /// How many lines there are, the header apart.
+    count: usize,
+}
 
 impl Player {
     /// Reads and checks the whole of a recording of the game that has some title.
@@ -121,6 +145,7 @@ impl Player {
             .zip(text.lines())
             .map(|(number, line)| Line::parse(line).ok_or(format!("line {number} cannot be read")));
         let mut lines = lines.collect::<Result<Vec<_>, _>>()?.into_iter();
+        let count = lines.len();
         let Some(Line::Start(seed, pixels, debug, recorded)) = lines.next() else {
             return Err("the recording has no start".into());
         };
@@ -133,13 +158,25 @@ impl Player {
         let language =
             lines.as_slice().iter().find_map(|line| if let Line::Language(tag) = line { Some(&**tag) } else { None });
         let language = language.unwrap_or(USUAL_LANGUAGE).into();
-        Ok((Start { seed, pixels, debug, language, saves: saves.collect() }, Self(lines)))
+        let start = Start { seed, pixels, debug, language, saves: saves.collect() };
+        while matches!(lines.as_slice().first(), Some(Line::Language(_) | Line::Save(..))) {
+            lines.next();
+        }
+        Ok((start, Self { left: lines, count }))
+    }
+
+    fn played_lines(&self) -> usize {
+        self.count - self.left.len()
+    }
+
+    pub fn frames_left(&self) -> usize {
+        self.left.as_slice().iter().filter(|line| matches!(line, Line::Frame(_))).count()
     }
 
     /// Hands over the events before the next frame, and returns its length, unless the recording is over.
     pub fn next_frame(&mut self, mut apply: impl FnMut(Event)) -> Option<f32> {
         loop {
-            match self.0.next()? {
+            match self.left.next()? {
                 Line::Frame(dt) => return Some(dt),
                 Line::Event(event) => apply(event),
                 Line::Start(..) | Line::Save(..) | Line::Language(_) => {}

@@ -97,6 +97,8 @@ pub(crate) enum StepResult {
 pub struct Hooks<T> {
     pub(super) as_visual: Option<fn(&T) -> &dyn Visual>,
     pub(super) as_stepped: Option<fn(&mut T) -> &mut dyn Stepped>,
+    #[cfg(feature = "inspector")]
+    pub(super) as_debug: Option<fn(&T) -> &dyn Debug>,
     pub(super) is_modifier: bool,
     pub(super) is_paint: bool,
     pub(super) overhangs: fn(&T) -> bool,
@@ -111,6 +113,8 @@ impl<T> Hooks<T> {
         Self {
             as_visual: None,
             as_stepped: None,
+            #[cfg(feature = "inspector")]
+            as_debug: None,
             is_modifier: false,
             is_paint: false,
             overhangs: |_| false,
@@ -125,7 +129,12 @@ impl<T> Hooks<T> {
     where
         T: Debug,
     {
-        Self::opaque().hash(|part, hash| hash.debug(part))
+        Self {
+            #[cfg(feature = "inspector")]
+            as_debug: Some(|part| part),
+            hash: |part, hash| hash.debug(part),
+            ..Self::opaque()
+        }
     }
 
     /// A part that changes how its node or its subtree is drawn or picked. Only such a part can be read during a walk,

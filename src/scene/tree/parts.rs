@@ -48,6 +48,8 @@ pub(crate) trait AnyStore: Any {
     fn stepped(&mut self, index: u32) -> Option<&mut dyn Stepped>;
     fn hash(&self, index: u32, hash: &mut StateHash);
     fn describe(&self, index: u32) -> Option<String>;
+    #[cfg(feature = "inspector")]
+    fn as_debug(&self, index: u32) -> Option<&dyn std::fmt::Debug>;
 }
 
 impl<T: Part> AnyStore for Store<T> {
@@ -111,6 +113,11 @@ impl<T: Part> AnyStore for Store<T> {
 
     fn describe(&self, index: u32) -> Option<String> {
         Some(T::__hooks().describe?(self.get(index)?))
+    }
+
+    #[cfg(feature = "inspector")]
+    fn as_debug(&self, index: u32) -> Option<&dyn std::fmt::Debug> {
+        Some(T::__hooks().as_debug?(self.get(index)?))
     }
 }
 
