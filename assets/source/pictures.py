@@ -13,8 +13,8 @@ SHEET_WIDTH = 1024
 ALSO_LOOSE = [SOURCE / "boss" / f"{name}.svg" for name in ("bear_arm", "bee", "honey")]
 
 
-def render(svg: Path) -> Image.Image:
-    png = subprocess.run(["rsvg-convert", "--zoom", "2", str(svg)], check=True, capture_output=True).stdout
+def render(svg: Path, zoom: int = 2) -> Image.Image:
+    png = subprocess.run(["rsvg-convert", "--zoom", str(zoom), str(svg)], check=True, capture_output=True).stdout
     return Image.open(io.BytesIO(png)).convert("RGBA")
 
 
@@ -41,7 +41,15 @@ def pack(folder: Path) -> None:
     (ASSETS / f"{folder.name}@2x.json").write_text(f'{{"frames": {{\n{lines}\n}}, "meta": {meta}}}\n')
 
 
+def make_icon() -> None:
+    """The icon that `cargo multiplane new` gives a game."""
+    drop, icon = render(SOURCE / "boss" / "honey.svg", zoom=9), Image.new("RGBA", (256, 256))
+    icon.paste(drop, ((icon.width - drop.width) // 2, (icon.height - drop.height) // 2))
+    icon.save(ASSETS.parent / "cargo-multiplane" / "assets" / "icon.png", optimize=True)
+
+
 if __name__ == "__main__":
+    make_icon()
     for loose in [*SOURCE.glob("*.svg"), *ALSO_LOOSE]:
         render(loose).save(ASSETS / f"{loose.stem}@2x.png", optimize=True)
     for group in {svg.parent for svg in SOURCE.glob("*/*.svg")}:

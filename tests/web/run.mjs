@@ -1,20 +1,15 @@
 // Runs the bundles in headless Chromium, on WebGL2 and on WebGPU, and in Firefox.
 // Usage: node run.mjs FOLDER_OF_BUNDLES PROMISES_WASM [CHECK...]. The folder also has the node_modules.
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { join } from "node:path";
 
+import { WEBGL, WEBGPU, onPath } from "./browsers.mjs";
 import { inFirefox } from "./firefox.mjs";
 import { playGames } from "./games.mjs";
 import { provokeMishaps } from "./mishaps.mjs";
 import { address, host, require, root, server, spy, wanted } from "./support.mjs";
 
 const { chromium } = require("playwright-core");
-const onPath = (program) => execSync(`command -v ${program}`).toString().trim();
-
-const QUIET = "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-const WEBGL = `${QUIET} --use-angle=swiftshader --enable-unsafe-swiftshader --autoplay-policy=document-user-activation-required`;
-const WEBGPU = `${WEBGL} --enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-features=Vulkan --use-vulkan=swiftshader`;
 
 /** Opens a bundle, and returns what a check of it does. It fails if the page has a complaint that the check has not taken. */
 async function visit(browser, backend, bundle, { size = [320, 180], scene = 0, scale = 1, meddle, prepare }, check) {
