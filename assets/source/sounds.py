@@ -52,6 +52,20 @@ def song(eighth: float, roots: list[int], melody: str) -> Samples:
     return mix
 
 
+def drone(hertz: int, flutter: int) -> Samples:
+    """A second of a buzz, which loops since both rates are whole."""
+    time = np.arange(RATE) / RATE
+    phase = 2 * np.pi * hertz * time + 0.8 * np.sin(2 * np.pi * flutter * time)
+    return sum(np.sin(k * phase) / k for k in range(1, 9)) * (0.8 + 0.2 * np.sin(2 * np.pi * 3 * time))
+
+
+def crackle() -> Samples:
+    random = np.random.default_rng(2)
+    sparks = random.uniform(-1, 1, RATE) * (random.random(RATE) < 0.0012)
+    hiss = np.convolve(random.uniform(-1, 1, RATE), np.hanning(40) / 60, "same")
+    return np.convolve(sparks, tone(0.012, 6000, 2000, "noise"), "same") + hiss
+
+
 def write(name: str, samples: Samples) -> Path:
     path = FOLDER / f"{name}.wav"
     with wave.open(str(path), "wb") as file:
@@ -70,6 +84,10 @@ EFFECTS = {
     "gift": 0.25 * run([72, 76, 79, 84], 0.06),
     "win": 0.3 * run([72, 76, 79, 84, 79, 84, 88], 0.13),
     "lose": 0.3 * run([67, 63, 60, 55], 0.24),
+    "swarm": 0.12 * drone(92, 11),
+    "crackle": 0.4 * crackle(),
+    "roar": 0.35 * tone(0.9, 130, 48, "square", 0.8) + 0.25 * tone(0.9, 900, 200, "noise", 0.8),
+    "thud": 0.5 * tone(0.14, 170, 50, "triangle"),
 }
 SONGS = {
     "raid": song(0.2, [45, 45, 41, 43, 45, 41, 38, 40], """
@@ -78,6 +96,9 @@ SONGS = {
     "stroll": song(0.24, [48, 43, 45, 41, 48, 43, 41, 43], """
         76 - 79 76 72 - 74 76  74 - 71 - 67 - . .  72 - 76 72 69 - 71 72  77 76 74 72 69 - . .
         76 79 84 - 79 - 76 79  83 - 79 - 74 - 76 77  81 - 77 - 72 74 76 77  79 - 74 - 71 - 74 ."""),
+    "hive": song(0.27, [38, 38, 39, 38, 34, 36, 39, 33], """
+        62 - - 65 69 - 68 -  69 - - - . . . .  63 - - 67 70 - 69 67  69 - 62 - . . . .
+        70 - - 69 65 - 62 -  67 - - 64 60 - 64 67  70 - 67 - 63 - 67 70  69 - - - 61 - 64 ."""),
 }
 
 if __name__ == "__main__":

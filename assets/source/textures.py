@@ -21,15 +21,22 @@ def noise(side: int, roughness: float) -> Field:
     return field.ravel().argsort().argsort().reshape(side, side) / field.size
 
 
-def save(name: str, color: Field, alpha: Field, height: Field) -> None:
-    """The height is in pixels. Green is up in the normal map."""
+def surface(color: Field, alpha: Field, height: Field) -> tuple[Image.Image, Image.Image]:
+    """A picture and its normal map, in which green is up. The height is in pixels."""
     rightwards, downwards = ((np.roll(height, -1, axis) - np.roll(height, 1, axis)) / 2 for axis in (1, 0))
     normal = np.dstack([-rightwards, downwards, np.ones_like(height)])
     normal /= np.linalg.norm(normal, axis=2, keepdims=True)
+
+    def picture(levels: Field) -> Image.Image:
+        return Image.fromarray(np.dstack([levels, alpha * 255]).round().clip(0, 255).astype(np.uint8))
+
+    return picture(color), picture(normal * 127 + 128)
+
+
+def save(name: str, color: Field, alpha: Field, height: Field) -> None:
     (ASSETS / "cave").mkdir(exist_ok=True)
-    for suffix, levels in (("", color), ("_n", normal * 127 + 128)):
-        rgba = np.dstack([levels, alpha * 255]).round().clip(0, 255).astype(np.uint8)
-        Image.fromarray(rgba).save(ASSETS / "cave" / f"{name}{suffix}@2x.png", optimize=True)
+    for suffix, picture in zip(("", "_n"), surface(color, alpha, height)):
+        picture.save(ASSETS / "cave" / f"{name}{suffix}@2x.png", optimize=True)
 
 
 def floor(side: int = 256, across: int = 5) -> None:

@@ -21,7 +21,9 @@ fn main() -> GameResult {
     };
     let file =
         (0..flags.len()).find(|&at| !flags[at].to_string_lossy().starts_with('-') && (at == 0 || !takes_value(at - 1)));
-    show(file.map(|at| flags.remove(at)), flags)
+    // A page has no command line.
+    let sample = cfg!(target_arch = "wasm32").then(|| "platformer/level.tmx".into());
+    show(file.map(|at| flags.remove(at)).or(sample), flags)
 }
 
 pub fn show(file: Option<OsString>, flags: Vec<OsString>) -> GameResult {
@@ -35,7 +37,8 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(cx: &mut Context, file: Option<OsString>) -> GameResult<Self> {
-        let path = std::path::absolute(file.ok_or("name a file to show: viewer FILE")?)?;
+        let file = file.ok_or("name a file to show: viewer FILE")?;
+        let path = if cfg!(target_arch = "wasm32") { file.into() } else { std::path::absolute(file)? };
         let name = &*path.to_string_lossy();
         let (node, area, summary) = exhibit::load(&mut cx.assets, name)?;
         println!("{summary}");

@@ -8,6 +8,9 @@ mod command_line;
 mod desktop;
 mod files;
 mod formats;
+mod hive_played;
+#[path = "../fixtures/hive_player.rs"]
+mod hive_player;
 #[cfg(target_os = "linux")]
 mod live;
 #[path = "../fixtures/live_game.rs"]
@@ -37,6 +40,9 @@ mod x11;
 #[allow(dead_code)]
 #[path = "../../examples/cards/main.rs"]
 mod cards;
+#[allow(dead_code)]
+#[path = "../../examples/hive/main.rs"]
+mod hive;
 #[allow(dead_code)]
 #[path = "../../examples/honey-raid/main.rs"]
 mod honey_raid;
@@ -81,6 +87,7 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
         screens::CASES,
         files::CASES,
         formats::CASES,
+        hive_played::CASES,
         loading::CASES,
         pages::CASES,
         picking::CASES,
@@ -93,7 +100,7 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
 
 fn window_cases() -> impl Iterator<Item = Case> {
     #[cfg(target_os = "linux")]
-    let lists = [window::CASES, desktop::CASES, live::CASES];
+    let lists = [window::CASES, desktop::CASES, live::CASES, hive_played::in_a_window::CASES];
     #[cfg(not(target_os = "linux"))]
     let lists = [window::CASES];
     lists.into_iter().flatten().copied()
@@ -105,6 +112,7 @@ fn play(role: &str) -> GameResult {
         "probe" => probe::app().flags().run(|cx| probe::Probe::new(cx, |line| println!("{line}"))),
         "tall" => App::new("Tall").size((1080.0, 1920.0)).run(|cx| probe::Probe::new(cx, |line| println!("{line}"))),
         "typing" => window::typing_game(),
+        "hive" => hive_played::game(),
         "live" => live_game::main(),
         "loading" => loading::game(),
         "replayed" => replay::game(),

@@ -26,6 +26,12 @@ mod examples;
 mod fast_paths;
 mod font_versions;
 mod games;
+#[allow(dead_code)]
+#[path = "../../examples/hive/main.rs"]
+mod hive;
+mod hive_played;
+#[path = "../fixtures/hive_player.rs"]
+mod hive_player;
 mod image_pixels;
 mod input;
 mod inspector;

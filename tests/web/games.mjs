@@ -1,4 +1,4 @@
-// Plays four examples, and the scenes of `promises.rs`.
+// Plays five examples, and the scenes of `promises.rs`.
 import assert from "node:assert/strict";
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
@@ -59,6 +59,24 @@ async function slingshot(page) {
   await page.waitForTimeout(300);
   await page.mouse.up();
   await eventually("a stone knocks it off", async () => (await count(page, potAt, isHoney)) === 0);
+}
+
+/** At half its size. */
+async function hive(page) {
+  const clickUntil = (what, [x, y], isDone) =>
+    eventually(what, async () => (await isDone()) || (await page.mouse.click(x, y), await page.waitForTimeout(400), false));
+  const hasSpeech = async () => (await count(page, [100, 257, 200, 5], isHoney)) > 150;
+  await eventually("the title shows", async () => (await count(page, [160, 40, 160, 70], isHoney)) > 200);
+  await clickUntil("a new game is offered", [170, 136], async () => (await count(page, [180, 56, 120, 6], isHoney)) > 100);
+  await clickUntil("the queen speaks", [240, 168], hasSpeech);
+  await clickUntil("she has finished", [398, 238], async () => !(await hasSpeech()));
+  await eventually("the health bar is full", async () => (await count(page, [10, 18, 85, 6], isHoney)) > 300);
+  const bees = () => count(page, [436, 48, 10, 9], isHoney);
+  const atHome = await bees();
+  await page.keyboard.down("w");
+  await eventually("the bee leaves home on the map", async () => (await bees()) < atHome);
+  await page.keyboard.up("w");
+  await eventually("it is heard", () => page.evaluate("loudest > 0.01"));
 }
 
 /** At its own size. What the name field holds is read by copying it. */
@@ -179,6 +197,7 @@ export async function playGames(visit) {
   await visit("title-screen", { size: [480, 480] }, titleScreen);
   await visit("honey-raid", { size: [480, 480] }, honeyRaid);
   await visit("slingshot", { size: [480, 270] }, slingshot);
+  await visit("hive", { size: [480, 270] }, hive);
   await visit("cards", { size: [360, 560] }, cards);
   await visit("on-demand", { scene: 1000, meddle: holdLaterPacks }, onDemand);
   for (let scene = 0, count = 1; scene < count; scene++) count = await visit("promises", { scene }, promisedScene);

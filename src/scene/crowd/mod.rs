@@ -59,7 +59,7 @@ impl Agent {
         Self { target: Some(target), speed, ..self }
     }
 
-    setters!(velocity: impl Into<Vec2>, mass: f32);
+    setters!(velocity: impl Into<Vec2>, speed: f32, mass: f32);
 }
 
 impl Part for Agent {

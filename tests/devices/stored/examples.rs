@@ -4,7 +4,7 @@ use multiplane::Headless;
 use multiplane::prelude::*;
 
 use super::compare;
-use crate::{cards, honey_raid, platformer};
+use crate::{cards, hive, hive_player, honey_raid, platformer};
 
 #[allow(dead_code)]
 #[path = "../../../examples/actions.rs"]
@@ -67,6 +67,7 @@ crate::cases![
     stored_slingshot,
     stored_cards,
     stored_skeleton,
+    stored_hive,
 ];
 
 fn sized(width: f32, height: f32) -> App {
@@ -235,4 +236,12 @@ fn stored_skeleton() -> GameResult {
     game.step_frames(600)?;
     assert!(game.screen::<skeleton::Meadow>().is_some_and(|meadow| meadow.hits >= 4), "its palm misses the hives");
     Ok(())
+}
+
+/// Before the first fight, since what follows one may differ from one build to another.
+fn stored_hive() -> GameResult {
+    let mut game = hive_player::at_the_title(hive::app())?;
+    game.resize(640, 360);
+    hive_player::begin(&mut game, "Melissa", 2)?;
+    play(&mut game, 150, "hive")
 }

@@ -1,0 +1,89 @@
+//! `hive`, on a GPU and in a window.
+
+use multiplane::*;
+
+use crate::hive::game::Hive;
+use crate::hive_player::{at_the_title, begin, play};
+use crate::pictures::difference;
+
+crate::cases![hive_outlasts_a_lost_device];
+
+fn hive_outlasts_a_lost_device() -> GameResult {
+    let mut game = at_the_title(crate::hive::app())?;
+    game.resize(480, 270);
+    begin(&mut game, "Melissa", 2)?;
+    for _ in 0..110 {
+        play(&mut game, true)?;
+    }
+    assert!(game.screen::<Hive>().is_some());
+    let before = game.screenshot()?;
+    internals::lose_device(&mut game);
+    assert_eq!(difference(&before, &game.screenshot()?), 0);
+    play(&mut game, true)?;
+    assert!(difference(&before, &game.screenshot()?) > 100);
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+pub mod in_a_window {
+    use multiplane::*;
+
+    use crate::x11::{Window, eventually, xdotool};
+
+    crate::cases![hive_replays_what_was_played_in_a_window];
+
+    const HONEY: [u8; 4] = [255, 201, 51, 255];
+
+    fn hive_replays_what_was_played_in_a_window() -> GameResult {
+        let folder = tempfile::tempdir()?;
+        let game = || {
+            let mut game = crate::copy("hive");
+            game.env("XDG_DATA_HOME", folder.path()).current_dir(&folder);
+            game
+        };
+        let printed = folder.path().join("printed");
+        let mut window = Window::of(game().args(["--record", "a.rec"]).stdout(std::fs::File::create(&printed)?))?;
+        let click_until = |x: &str, y: &str, (at_x, at_y): (i16, i16)| {
+            let answers = || window.click(x, y).and_then(|()| xdotool(&["sleep", "0.5"]));
+            eventually("the next screen", || {
+                window.has(at_x, at_y, HONEY).or_else(|_| answers().and(Err("not yet".into())))
+            })
+        };
+        // The first slot, and Start. Then the queen's button, until the bar shows with no dialogue beside it.
+        click_until("340", "272", FRAME_OF_NEW_GAME)?;
+        click_until("480", "335", FRAME_OF_DIALOGUE)?;
+        eventually("the end of the speech", || {
+            xdotool(&["key", "Return", "sleep", "0.3"])?;
+            if window.has(FRAME_OF_DIALOGUE.0, FRAME_OF_DIALOGUE.1, HONEY).is_ok() {
+                Err("it goes on".into())
+            } else {
+                Ok(())
+            }
+        })?;
+        xdotool(&["keydown", "w", "keydown", "space", "sleep", "2", "keydown", "a", "sleep", "1"])?;
+        xdotool(&["keyup", "w", "keyup", "a", "keyup", "space", "key", "F12"])?;
+        eventually("quitting", || Ok(window.game.try_wait()?.ok_or("it is still running")?))?;
+
+        let printed = std::fs::read_to_string(printed)?;
+        assert!(printed.starts_with("flown: true\nstate: "), "{printed}");
+        assert_eq!(String::from_utf8(game().args(["--headless", "--replay", "a.rec"]).output()?.stdout)?, printed);
+        Ok(())
+    }
+
+    const FRAME_OF_NEW_GAME: (i16, i16) = (480, 118);
+    const FRAME_OF_DIALOGUE: (i16, i16) = (300, 519);
+}
+
+/// The game, with a key that ends it and says whether a bee has left its start.
+pub fn game() -> GameResult {
+    let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+    crate::hive::app().assets(assets).flags().run(|cx| {
+        cx.add_system("quit", Stage::Update, |cx, _| {
+            if cx.input.pressed(Key::F12) {
+                println!("flown: {}", cx.scene.each::<FlowField>().any(|(_, bee, _)| bee.position.y > 420.0));
+                cx.quit();
+            }
+        });
+        crate::hive::Loader::new(cx)
+    })
+}
