@@ -79,9 +79,7 @@ impl Format {
                 Self::TiledMap
             }
             () if all(&["\"armature\"", "\"bone\""]) => Self::DragonBones,
-            () if all(&["\"bones\"", "\"skeleton\"", "\"spine\""]) || all(&["\"bones\"", "\"slots\"", "\"skins\""]) => {
-                Self::Spine
-            }
+            () if all(&["\"bones\"", "\"skeleton\""]) && (all(&["\"spine\""]) || all(&["\"skins\""])) => Self::Spine,
             () if all(&["lineHeight", "xadvance"]) => Self::Font,
             () if is_plist && (all(&["maxParticles"]) || all(&["particleLifespan"])) => Self::Emitter,
             () if is_plist && (all(&["frames", "metadata"]) || all(&["frames", "texture"])) => Self::Atlas,
