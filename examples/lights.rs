@@ -24,7 +24,7 @@ fn torch(color: Color, beat: f32) -> NodeBuilder {
 impl Cave {
     pub fn new(cx: &mut Context) -> GameResult<Self> {
         // Each image now comes with its normal map, if it has one: `floor_n.png` for `floor.png`.
-        cx.assets.normal_suffix("_n");
+        cx.assets.set_normal_map_suffix("_n");
         let (root, scene) = (cx.scene.root(), &mut cx.scene);
         scene.insert_part(root, Lighting::ambient(Color::hex(0x181c34)));
         scene.insert_part(root, Effects::new([Effect::bloom(0.75, 10.0).amount(0.8)]));

@@ -81,7 +81,7 @@ pub use assets::embedding;
 #[cfg(feature = "_maps")]
 pub use assets::map::Map;
 #[cfg(feature = "_maps")]
-pub use assets::world::{Level, World};
+pub use assets::world::{World, WorldLevel};
 pub use assets::{Assets, Atlas, FromFile, LoadList, Loaded, Loading};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Bus, Sound, SoundId};
@@ -128,8 +128,8 @@ pub use scene::{Agent, Flow, FlowField, NavGrid, NavPath};
 pub use scene::{Build, Camera, Canvas, Effects, Light, Lighting, Mask, Mover, NodeBuilder, Scene, Timed, Unlit, View};
 #[cfg(feature = "text")]
 pub use ui::parts::{
-    Alignment, Axis, Flex, FlexItem, FocusRing, Gesture, Interactive, Justify, Modal, Picture, Rows, ScrollView, Skin,
-    TextField, Theme, Tooltip, Widget, WidgetState,
+    Axis, Flex, FlexAlign, FlexItem, FocusRing, Gesture, Interactive, Justify, Modal, Rows, ScrollView, Skin,
+    SkinPicture, TextField, Theme, Tooltip, Widget, WidgetState,
 };
 pub use ui::{Layout, Pinned, TouchControl};
 pub use view::Fit;

@@ -251,7 +251,7 @@ fn a_steady_frame_of_skeletons_with_riders_allocates_nothing() -> GameResult {
         for name in ["imp.json", "imp_ske.json"].repeat(20) {
             let (rig, place) = (cx.assets.rig(name)?, cx.random.point(Rect::new((40.0, 40.0), (200.0, 200.0))));
             let imp = cx.scene.add(multiplane::Skeleton::new(&rig).at(place));
-            cx.scene.run(imp, rig.animation("wave")?.on_event(|_, _, _| ()).forever());
+            cx.scene.run(imp, rig.animation("wave")?.at_event(|_, _, _| ()).forever());
             cx.scene.run(imp, rig.animation("reach")?.layer(1).weight(0.5));
             cx.scene.ride(imp, "hand", Collider::circle(3.0))?;
         }

@@ -223,7 +223,7 @@ fn pictures(sweep: &mut Sweep) {
     sweep.both("aim-bone", &skeleton, &|cx, it| cx.scene.aim_bone(it.id, "body", (0.0, 0.0)).unwrap());
     sweep.both("bone-node", &skeleton, &|cx, it| keep(cx.scene.bone_node(it.id, "arm").unwrap()));
     let sound = Sound::from_samples(8000, vec![[0.0; 2]; 8000]).unwrap();
-    sweep.both("play-on", &sprite, &|cx, it| keep(cx.play_on(it.id, sound.clone())));
+    sweep.both("play-on", &sprite, &|cx, it| keep(cx.play_from(it.id, sound.clone())));
 }
 
 fn interface(sweep: &mut Sweep) {

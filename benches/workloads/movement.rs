@@ -110,7 +110,8 @@ pub fn chasers(args: &Args, name: &str) -> GameResult {
     let mut first = None;
     for (count, mut chase, mut samples) in crowds {
         let each = samples.stats().1 / count as f64;
-        let speeds = chase.game.context().scene.each::<Agent>().map(|(.., agent)| f64::from(agent.motion.length()));
+        let speeds =
+            chase.game.context().scene.each::<Agent>().map(|(.., agent)| f64::from(agent.actual_velocity.length()));
         let extra = format!(r#","each_of_first":{:.2}"#, each / *first.get_or_insert(each));
         samples.report(ENGINE, name, count, speeds.sum::<f64>() / count as f64, &extra);
     }

@@ -68,7 +68,7 @@ pub fn screen(cx: &mut Context) -> GameResult {
     let binding = |(action, ..): (&'static str, _, _)| {
         let button = Widget::button("", move |cx, widget| rebind(cx, widget, action));
         [
-            Label::new(action).font_size(18.0).with(FlexItem::new().align(multiplane::Alignment::Center)),
+            Label::new(action).font_size(18.0).with(FlexItem::new().align(multiplane::FlexAlign::Center)),
             button.name(action).with(FlexItem::new().span(2)),
         ]
     };

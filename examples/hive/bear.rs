@@ -51,14 +51,14 @@ impl Hive {
         let walks = has_scent && !is_swiping;
         cx.scene.change(bear.node, |agent: &mut Agent| agent.speed = if walks { SPEED } else { 0.0 });
         let gait = bear.rig.animation(if walks { "walk" } else { "idle" })?;
-        cx.scene.play(bear.skeleton, gait.fade(0.15).on_event_of(Self::on_bear_event).forever());
+        cx.scene.play(bear.skeleton, gait.fade(0.15).at_event_on(Self::on_bear_event).forever());
         if walks {
             let scale = &mut cx.scene[bear.skeleton].scale;
             scale.x = scale.y.copysign(to_bee.x);
         }
         if walks && to_bee.length() < 95.0 {
             let swipe = bear.rig.animation("swipe")?.layer(1).fade(0.08).fade_out(0.2);
-            bear.swipe = Some(cx.scene.run(bear.skeleton, swipe.on_event_of(Self::on_bear_event)));
+            bear.swipe = Some(cx.scene.run(bear.skeleton, swipe.at_event_on(Self::on_bear_event)));
         }
         Ok(())
     }
@@ -67,7 +67,7 @@ impl Hive {
         match &*event.name {
             "step" => {
                 let thud = sound(cx, "thud")?;
-                cx.play_on(self.bear.node, thud);
+                cx.play_from(self.bear.node, thud);
             }
             name => cx.scene.change(self.bear.palm, |palm: &mut Collider| palm.enabled = name == "strike"),
         }
@@ -77,7 +77,7 @@ impl Hive {
     /// Mites fall from his fur.
     fn roar(&mut self, cx: &mut Context, bear: NodeId) -> GameResult {
         let roar = sound(cx, "roar")?;
-        cx.play_on(bear, roar);
+        cx.play_from(bear, roar);
         self.hud.shake(&mut cx.scene, 7.0, 0.7);
         for _ in 0..14 {
             let place = cx.scene[bear].position + cx.random.direction() * 8.0;

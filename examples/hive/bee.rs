@@ -70,7 +70,7 @@ impl Bee {
             cx.scene.add(burst(50, HONEY, place));
         }
         let cry = sound(cx, "hurt")?;
-        cx.play_on(self.node, cry.volume(0.5));
+        cx.play_from(self.node, cry.volume(0.5));
         Ok(())
     }
 
@@ -94,7 +94,7 @@ impl Bee {
             cx.scene.add(stinger.with(Stinger { velocity: way * STINGER_SPEED, pierces: 1 }).running(flight));
         }
         let zip = sound(cx, "sting")?.pitch(cx.random.range(0.9..1.15));
-        cx.play_on(self.node, zip.volume(0.6));
+        cx.play_from(self.node, zip.volume(0.6));
         Ok(())
     }
 }

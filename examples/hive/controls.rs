@@ -73,7 +73,7 @@ impl Keys {
     pub fn new(cx: &mut Context) -> GameResult<Self> {
         let mut grid = Flex::grid(3).gap(8.0).children(["", "Player 1", "Player 2"].map(|words| text(words, 16.0)));
         for (action, _) in MOVES {
-            grid = grid.child(text(action, 18.0).with(FlexItem::new().align(Alignment::Center)));
+            grid = grid.child(text(action, 18.0).with(FlexItem::new().align(FlexAlign::Center)));
             for player in 0..2 {
                 let key = key_for(&cx.input, action, player);
                 let button = Widget::button(key, move |cx, widget| rebind(cx, widget, action, player));

@@ -27,7 +27,7 @@ impl Dialogue {
         let sting = super::controls::key_for(&cx.input, "Sting", 0);
         let lines = lines.iter().rev().map(|line| styles.markup(line, &[("name", &name), ("sting", &sting)]));
 
-        let frame = Flex::row().width(720.0).padding(18.0).gap(18.0).align(Alignment::Center).with(board());
+        let frame = Flex::row().width(720.0).padding(18.0).gap(18.0).align(FlexAlign::Center).with(board());
         let portrait = super::props::queen(cx)?;
         let frame = frame.with(Pinned::new((0.5, 0.0), 20.0)).child(portrait.with(FlexItem::new().width(80.0)));
         let frame = cx.scene.add_child(cx.scene.hud(), frame);

@@ -58,7 +58,7 @@ impl Hive {
                 cx.scene.add(item.at(thing.position).name(&thing.name));
             }
         }
-        cx.set_listener(Some(bees[0].node));
+        cx.set_audio_listener(Some(bees[0].node));
         let hud = Hud::new(&mut cx.scene, &bees, &save.name, cave.bounds);
         let hive = Self { checkpoint: save.clone(), save, cave, bees, bear, hud, is_over: false };
         if hive.save.gone.is_empty() {
@@ -100,7 +100,7 @@ impl Hive {
         let remains = cx.scene.add(burst(if is_mite { 7 } else { 90 }, VIOLET, place));
         let noise = sound(cx, if is_mite { "pop" } else { "boom" })?;
         if is_mite {
-            cx.play_on(remains, noise.volume(0.4).pitch(1.5));
+            cx.play_from(remains, noise.volume(0.4).pitch(1.5));
             return Ok(());
         }
         cx.audio.play(noise);

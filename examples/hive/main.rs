@@ -48,7 +48,7 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(cx: &mut Context) -> GameResult<Self> {
-        cx.assets.normal_suffix("_n");
+        cx.assets.set_normal_map_suffix("_n");
         cx.theme.fill = WAX;
         cx.theme.size = vec2(280.0, 42.0);
         cx.window.icon = Some(cx.assets.image("bee.png")?);

@@ -30,7 +30,7 @@ pub fn add_nest(cx: &mut Context, thing: &MapObject) -> GameResult {
     let throb = ScaleBy::new(0.7, 1.06).ease(Curve::SineInOut).ping_pong().forever();
     let eggs = cx.assets.sprite("comb/nest.png")?.running(throb);
     let glow = Light::point(330.0).intensity(0.9).height(90.0).shadows(WALL | CRATE).softness(6.0).color(VIOLET);
-    let hum = PlaySound::on_node(sound(cx, "swarm")?.looping(true));
+    let hum = PlaySound::from_node(sound(cx, "swarm")?.looping(true));
     let nest = Nest.with(Foe::new(260)).with(Collider::circle(36.0).group(FOE)).with(Body::fixed());
     let nest = nest.children([eggs, glow, marker(75.0, Color::hex(0xff60d0))]).name(&thing.name);
     let laying = Delay::new(0.45).then(CallBlock::on(Hive::lay)).forever();

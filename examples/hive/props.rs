@@ -57,7 +57,7 @@ fn torch(cx: &mut Context) -> GameResult<NodeBuilder> {
     let light = Light::point(270.0).intensity(1.0).height(55.0).shadows(WALL | CRATE).softness(5.0).color(fire);
     let flame = Emitter::stream(50.0).life(0.3..0.7).speed(4.0..26.0).start_size(20.0).end_size(2.0);
     let flame = flame.start_color(fire).end_color(fire.with_alpha(0.0)).blend(Blend::Additive);
-    let crackle = PlaySound::on_node(sound(cx, "crackle")?.looping(true).range(260.0));
+    let crackle = PlaySound::from_node(sound(cx, "crackle")?.looping(true).range(260.0));
     let bowl = cx.assets.atlas("hive.json")?.sprite("torch")?;
     Ok(bowl.z(1).running(crackle).child(light.running(flicker)).child(flame))
 }

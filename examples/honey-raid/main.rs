@@ -44,8 +44,8 @@ pub fn start(cx: &mut Context) -> GameResult<menus::Title> {
     cx.input.bind("pause", Key::Escape).bind("pause", Key::P).bind("pause", Pad::Start);
     cx.window.icon = Some(cx.assets.atlas("boss.json")?.image("bee")?);
     // A phone or a browser may end a suspended game without a word.
-    cx.on_lifecycle_of("best", raid::Raid::on_lifecycle);
-    cx.on_lifecycle_of("volumes", |_: &mut menus::Options, cx, _| save_volumes(cx));
+    cx.add_lifecycle_listener_on("best", raid::Raid::on_lifecycle);
+    cx.add_lifecycle_listener_on("volumes", |_: &mut menus::Options, cx, _| save_volumes(cx));
     menus::Title::new(cx)
 }
 

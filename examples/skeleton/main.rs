@@ -86,9 +86,9 @@ impl Screen for Meadow {
         }
 
         let gait = self.rig.animation(if way == 0.0 { "idle" } else { "walk" })?;
-        cx.scene.play(self.bear, gait.fade(0.15).on_event_of(Self::on_event).forever());
+        cx.scene.play(self.bear, gait.fade(0.15).at_event_on(Self::on_event).forever());
         if swipes && !self.is_swiping(&cx.scene) {
-            let swipe = self.rig.animation("swipe")?.layer(1).fade(0.08).fade_out(0.2).on_event_of(Self::on_event);
+            let swipe = self.rig.animation("swipe")?.layer(1).fade(0.08).fade_out(0.2).at_event_on(Self::on_event);
             self.swipe = Some(cx.scene.run(self.bear, swipe));
         }
         match cx.input.pointer().filter(|&pointer| cx.scene.to_local(self.bear, pointer).x > 40.0) {
@@ -114,7 +114,7 @@ impl Screen for Meadow {
         cx.scene.run(pivot, push.then(RotateTo::new(2.0, 0.0).ease(Curve::ElasticOut(0.45))));
         cx.scene.run(hive, Tween::flash(0.2, Color::WHITE));
         let pop = cx.assets.sound("sounds/pop.wav")?;
-        cx.play_on(hive, pop);
+        cx.play_from(hive, pop);
         Ok(())
     }
 }

@@ -118,7 +118,7 @@ fn world(assets: &mut Assets, name: &str) -> Shown {
     let details: String =
         world.levels().map(|level| format!("\nlevel {:?} at {}", level.name, level.position)).collect();
     let levels = world.levels().map(|level| with_outlines(&level.map).at(level.position).z(level.depth));
-    let area = world.levels().map(Level::bounds).reduce(Rect::union).unwrap_or_default();
+    let area = world.levels().map(WorldLevel::bounds).reduce(Rect::union).unwrap_or_default();
     Ok((Node::new().children(levels), area, format!("world: {} levels{details}", world.levels().count())))
 }
 

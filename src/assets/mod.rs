@@ -56,7 +56,7 @@ pub struct Assets {
     sources: Sources,
     cache: Cache,
     pub(crate) background: Background,
-    normal_suffix: std::sync::Arc<str>,
+    set_normal_map_suffix: std::sync::Arc<str>,
     pub(crate) warnings: Warnings,
 }
 
@@ -66,7 +66,7 @@ impl Assets {
             sources: Sources::around_executable(folder),
             cache: Cache::default(),
             background: Background::default(),
-            normal_suffix: "".into(),
+            set_normal_map_suffix: "".into(),
             warnings: Warnings::default(),
         }
     }
@@ -91,8 +91,8 @@ impl Assets {
     /// that of `hero.png` is `hero_n.png`, and that of `hero@2x.png` is `hero_n@2x.png`. It is cut as its image is.
     ///
     /// An image that has none is flat. One whose map is of another size fails to load. An empty suffix ends this.
-    pub fn normal_suffix(&mut self, suffix: &str) {
-        self.normal_suffix = suffix.into();
+    pub fn set_normal_map_suffix(&mut self, suffix: &str) {
+        self.set_normal_map_suffix = suffix.into();
     }
 
     /// Sets whether images, atlases, tilesets, materials and the game's [own files](Self::custom) are loaded again when their files change. A file that cannot be

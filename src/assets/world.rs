@@ -17,7 +17,7 @@ use crate::scene::{Build, NodeBuilder};
 
 /// The levels of an LDtk project or a Tiled world. Cheap to clone. [`Assets::world`](crate::Assets::world) loads one.
 ///
-/// Adding it to a scene makes a node for each [`Level`]. A large game adds only those that are near the player.
+/// Adding it to a scene makes a node for each [`WorldLevel`]. A large game adds only those that are near the player.
 ///
 /// ```no_run
 /// # use multiplane::*;
@@ -25,7 +25,7 @@ use crate::scene::{Build, NodeBuilder};
 /// let world = cx.assets.world("caves.ldtk")?;
 /// let entrance = world.level("Entrance")?;
 /// cx.scene.add(entrance);
-/// for next in world.neighbours(entrance) {
+/// for next in world.neighbors(entrance) {
 ///     cx.scene.add(next);
 /// }
 /// # Ok(()) }
@@ -40,7 +40,7 @@ pub struct World {
 struct Project {
     path: PathBuf,
     worlds: Vec<String>,
-    levels: Vec<Level>,
+    levels: Vec<WorldLevel>,
     /// By id: the place of an object's level, and its place among that one's objects.
     objects: HashMap<u32, (usize, [usize; 2])>,
 }
@@ -48,7 +48,7 @@ struct Project {
 /// A [`Map`], and its place in a [`World`]. Adding it to a scene makes the map's nodes there, under the level's name.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Level {
+pub struct WorldLevel {
     /// In a Tiled world, that of its file, without the folder or the extension.
     pub name: String,
     /// Its bottom-left corner. The editor's y runs down, so most levels are below 0.
@@ -60,7 +60,7 @@ pub struct Level {
     pub(super) world: usize,
 }
 
-impl Level {
+impl WorldLevel {
     /// What it covers of the world.
     pub fn bounds(&self) -> Rect {
         Rect::new(self.position, self.position + self.map.size())
@@ -69,7 +69,7 @@ impl Level {
 
 impl World {
     /// The first of some worlds.
-    pub(super) fn new(path: PathBuf, worlds: Vec<String>, levels: Vec<Level>) -> Self {
+    pub(super) fn new(path: PathBuf, worlds: Vec<String>, levels: Vec<WorldLevel>) -> Self {
         let mut objects = HashMap::new();
         for (index, level) in levels.iter().enumerate() {
             for (place, object) in level.map.placed_objects() {
@@ -81,9 +81,10 @@ impl World {
 
     /// Changes each of its maps, as with [`Map::filter`] or [`Map::mark`].
     #[must_use]
-    pub fn with_maps(self, change: impl Fn(Map) -> Map) -> Self {
+    pub fn change_maps(self, change: impl Fn(Map) -> Map) -> Self {
         let Project { path, worlds, levels, objects } = &*self.project;
-        let levels = levels.iter().map(|level| Level { map: change(level.map.clone()), ..level.clone() }).collect();
+        let levels =
+            levels.iter().map(|level| WorldLevel { map: change(level.map.clone()), ..level.clone() }).collect();
         Self {
             project: Rc::new(Project { path: path.clone(), worlds: worlds.clone(), levels, objects: objects.clone() }),
             ..self
@@ -91,7 +92,7 @@ impl World {
     }
 
     /// In the order of the file.
-    pub fn levels(&self) -> impl Iterator<Item = &Level> {
+    pub fn levels(&self) -> impl Iterator<Item = &WorldLevel> {
         self.project.levels.iter().filter(|level| level.world == self.index)
     }
 
@@ -99,20 +100,20 @@ impl World {
     ///
     /// # Errors
     /// [`Error::NoSuchName`], which suggests the nearest.
-    pub fn level(&self, name: &str) -> Result<&Level, Error> {
+    pub fn level(&self, name: &str) -> Result<&WorldLevel, Error> {
         let levels = &self.project.levels;
         let lacks = || self.lacks("level", name, levels.iter().map(|level| &*level.name));
         levels.iter().find(|level| level.name == name).ok_or_else(lacks)
     }
 
     /// The topmost level at a point.
-    pub fn level_at(&self, point: impl Into<Vec2>) -> Option<&Level> {
+    pub fn level_at(&self, point: impl Into<Vec2>) -> Option<&WorldLevel> {
         let point = point.into();
         self.levels().filter(|level| level.bounds().contains(point)).max_by_key(|level| level.depth)
     }
 
     /// The other levels that touch or overlap one, at its depth or the next.
-    pub fn neighbours<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Level> {
+    pub fn neighbors<'a>(&'a self, level: &'a WorldLevel) -> impl Iterator<Item = &'a WorldLevel> {
         self.project.levels.iter().filter(move |other| {
             let is_near = other.world == level.world && other.depth.abs_diff(level.depth) <= 1;
             is_near
@@ -123,21 +124,23 @@ impl World {
 
     /// The entity that a [reference](crate::Properties::get_object) leads to, in any level of an LDtk project. Tiled
     /// numbers the objects of each map by themselves, so there it is the first of that id.
-    pub fn object(&self, id: u32) -> Option<(&Level, &MapObject)> {
+    pub fn object(&self, id: u32) -> Option<(&WorldLevel, &MapObject)> {
         let &(level, place) = self.project.objects.get(&id)?;
         let level = &self.project.levels[level];
         Some((level, level.map.object_at(place)?))
     }
 
     /// The names of all the worlds of its LDtk project. This is at first the first.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn world_names(&self) -> impl Iterator<Item = &str> {
         self.project.worlds.iter().map(String::as_str)
     }
 
     /// Another of those.
-    pub fn named(&self, name: &str) -> Result<Self, Error> {
-        let index =
-            self.names().position(|other| other == name).ok_or_else(|| self.lacks("world", name, self.names()))?;
+    pub fn world(&self, name: &str) -> Result<Self, Error> {
+        let index = self
+            .world_names()
+            .position(|other| other == name)
+            .ok_or_else(|| self.lacks("world", name, self.world_names()))?;
         Ok(Self { index, ..self.clone() })
     }
 
@@ -151,8 +154,8 @@ impl World {
     }
 }
 
-impl From<&Level> for NodeBuilder {
-    fn from(level: &Level) -> Self {
+impl From<&WorldLevel> for NodeBuilder {
+    fn from(level: &WorldLevel) -> Self {
         Self::from(&level.map).name(&level.name).at(level.position).z(level.depth)
     }
 }

@@ -30,7 +30,7 @@ pub struct Sound {
     /// How many of these samples may be heard at once. The furthest, or else the oldest, makes way for a new one. Of
     /// loops on nodes, the nearest are heard and the others play on unheard.
     pub max_voices: Option<u32>,
-    /// The distance at which it is silent, if it is [on a node](crate::Context::play_on). Otherwise that is twice the longer
+    /// The distance at which it is silent, if it is [on a node](crate::Context::play_from). Otherwise that is twice the longer
     /// side of the view.
     pub range: Option<f32>,
 }

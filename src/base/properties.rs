@@ -45,6 +45,24 @@ impl From<f32> for Property {
     }
 }
 
+impl From<i64> for Property {
+    fn from(number: i64) -> Self {
+        Self::Int(number)
+    }
+}
+
+impl From<&str> for Property {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<Color> for Property {
+    fn from(color: Color) -> Self {
+        Self::Color(color)
+    }
+}
+
 /// The custom properties of something in a map or a sprite, or the note on a frame of an animation. Cheap to clone.
 ///
 /// Each getter gives `None` if there is no such property, or it is of another type.

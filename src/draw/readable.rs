@@ -54,7 +54,7 @@ impl Image {
     }
 
     /// A copy that [lights](crate::Light) shade by a normal map, whose green is up. It is not reloaded with the
-    /// original, as an image that gets its map from [`Assets::normal_suffix`](crate::Assets::normal_suffix) is.
+    /// original, as an image that gets its map from [`Assets::set_normal_map_suffix`](crate::Assets::set_normal_map_suffix) is.
     ///
     /// # Errors
     /// [`Error::BadValue`] if the two differ in size, or either is a canvas.

@@ -19,7 +19,7 @@ impl Context {
     /// [`range`](Sound#structfield.range); and it is panned to the side of the screen that the node is on.
     ///
     /// It waits while the node is paused or its screen is beneath another, and ends when the node is removed.
-    pub fn play_on(&mut self, node: NodeId, sound: Sound) -> SoundId {
+    pub fn play_from(&mut self, node: NodeId, sound: Sound) -> SoundId {
         let (range, placement) = (sound.range, self.node_sounds.placement(&self.scene, node, sound.range));
         let id = self.audio.play_placed(sound, placement.unwrap_or(Placement::HELD));
         self.node_sounds.playing.push((id, node, range));
@@ -28,7 +28,7 @@ impl Context {
 
     /// Has the sounds on nodes heard from a node, such as the player's. With none, or once that has been removed, they
     /// are heard from the middle of the view.
-    pub fn set_listener(&mut self, node: Option<NodeId>) {
+    pub fn set_audio_listener(&mut self, node: Option<NodeId>) {
         self.node_sounds.listeners.retain(|&other| !self.scene.contains(other));
         self.node_sounds.listeners.extend(node);
     }

@@ -147,14 +147,14 @@ impl Context {
     ///              return select(sample(p.leaving, in.uv), sample(p.arriving, in.uv), fract(in.uv.x * 8.0) < p.progress);
     ///          }",
     ///     )?;
-    ///     cx.transition_with(blinds, 0.6, Curve::SineInOut)?.replace(level);
+    ///     cx.custom_transition(0.6, blinds, Curve::SineInOut)?.replace(level);
     ///     Ok(())
     /// }
     /// ```
     ///
     /// # Errors
     /// [`Error::NoSuchName`] or [`Error::BadValue`] if it lacks one of the three, or has it as another type.
-    pub fn transition_with(&mut self, material: Material, seconds: f32, curve: Curve) -> Result<&mut Self, Error> {
+    pub fn custom_transition(&mut self, seconds: f32, material: Material, curve: Curve) -> Result<&mut Self, Error> {
         let material = material.param("progress", 0.0)?;
         material.check::<Image>("leaving")?;
         material.check::<Image>("arriving")?;

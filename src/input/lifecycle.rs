@@ -1,6 +1,6 @@
 //! Whether the player is there.
 
-/// A change in how much of the player's attention a game has. [`Context::on_lifecycle`](crate::Context::on_lifecycle)
+/// A change in how much of the player's attention a game has. [`Context::add_lifecycle_listener`](crate::Context::add_lifecycle_listener)
 /// tells of each.
 ///
 /// They nest: a game loses the focus before it is suspended, and is hidden by then too.

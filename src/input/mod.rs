@@ -240,12 +240,12 @@ impl Input {
     }
 
     /// The gamepads that have been connected since the last frame. Those that were there from the start are in the first.
-    pub fn connected(&self) -> impl Iterator<Item = u8> {
+    pub fn just_connected(&self) -> impl Iterator<Item = u8> {
         self.news.gamepads.iter().filter(|(_, is_connected)| *is_connected).map(|&(number, _)| number)
     }
 
     /// The gamepads that have gone since the last frame. Their buttons have been released.
-    pub fn disconnected(&self) -> impl Iterator<Item = u8> {
+    pub fn just_disconnected(&self) -> impl Iterator<Item = u8> {
         self.news.gamepads.iter().filter(|(_, is_connected)| !is_connected).map(|&(number, _)| number)
     }
 

@@ -257,7 +257,7 @@ fn normal_maps_are_cut_as_their_images_are() -> GameResult {
     let mut game = game_with((100.0, 100.0), files);
     let assets = &mut game.context().assets;
     let flat = assets.sprite("rock.png")?;
-    assets.normal_suffix("_n");
+    assets.set_normal_map_suffix("_n");
     let error = assets.image("odd.png").unwrap_err().to_string();
     assert!(error.contains("odd_n.png") && error.contains("3x3") && error.contains("40x20"), "{error}");
     let (whole, cells) = (assets.image("rock.png")?, assets.grid("rock.png", (10, 10))?);

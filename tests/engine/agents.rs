@@ -43,7 +43,7 @@ fn a_crowd_gets_through_a_door_keeps_apart_and_is_never_in_a_wall() {
         scene.each::<Agent>().filter(|(_, node, _)| node.position.distance(scene[hero].position) < 150.0).count();
     assert_eq!(arrived, 300);
     assert!(tightest(&scene) > 0.8, "{}", tightest(&scene));
-    let restless = scene.each::<Agent>().map(|(.., agent)| agent.motion.length()).sum::<f32>() / 300.0;
+    let restless = scene.each::<Agent>().map(|(.., agent)| agent.actual_velocity.length()).sum::<f32>() / 300.0;
     assert!(restless < 5.0, "{restless}");
 }
 

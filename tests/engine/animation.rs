@@ -75,11 +75,25 @@ fn a_callback_comes_as_its_frame_appears_on_each_loop() {
     let note =
         |calls: Calls| move |cx: &mut Context, node| calls.push(cx.scene.part::<Sprite>(node).unwrap().size().x as u32);
     let (mut game, node, _) =
-        playing(Animate::new(&film(4)).on_frame(2, note(calls.clone())).on_frame(0, note(calls.clone())).forever());
+        playing(Animate::new(&film(4)).at_frame(2, note(calls.clone())).at_frame(0, note(calls.clone())).forever());
     game.steps(2, 0.8);
     assert_eq!(calls.take(), [1, 3, 1, 3]);
-    game.scene().run(node, Animate::new(&film(4)).on_frame(4, |_, _| ()));
+    game.scene().run(node, Animate::new(&film(4)).at_frame(4, |_, _| ()));
     assert!(game.failure().contains("there is no frame 4: it has 4"));
+}
+
+#[test]
+fn a_frame_can_call_a_method_of_the_screen() -> GameResult {
+    struct Walker(u32);
+    impl Screen for Walker {}
+    let mut game = App::new("Test").headless(|cx| {
+        let walk = Animate::new(&film(4)).at_frame_on(1, |walker: &mut Walker, _, _| walker.0 += 1);
+        cx.scene.add(Sprite::solid((1.0, 1.0)).running(walk.repeat(3)));
+        Ok(Walker(0))
+    })?;
+    game.step_frames(600)?;
+    assert_eq!(game.screen::<Walker>().unwrap().0, 3);
+    Ok(())
 }
 
 #[test]

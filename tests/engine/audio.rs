@@ -180,7 +180,7 @@ fn a_sound_on_a_node_has_distance_and_pan_waits_with_it_and_ends_with_it() -> Ga
     let game = &mut listening();
     let bee = game
         .scene()
-        .add(Node::new().at((160.0, 240.0)).running(PlaySound::on_node(level(0.5).looping(true).range(400.0))));
+        .add(Node::new().at((160.0, 240.0)).running(PlaySound::from_node(level(0.5).looping(true).range(400.0))));
     let mut after = |change: &dyn Fn(&mut Context)| {
         change(game.context());
         game.step(0.1).unwrap();
@@ -190,7 +190,7 @@ fn a_sound_on_a_node_has_distance_and_pan_waits_with_it_and_ends_with_it() -> Ga
     assert_near(after(&|cx| cx.scene[bee].position.y += 200.0), (0.125, 0.125), 1e-3);
     let left = after(&|cx| cx.scene.camera.position = vec2(360.0, 440.0));
     assert!(left.x > 1.5 * left.y && (left.length() - 0.125 * 2f32.sqrt()).abs() < 1e-3, "{left}");
-    assert_near(after(&|cx| cx.set_listener(Some(bee))), (0.5, 0.5), 1e-3);
+    assert_near(after(&|cx| cx.set_audio_listener(Some(bee))), (0.5, 0.5), 1e-3);
     assert_eq!(after(&|cx| cx.scene.pause(bee)), Vec2::ZERO);
     assert_near(after(&|cx| cx.scene.resume(bee)), (0.5, 0.5), 1e-3);
     assert_eq!(after(&|cx| cx.push(|_| Ok(()))), Vec2::ZERO);
@@ -228,11 +228,11 @@ fn what_is_unheard_takes_no_voice_and_the_nearest_loops_get_them() -> GameResult
     let game = &mut listening();
     let (torch, hit) = (level(0.1).looping(true).range(300.0).max_voices(2), level(0.001).max_voices(2));
     let torches = Vec::from_iter((0..200).map(|at| game.scene().add(Node::new().at((100.0 * at as f32, 0.0)))));
-    torches.iter().for_each(|&node| _ = game.context().play_on(node, torch.clone()));
+    torches.iter().for_each(|&node| _ = game.context().play_from(node, torch.clone()));
     (0..200).for_each(|_| _ = game.context().audio.play(hit.clone()));
     game.context().audio.play(level(0.5).looping(true));
     let mut listen_at = |node| {
-        game.context().set_listener(Some(node));
+        game.context().set_audio_listener(Some(node));
         game.step(0.1).unwrap();
         heard(game, 0.1).element_sum() / 2.0
     };
@@ -241,7 +241,7 @@ fn what_is_unheard_takes_no_voice_and_the_nearest_loops_get_them() -> GameResult
         assert!((listen_at(node) - 0.645).abs() < 0.005, "{}", listen_at(node));
     }
     game.context().push(|cx| {
-        cx.set_listener(Some(cx.scene.root()));
+        cx.set_audio_listener(Some(cx.scene.root()));
         Ok(())
     });
     game.step(0.1)?;

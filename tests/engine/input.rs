@@ -238,7 +238,7 @@ fn gamepads_come_and_go_and_let_go_of_their_buttons() {
     let news = |game: &mut Headless| {
         let input = &game.context().input;
         let news: [Vec<u8>; 3] =
-            [input.gamepads().collect(), input.connected().collect(), input.disconnected().collect()];
+            [input.gamepads().collect(), input.just_connected().collect(), input.just_disconnected().collect()];
         game.steps(1, 0.01);
         news
     };

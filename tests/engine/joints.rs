@@ -48,7 +48,7 @@ fn a_spring_swings_at_its_hertz_and_a_rope_is_slack_within_its_length() {
     let mut game = &mut game();
     let root = game.scene().root();
     let bob = game.add(ball_of(weightless().mass(7.0)).at((0.0, -110.0)));
-    game.add(Joint::spring(root, bob).length(100.0).hertz(0.5).damping(0.0));
+    game.add(Joint::spring(root, bob).length(100.0).hertz(0.5).damping_ratio(0.0));
     let weight = game.add(ball_of(Body::dynamic()).at((500.0, -10.0)));
     game.add(Joint::rope(root, weight).length(200.0).at((500.0, 0.0)));
     game.seconds(0.5);

@@ -49,8 +49,8 @@ fn hum(game: &mut Headless) {
 fn each_change_is_told_once_and_in_the_order_that_they_nest() -> GameResult {
     let (mut game, told) = (App::new("Test").headless(Counter::new)?, Rc::new(RefCell::new(Vec::new())));
     let log = told.clone();
-    game.context().on_lifecycle("log", |_, _| -> GameResult { Err("it has been replaced".into()) });
-    game.context().on_lifecycle("log", move |cx, change| {
+    game.context().add_lifecycle_listener("log", |_, _| -> GameResult { Err("it has been replaced".into()) });
+    game.context().add_lifecycle_listener("log", move |cx, change| {
         log.borrow_mut().push((change, cx.window.is_focused(), cx.window.is_hidden()));
     });
     game.lose_focus();
@@ -98,7 +98,7 @@ fn a_bus_that_the_game_has_paused_stays_so_after_a_suspension() -> GameResult {
 #[test]
 fn a_screen_saves_itself_from_under_the_pause_menu_that_it_has_asked_for() -> GameResult {
     let mut game = App::new("Test").headless(Counter::new)?;
-    game.context().on_lifecycle_of("save", |counter: &mut Counter, cx, change| match change {
+    game.context().add_lifecycle_listener_on("save", |counter: &mut Counter, cx, change| match change {
         FocusLost => cx.overlay(|_| Ok(Witness::default())),
         Suspending => cx.saves.store("place", 1, &cx.scene[counter.marker].position.x.round()).unwrap(),
         _ => {}
@@ -113,10 +113,18 @@ fn a_screen_saves_itself_from_under_the_pause_menu_that_it_has_asked_for() -> Ga
 #[test]
 fn an_error_of_a_listener_is_not_lost() {
     let mut game = game();
-    game.context().on_lifecycle("fail", |_, change| -> GameResult { Err(format!("{change:?}").into()) });
+    game.context().add_lifecycle_listener("fail", |_, change| -> GameResult { Err(format!("{change:?}").into()) });
     game.lose_focus();
     assert_eq!(game.failure(), "FocusLost");
     assert_eq!(game.go_through(Closing).unwrap_err().to_string(), "Closing");
+}
+
+#[test]
+fn a_listener_that_is_removed_is_told_nothing() -> GameResult {
+    let mut game = game();
+    game.context().add_lifecycle_listener("fail", |_, _| -> GameResult { Err("it was told".into()) });
+    assert!(game.context().remove_lifecycle_listener("fail") && !game.context().remove_lifecycle_listener("fail"));
+    game.go_through(Closing)
 }
 
 #[test]
@@ -128,7 +136,7 @@ fn what_is_pinned_or_fills_the_screen_keeps_to_the_safe_area_on_every_screen() -
     ] {
         let mut game = App::new("Test").size((320.0, 480.0)).fit(fit).headless(|_| Ok(()))?;
         game.resize(640, 1160);
-        game.set_insets(10, 80, 0, 40);
+        game.set_insets([10, 0, 80, 40]);
         for _ in 0..2 {
             let (hud, scene) = (game.scene().hud(), game.scene());
             let corner = scene.add_child(hud, Sprite::solid((9.0, 9.0)).with(Pinned::new((0.0, 1.0), 2.0)));
@@ -141,9 +149,9 @@ fn what_is_pinned_or_fills_the_screen_keeps_to_the_safe_area_on_every_screen() -
             game.step_frames(1)?;
         }
         // A keyboard, and then insets that leave nothing.
-        game.set_insets(0, 0, 0, 500);
+        game.set_insets([0, 0, 0, 500]);
         assert_eq!(game.scene().safe_bounds().min.y, 200.0);
-        game.set_insets(u32::MAX, 9000, 9000, u32::MAX);
+        game.set_insets([u32::MAX, 9000, 9000, u32::MAX]);
         assert_eq!(game.scene().safe_bounds().size(), Vec2::ZERO);
     }
     Ok(())

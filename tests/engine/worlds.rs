@@ -18,7 +18,7 @@ fn levels_lie_where_the_editor_has_them_with_y_up() -> GameResult {
         [hall.bounds(), cellar.bounds()],
         [Rect::new((0.0, -20.0), (24.0, 0.0)), Rect::new((24.0, -32.0), (48.0, -8.0))]
     );
-    assert_eq!(Vec::from_iter(world.neighbours(hall).map(|level| &level.name)), ["Cellar"]);
+    assert_eq!(Vec::from_iter(world.neighbors(hall).map(|level| &level.name)), ["Cellar"]);
     assert_eq!(world.level_at((30.0, -30.0)).map(|level| &*level.name), Some("Cellar"));
     assert_eq!(
         (hall.map.background(), hall.map.properties().get_text("music")),
@@ -54,7 +54,7 @@ fn an_int_grid_is_solid_but_for_what_is_marked_and_an_entity_only_if_it_says_so(
     const WALL: Group = Group::new(0);
     for (is_marked, ladder) in [(false, true), (true, false)] {
         let (mut game, world) = caves();
-        let world = if is_marked { world.with_maps(|map| map.mark("ladder", "solid", false)) } else { world };
+        let world = if is_marked { world.change_maps(|map| map.mark("ladder", "solid", false)) } else { world };
         let top = game.scene().add(&world);
         let solid = game.scene().add_colliders(top, WALL)?;
         let scene = game.scene();

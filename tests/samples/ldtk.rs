@@ -78,7 +78,7 @@ fn describe_layer(project: &Project, layer: &Layer, expected: &Value) -> Value {
     })
 }
 
-fn check_nodes(scene: &Scene, top: NodeId, level: &Level, expected: &Value) -> GameResult {
+fn check_nodes(scene: &Scene, top: NodeId, level: &WorldLevel, expected: &Value) -> GameResult {
     let node = scene.find_in(top, expected["name"].as_str().unwrap_or_default()).ok_or("it has no node")?;
     let mut grids: Vec<&TileLayer> =
         [node].into_iter().chain(scene.children(node)).filter_map(|node| scene.part(node)).collect();

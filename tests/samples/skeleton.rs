@@ -174,7 +174,7 @@ impl Subject<'_> {
         let (mut game, node) = self.start(&Value::Null)?;
         let heard = Rc::new(RefCell::new(Vec::new()));
         let notes = heard.clone();
-        let action = self.rig.animation(text(&case["animation"]))?.on_event(move |cx, node, event| {
+        let action = self.rig.animation(text(&case["animation"]))?.at_event(move |cx, node, event| {
             let time = cx.scene.part::<Skeleton>(node).and_then(|skeleton| skeleton.playing(0)).map(|(_, time)| time);
             notes.borrow_mut().push(vec![
                 json!(event.name),

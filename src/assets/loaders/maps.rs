@@ -89,7 +89,7 @@ fn ldtk_project(file: File, _: &mut Files) -> Result<Finish<World>, Error> {
 #[cfg(feature = "tiled")]
 fn tiled_world(file: File, files: &mut Files) -> Result<Finish<World>, Error> {
     use crate::assets::search::Search;
-    use crate::assets::world::Level;
+    use crate::assets::world::WorldLevel;
     use crate::base::asset_name::split_extension;
 
     fn base(name: &str) -> &str {
@@ -106,7 +106,13 @@ fn tiled_world(file: File, files: &mut Files) -> Result<Finish<World>, Error> {
         let mut levels = Vec::new();
         for (map, name, corner) in maps {
             let (map, name) = (assets.finish(map)?, split_extension(base(&name)).0.into());
-            levels.push(Level { name, position: corner.with_y(-corner.y - map.size().y), depth: 0, map, world: 0 });
+            levels.push(WorldLevel {
+                name,
+                position: corner.with_y(-corner.y - map.size().y),
+                depth: 0,
+                map,
+                world: 0,
+            });
         }
         Ok(World::new(file.path, vec!["World".into()], levels))
     }))

@@ -25,7 +25,7 @@ pub struct Motion {
 pub type Cue = (f32, RigEvent);
 
 /// Something that an animation tells the game of, such as a footstep.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RigEvent {
     /// What the animator called it.
@@ -36,14 +36,24 @@ pub struct RigEvent {
     pub float: f32,
     /// Text that it carries, or none.
     pub text: String,
-    /// The sound that the file names for it, with its volume and pan. The engine does not play it.
-    pub sound: Option<(String, f32, f32)>,
+    /// The sound that the file names for it, which the engine does not play.
+    pub sound: Option<String>,
+    /// Of that sound. Default 1.
+    pub volume: f32,
+    /// Of that sound, from -1 for left to 1 for right.
+    pub pan: f32,
+}
+
+impl Default for RigEvent {
+    fn default() -> Self {
+        Self::new("")
+    }
 }
 
 impl RigEvent {
     /// One that carries nothing.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self { name: name.into(), int: 0, float: 0.0, text: String::new(), sound: None, volume: 1.0, pan: 0.0 }
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::callback::done;
 use crate::base::properties::Properties;
-use crate::game::{Callback, Context, Outcome};
+use crate::game::{Callback, Context, Outcome, Screen};
 use crate::scene::action::vocabulary::action;
 use crate::scene::action::{Action, OpaqueCallback};
 use crate::scene::tree::NodeId;
@@ -68,10 +68,26 @@ impl Animate {
     /// ```
     /// # use multiplane::*;
     /// # fn walk(walk: &Animation, step: Sound) -> RepeatForever {
-    /// Animate::new(walk).on_frame(2, move |cx, _| _ = cx.audio.play(step.clone())).forever()
+    /// Animate::new(walk).at_frame(2, move |cx, _| _ = cx.audio.play(step.clone())).forever()
     /// # }
     /// ```
-    pub fn on_frame<R: Outcome>(mut self, number: usize, call: impl Fn(&mut Context, NodeId) -> R + 'static) -> Self {
+    pub fn at_frame<R: Outcome>(self, number: usize, call: impl Fn(&mut Context, NodeId) -> R + 'static) -> Self {
+        self.calling(number, Callback::opaque(move |_, cx, node, _| done(call(cx, node))))
+    }
+
+    /// The same with the running screen as well; compare [`CallBlock::on`](crate::CallBlock::on).
+    pub fn at_frame_on<S: Screen, R: Outcome>(
+        self,
+        number: usize,
+        call: impl Fn(&mut S, &mut Context, NodeId) -> R + 'static,
+    ) -> Self {
+        self.calling(
+            number,
+            Callback::opaque(move |running, cx, node, _| done(call(running.downcast_mut()?, cx, node))),
+        )
+    }
+
+    fn calling(mut self, number: usize, callback: OpaqueCallback) -> Self {
         let count = self.animation.frames().len();
         if number >= count {
             self.action =
@@ -80,7 +96,6 @@ impl Animate {
         if self.action.refusal().is_some() {
             return self;
         }
-        let callback = Callback::opaque(move |_, cx, node, _| done(call(cx, node)));
         self.listeners.push(Rc::new(move |other, _| (other == number).then(|| callback.clone())));
         Self::with(self.animation, self.listeners, self.is_reversed)
     }

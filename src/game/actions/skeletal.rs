@@ -19,7 +19,7 @@ use crate::scene::visual::{Rig, Stretch};
 /// ```no_run
 /// # use multiplane::*;
 /// # fn attack(cx: &mut Context, hero: NodeId, rig: &Rig) -> GameResult {
-/// let slash = rig.animation("slash")?.fade(0.1).on_event(|cx, _, event| println!("{}", event.name));
+/// let slash = rig.animation("slash")?.fade(0.1).at_event(|cx, _, event| println!("{}", event.name));
 /// cx.scene.run(hero, slash.then(rig.animation("idle")?.fade(0.2).forever()));
 /// cx.scene.run(hero, rig.animation("blink")?.layer(1).fade_out(0.1));
 /// # Ok(()) }
@@ -79,7 +79,7 @@ impl AnimateRig {
     }
 
     /// Calls a function for each event, once on each pass. The skeleton and what rides it are then posed for that moment.
-    pub fn on_event<R: Outcome>(mut self, call: impl Fn(&mut Context, NodeId, &RigEvent) -> R + 'static) -> Self {
+    pub fn at_event<R: Outcome>(mut self, call: impl Fn(&mut Context, NodeId, &RigEvent) -> R + 'static) -> Self {
         let call = Rc::new(call);
         self.listeners.push(Rc::new(move |event| {
             let call = call.clone();
@@ -89,7 +89,7 @@ impl AnimateRig {
     }
 
     /// The same with the running screen as well; compare [`CallBlock::on`](crate::CallBlock::on).
-    pub fn on_event_of<S: Screen, R: Outcome>(
+    pub fn at_event_on<S: Screen, R: Outcome>(
         mut self,
         call: impl Fn(&mut S, &mut Context, NodeId, &RigEvent) -> R + 'static,
     ) -> Self {

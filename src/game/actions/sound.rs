@@ -15,9 +15,9 @@ impl PlaySound {
         Self(CallBlock::new(move |cx, _| _ = cx.audio.play(sound.clone())))
     }
 
-    /// The same from the action's node; see [`Context::play_on`](crate::Context::play_on).
-    pub fn on_node(sound: Sound) -> Self {
-        Self(CallBlock::new(move |cx, node| _ = cx.play_on(node, sound.clone())))
+    /// The same from the action's node; see [`Context::play_from`](crate::Context::play_from).
+    pub fn from_node(sound: Sound) -> Self {
+        Self(CallBlock::new(move |cx, node| _ = cx.play_from(node, sound.clone())))
     }
 
     /// The same action.

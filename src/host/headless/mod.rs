@@ -233,9 +233,9 @@ impl Headless {
         self.director.outcome()
     }
 
-    /// Sets how many pixels a notch, a system bar or a keyboard takes from each side, for the
+    /// Sets how many pixels a notch, a system bar or a keyboard takes from the left, the right, the top and the bottom, for the
     /// [safe area](crate::Scene::safe_bounds).
-    pub fn set_insets(&mut self, left: u32, top: u32, right: u32, bottom: u32) {
+    pub fn set_insets(&mut self, [left, right, top, bottom]: [u32; 4]) {
         self.director.send(Event::Insets([left, top, right, bottom]));
     }
 

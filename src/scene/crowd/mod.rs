@@ -44,13 +44,13 @@ pub struct Agent {
     /// The lighter of two gives way more. Nothing moves or holds up one whose mass is infinite. Default 1.
     pub mass: f32,
     /// Points a second at which it did go, on its last move.
-    pub motion: Vec2,
+    pub actual_velocity: Vec2,
 }
 
 impl Agent {
     /// One that stands still.
     pub const fn new(radius: f32) -> Self {
-        Self { radius, velocity: Vec2::ZERO, target: None, speed: 0.0, mass: 1.0, motion: Vec2::ZERO }
+        Self { radius, velocity: Vec2::ZERO, target: None, speed: 0.0, mass: 1.0, actual_velocity: Vec2::ZERO }
     }
 
     /// Sets [`target`](#structfield.target) and [`speed`](#structfield.speed) to start with.
@@ -98,7 +98,7 @@ impl Scene {
         crowd.members.extend((0..).zip(&crowd.agents).map(|(number, &(index, agent, at))| {
             let is_free = f64::from(u8::from(self.actions.node_rate(index, &self.tree) != 0.0));
             let (way, drift) =
-                (agent.velocity.as_dvec2() * seconds * is_free, agent.motion.as_dvec2() * seconds * is_free);
+                (agent.velocity.as_dvec2() * seconds * is_free, agent.actual_velocity.as_dvec2() * seconds * is_free);
             Member { number, at, way, drift, radius: agent.radius.into(), lightness: is_free / f64::from(agent.mass) }
         }));
         crowd.spacing.apply(&mut crowd.members);
@@ -113,7 +113,10 @@ impl Scene {
         }
         for member in &crowd.members {
             let (index, agent, _) = crowd.agents[member.number as usize];
-            self.tree.parts.store_mut().insert(index, Agent { motion: (member.way / seconds).as_vec2(), ..agent });
+            self.tree
+                .parts
+                .store_mut()
+                .insert(index, Agent { actual_velocity: (member.way / seconds).as_vec2(), ..agent });
             let parent = self.tree.link(index).parent;
             let way = if parent == NONE {
                 member.way
@@ -133,7 +136,7 @@ impl Scene {
         crowd.agents.clear();
         for (index, agent) in self.tree.parts.store::<Agent>().into_iter().flat_map(|agents| agents.iter()) {
             let at = self.tree.cached_world(index).translation;
-            let sum = at.abs() + agent.velocity.abs() + agent.motion.abs() + agent.radius + agent.speed.abs();
+            let sum = at.abs() + agent.velocity.abs() + agent.actual_velocity.abs() + agent.radius + agent.speed.abs();
             if sum.cmplt(Vec2::splat(1e18)).all() && agent.radius >= 0.0 && agent.mass > 0.0 {
                 crowd.agents.push((index, *agent, at.as_dvec2()));
             } else {

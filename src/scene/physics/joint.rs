@@ -42,7 +42,7 @@ pub struct Joint {
     /// How many times a second a spring, a drag or a wheel's suspension would swing. Default 5.
     pub hertz: f32,
     /// From 0, at which it swings on and on, to 1, at which it just does not overshoot. Default 0.7.
-    pub damping: f32,
+    pub damping_ratio: f32,
     /// Of a rope, or of a spring at rest. By default it is the distance between its ends at its first step.
     pub length: Option<f32>,
     /// The force, in mass × points a second², at which it breaks. Default infinity.
@@ -58,7 +58,7 @@ impl Joint {
             motor_speed: 0.0,
             motor_strength: 0.0,
             hertz: 5.0,
-            damping: 0.7,
+            damping_ratio: 0.7,
             length: None,
             breaks_at: f32::INFINITY,
         }
@@ -100,7 +100,7 @@ impl Joint {
         Self::new(JointKind::Drag, body, body)
     }
 
-    setters!(hertz: f32, damping: f32, length: f32, breaks_at: f32);
+    setters!(hertz: f32, damping_ratio: f32, length: f32, breaks_at: f32);
 
     /// Sets [`limits`](#structfield.limits) to start with.
     #[must_use]

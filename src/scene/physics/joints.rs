@@ -69,9 +69,10 @@ impl JointEntry {
     }
 
     fn is_sound(&self) -> bool {
-        let Joint { limits, motor_speed, motor_strength, hertz, damping, length, breaks_at, .. } = self.known;
+        let Joint { limits, motor_speed, motor_strength, hertz, damping_ratio, length, breaks_at, .. } = self.known;
         let (least, most) = limits.unwrap_or_default();
-        let numbers = [least, most, motor_speed, motor_strength, hertz, damping, length.unwrap_or(0.0), breaks_at];
+        let numbers =
+            [least, most, motor_speed, motor_strength, hertz, damping_ratio, length.unwrap_or(0.0), breaks_at];
         !numbers.iter().any(|number| number.is_nan()) && self.ends.iter().all(|end| end.is_in_range())
     }
 
@@ -91,7 +92,7 @@ impl JointEntry {
         let (length, strength) =
             (joint.length.unwrap_or(self.distance).clamp(0.0, LARGEST), bounded(joint.motor_strength));
         let frequency = TAU * joint.hertz.clamp(0.0, 1e4);
-        let (stiffness, damping) = (frequency * frequency, 2.0 * frequency * joint.damping.clamp(0.0, 1e3));
+        let (stiffness, damping) = (frequency * frequency, 2.0 * frequency * joint.damping_ratio.clamp(0.0, 1e3));
         let springs: &[_] = match joint.kind {
             Wheel => &[(LinX, 0.0)],
             Spring => &[(LinX, length)],

@@ -177,7 +177,7 @@ impl Keys {
         })
     }
 
-    /// Tells the game of something; see [`AnimateRig::on_event`](crate::AnimateRig::on_event).
+    /// Tells the game of something; see [`AnimateRig::at_event`](crate::AnimateRig::at_event).
     pub fn events(keys: impl IntoIterator<Item = (f32, RigEvent)>) -> Self {
         Self::new(keys, |target, events| {
             target.motion.cues.extend(target.times.iter().copied().zip(events));

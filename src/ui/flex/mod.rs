@@ -9,7 +9,7 @@ use glam::{DVec2, Vec2};
 
 use self::solve::{Content, Item, Scrolling, sound};
 use super::boxes::{DEEPEST, Laid, area, is_container, is_item, own_size, stretch, stretchy_size};
-use super::parts::{Alignment, Flex, FlexItem, Flow, Rows, ScrollView, TextField, Theme, Widget, WidgetKind};
+use super::parts::{Flex, FlexAlign, FlexItem, Flow, Rows, ScrollView, TextField, Theme, Widget, WidgetKind};
 use super::pieces::{Role, each_with};
 use crate::base::geometry::Rect;
 use crate::scene::Scene;
@@ -79,8 +79,8 @@ pub(super) fn lay_out(scene: &mut Scene, root: u32, theme: &Theme) {
 pub(super) fn flex_of(scene: &Scene, index: u32) -> Flex {
     let view = scene.tree.parts.get::<ScrollView>(index);
     let along_view = || match view.map(|view| view.axes) {
-        Some([true, false]) => Flex::row().align(Alignment::Stretch),
-        Some([true, true]) => Flex::column().align(Alignment::Start),
+        Some([true, false]) => Flex::row().align(FlexAlign::Stretch),
+        Some([true, true]) => Flex::column().align(FlexAlign::Start),
         _ => Flex::column(),
     };
     let mut flex = scene.tree.parts.get::<Flex>(index).copied().unwrap_or_else(along_view);

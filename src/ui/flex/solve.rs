@@ -8,7 +8,7 @@ use crate::base::geometry::Rect;
 use crate::scene::Scene;
 use crate::scene::tree::NodeId;
 use crate::scene::visual::Label;
-use crate::ui::parts::{Alignment, Flex, FlexItem, Flow, Justify};
+use crate::ui::parts::{Flex, FlexAlign, FlexItem, Flow, Justify};
 
 /// No length is more than this, in points.
 const LONGEST: f32 = 1e7;
@@ -114,12 +114,12 @@ fn sides<T: taffy::style_helpers::FromLength>([left, right, top, bottom]: [f32; 
     taffy::Rect { left: length(left), right: length(right), top: length(top), bottom: length(bottom) }
 }
 
-fn alignment(align: Alignment) -> AlignItems {
+fn alignment(align: FlexAlign) -> AlignItems {
     match align {
-        Alignment::Start => AlignItems::START,
-        Alignment::Center => AlignItems::SAFE_CENTER,
-        Alignment::End => AlignItems::SAFE_END,
-        Alignment::Stretch => AlignItems::STRETCH,
+        FlexAlign::Start => AlignItems::START,
+        FlexAlign::Center => AlignItems::SAFE_CENTER,
+        FlexAlign::End => AlignItems::SAFE_END,
+        FlexAlign::Stretch => AlignItems::STRETCH,
     }
 }
 

@@ -9,14 +9,14 @@ use crate::scene::Scene;
 use crate::scene::tree::{Dimmed, NodeId, Part};
 use crate::scene::visual::Shape;
 use crate::ui::boxes::{own_size, stretch};
-use crate::ui::parts::{FocusRing, Picture, PictureKind, Skin, TextField, Theme, Widget, WidgetState};
+use crate::ui::parts::{FocusRing, PictureKind, Skin, SkinPicture, TextField, Theme, Widget, WidgetState};
 use crate::ui::state::State;
 
 /// The opacity of a widget that is not enabled.
 const DIMMED: f32 = 0.45;
 
 /// The picture of a skin that a node is showing.
-struct Worn(Picture);
+struct Worn(SkinPicture);
 
 impl Part for Worn {}
 
@@ -35,11 +35,11 @@ pub(super) fn pictured_size(scene: &Scene, id: NodeId) -> Option<Vec2> {
 }
 
 /// The picture for the state that counts most, of those that the skin has one for.
-fn picture_for(scene: &Scene, id: NodeId, skin: &Skin, state: &State) -> Picture {
+fn picture_for(scene: &Scene, id: NodeId, skin: &Skin, state: &State) -> SkinPicture {
     skin.picture(state.states(scene, id).find(|&state| skin.has(state)).unwrap_or(WidgetState::Normal)).clone()
 }
 
-fn wear(scene: &mut Scene, id: NodeId, picture: Picture, size: Option<Vec2>) {
+fn wear(scene: &mut Scene, id: NodeId, picture: SkinPicture, size: Option<Vec2>) {
     if !scene.part::<Worn>(id).is_some_and(|worn| Rc::ptr_eq(&worn.0.0, &picture.0)) {
         match &*picture.0 {
             PictureKind::Sprite(sprite) => _ = scene.insert_part(id, sprite.clone()),

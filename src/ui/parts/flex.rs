@@ -45,7 +45,7 @@ pub struct Flex {
     /// Whether children that do not fit start another row or column.
     pub wraps: bool,
     /// Where children lie across the row or column, or in their cells. Rows centre them, and the others stretch them.
-    pub align: Alignment,
+    pub align: FlexAlign,
     /// What becomes of the room that is left along a row or column. Default [`Justify::Start`].
     pub justify: Justify,
     pub(in crate::ui) flow: Flow,
@@ -62,7 +62,7 @@ pub(in crate::ui) enum Flow {
 /// Where a child of a [`Flex`] lies across it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Alignment {
+pub enum FlexAlign {
     /// At the left or the top.
     Start,
     /// In the middle.
@@ -99,7 +99,7 @@ impl Flex {
     /// The most columns of a grid, and the most that a child may span.
     pub(in crate::ui) const MOST_COLUMNS: u32 = 1000;
 
-    fn of(flow: Flow, align: Alignment) -> Self {
+    fn of(flow: Flow, align: FlexAlign) -> Self {
         Self {
             gap: Vec2::ZERO,
             padding: [0.0; 4],
@@ -115,20 +115,20 @@ impl Flex {
 
     /// From left to right.
     pub fn row() -> Self {
-        Self::of(Flow::Row, Alignment::Center)
+        Self::of(Flow::Row, FlexAlign::Center)
     }
 
     /// From top to bottom.
     pub fn column() -> Self {
-        Self::of(Flow::Column, Alignment::Stretch)
+        Self::of(Flow::Column, FlexAlign::Stretch)
     }
 
     /// In rows of 1 to 1,000 columns. Those are equally wide, but for one whose children need more than its share.
     pub fn grid(columns: u32) -> Self {
-        Self::of(Flow::Grid(columns.clamp(1, Self::MOST_COLUMNS) as u16), Alignment::Stretch)
+        Self::of(Flow::Grid(columns.clamp(1, Self::MOST_COLUMNS) as u16), FlexAlign::Stretch)
     }
 
-    setters!(width: f32, height: f32, fills_screen: bool, wraps: bool, align: Alignment, justify: Justify);
+    setters!(width: f32, height: f32, fills_screen: bool, wraps: bool, align: FlexAlign, justify: Justify);
 
     /// Sets the [`gap`](#structfield.gap), the same both ways.
     #[must_use]
@@ -163,7 +163,7 @@ pub struct FlexItem {
     /// Points that are kept clear round it: left, right, top and bottom. They may be negative, to overlap.
     pub margin: [f32; 4],
     /// Default `None`: the layout's.
-    pub align: Option<Alignment>,
+    pub align: Option<FlexAlign>,
     /// How many columns of a grid it takes. Default 1.
     pub span: u32,
     /// Children are laid out from the lowest of these. Default 0.
@@ -190,5 +190,18 @@ impl FlexItem {
         Self { grow: 0.0, width: None, height: None, margin: [0.0; 4], align: None, span: 1, order: 0, absolute: false }
     }
 
-    setters!(grow: f32, width: f32, height: f32, margin: [f32; 4], align: Alignment, span: u32, order: i32, absolute: bool);
+    setters!(grow: f32, width: f32, height: f32, align: FlexAlign, span: u32, order: i32, absolute: bool);
+
+    /// Sets the [`margin`](#structfield.margin), the same on every side.
+    #[must_use]
+    pub fn margin(self, margin: f32) -> Self {
+        self.margin_xy((margin, margin))
+    }
+
+    /// Sets the [`margin`](#structfield.margin) at the sides, and at the top and bottom.
+    #[must_use]
+    pub fn margin_xy(self, margin: impl Into<Vec2>) -> Self {
+        let Vec2 { x, y } = margin.into();
+        Self { margin: [x, x, y, y], ..self }
+    }
 }

@@ -54,7 +54,7 @@ impl Rows {
     }
 
     /// Glides no further than brings a row into view.
-    pub fn scroll_to(&mut self, row: usize) {
+    pub fn scroll_to_row(&mut self, row: usize) {
         self.wanted = Some(row);
     }
 

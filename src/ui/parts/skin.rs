@@ -27,7 +27,7 @@ pub enum WidgetState {
 
 /// One picture of a [`Skin`]: a [`Sprite`], a [`Panel`] or a [`Shape`]. Panels and rectangles stretch to fit.
 #[derive(Clone, Debug)]
-pub struct Picture(pub(in crate::ui) Rc<Kind>);
+pub struct SkinPicture(pub(in crate::ui) Rc<Kind>);
 
 #[derive(Debug)]
 pub(in crate::ui) enum Kind {
@@ -38,7 +38,7 @@ pub(in crate::ui) enum Kind {
 
 macro_rules! pictures {
     ($($type:ident),*) => {$(
-        impl From<$type> for Picture {
+        impl From<$type> for SkinPicture {
             fn from(picture: $type) -> Self {
                 Self(Rc::new(Kind::$type(picture)))
             }
@@ -47,7 +47,7 @@ macro_rules! pictures {
 }
 pictures!(Sprite, Panel, Shape);
 
-impl Picture {
+impl SkinPicture {
     pub(in crate::ui) fn size(&self) -> Vec2 {
         match &*self.0 {
             Kind::Sprite(sprite) => sprite.size(),
@@ -73,9 +73,9 @@ impl Picture {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Skin {
-    normal: Picture,
+    normal: SkinPicture,
     /// By [`WidgetState`].
-    others: [Option<Picture>; 6],
+    others: [Option<SkinPicture>; 6],
 }
 
 impl Part for Skin {
@@ -88,7 +88,7 @@ macro_rules! states {
     ($($method:ident: $state:ident),*) => {$(
         #[doc = concat!("Sets the picture for [`WidgetState::", stringify!($state), "`].")]
         #[must_use]
-        pub fn $method(mut self, picture: impl Into<Picture>) -> Self {
+        pub fn $method(mut self, picture: impl Into<SkinPicture>) -> Self {
             self.others[WidgetState::$state as usize] = Some(picture.into());
             self
         }
@@ -97,7 +97,7 @@ macro_rules! states {
 
 impl Skin {
     /// One picture for every state. Its size is the widget's, unless that has another.
-    pub fn new(normal: impl Into<Picture>) -> Self {
+    pub fn new(normal: impl Into<SkinPicture>) -> Self {
         Self { normal: normal.into(), others: Default::default() }
     }
 
@@ -107,7 +107,7 @@ impl Skin {
         self.others[state as usize].is_some()
     }
 
-    pub(in crate::ui) fn picture(&self, state: WidgetState) -> &Picture {
+    pub(in crate::ui) fn picture(&self, state: WidgetState) -> &SkinPicture {
         self.others[state as usize].as_ref().unwrap_or(&self.normal)
     }
 }

@@ -1,7 +1,7 @@
 //! The pictures of the manual's pages on text, layout and widgets.
 
 use multiplane::prelude::*;
-use multiplane::{Alignment, Flex, FlexItem, Justify, Markup, ScrollView, Skin, TextField, TextStyles};
+use multiplane::{Flex, FlexAlign, FlexItem, Justify, Markup, ScrollView, Skin, TextField, TextStyles};
 
 use super::compare;
 use crate::pictures::{image, stage_with_fixtures};
@@ -65,7 +65,7 @@ fn stored_layouts() -> GameResult {
         Flex::grid(3).gap(6.0).children(cells),
         ScrollView::horizontal((0.0, 46.0))
             .focusable(false)
-            .with(Flex::row().gap(6.0).align(Alignment::Start))
+            .with(Flex::row().gap(6.0).align(FlexAlign::Start))
             .children((1..20).map(|number| tag(&format!("scroll {number}")))),
     ];
     compare(&mut sheet(vec2(420.0, 336.0), Flex::column(), rows)?, "layouts")

@@ -1,5 +1,5 @@
 use multiplane::prelude::*;
-use multiplane::{Alignment, Flex, FlexItem, Justify, ScrollView};
+use multiplane::{Flex, FlexAlign, FlexItem, Justify, ScrollView};
 
 use super::{Player, showing};
 use crate::support::*;
@@ -23,7 +23,7 @@ fn a_row_has_padding_and_gaps_and_shares_what_is_left() {
         block("a", 20.0, 40.0).anchor((0.0, 0.0)),
         plate("b", 10.0, 10.0).with(FlexItem::new().grow(1.0)),
         block("hidden", 99.0, 99.0).visible(false),
-        plate("c", 20.0, 10.0).with(FlexItem::new().grow(2.0).align(Alignment::Stretch)),
+        plate("c", 20.0, 10.0).with(FlexItem::new().grow(2.0).align(FlexAlign::Stretch)),
         block("badge", 8.0, 8.0).with(FlexItem::new().absolute(true)).at((3.0, 4.0)),
     ]);
     let (game, id, _) = &mut showing(|_| cornered(row));
@@ -87,7 +87,7 @@ fn groups_and_buttons_are_measured_by_what_is_in_them() {
             .with(Flex::row().padding(5.0).gap(2.0))
             .children([block("icon", 16.0, 16.0), block("more", 30.0, 8.0)]);
         let buttons = [log.button("One\nTwo\nThree").name("tall"), log.button("OK").name("short"), icon.name("iconic")];
-        cornered(Flex::column().align(Alignment::Start).child(group).children(buttons)).at((0.0, 400.0))
+        cornered(Flex::column().align(FlexAlign::Start).child(group).children(buttons)).at((0.0, 400.0))
     });
     assert_eq!((game.size_of("group"), game.place("y")), (vec2(120.0, 30.0), vec2(15.0, 385.0)));
     let line = Label::new("x").font_size(18.0).size().y;
@@ -149,7 +149,7 @@ fn colliders_and_parallax_follow_a_layout() {
 #[test]
 fn no_number_or_depth_brings_a_layout_down() {
     for bad in [f32::NAN, f32::INFINITY, -1e30, 1e30] {
-        let item = FlexItem::new().grow(bad).width(bad).margin([bad; 4]).span(u32::MAX);
+        let item = FlexItem::new().grow(bad).width(bad).margin(bad).span(u32::MAX);
         let view = ScrollView::both((bad, bad)).child(Label::new("text").font_size(bad).wrap(bad));
         let flex = Flex::grid(u32::MAX).gap(bad).padding(bad).height(bad);
         let (game, ..) = &mut showing(|_| flex.child(block("a", bad, bad).with(item)).child(view));

@@ -238,7 +238,7 @@ fn keys_outrun_a_long_list_and_the_focus_outlasts_its_refreshing() {
     game.frames(2);
     assert_eq!((game.focused(), game.scene().children(*id).count(), game.place("0").y), ("2".into(), 3, 282.0));
     game.scene().change(*id, |rows: &mut Rows| rows.count = 1000);
-    game.scene().change(*id, |rows: &mut Rows| rows.scroll_to(500));
+    game.scene().change(*id, |rows: &mut Rows| rows.scroll_to_row(500));
     game.frames(120);
     assert_eq!(game.place("500").y, 118.0);
     game.keys([Key::Tab]);

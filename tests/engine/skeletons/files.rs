@@ -28,7 +28,7 @@ fn every_format_gives_the_same_pose_and_event_however_it_is_saved() -> GameResul
             let (rig, heard) = (rig?, calls.clone());
             let wave = rig
                 .animation("wave")?
-                .on_event(move |_, _, event| heard.push(event.int as u32 + event.text.len() as u32));
+                .at_event(move |_, _, event| heard.push(event.int as u32 + event.text.len() as u32));
             let node = game.scene().add(Skeleton::new(&rig).running(wave));
             game.step(1.0)?;
             assert_eq!((calls.take(), skeleton(&mut game, node).attachment("arm")?), (vec![8], Some("f2")), "{name}");

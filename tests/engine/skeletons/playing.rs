@@ -5,7 +5,7 @@ use super::*;
 /// Notes each event as its time in tenths of a second.
 fn noting(action: AnimateRig, calls: &Calls) -> AnimateRig {
     let calls = calls.clone();
-    action.on_event(move |_, _, event| calls.push((event.name.parse::<f32>().unwrap() * 10.0) as u32))
+    action.at_event(move |_, _, event| calls.push((event.name.parse::<f32>().unwrap() * 10.0) as u32))
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_rider_has_its_bone_s_whole_transform_and_is_there_at_an_event() -> GameResu
     let shoot = move |cx: &mut Context, _, _: &RigEvent| {
         cx.scene.add(Node::new().name("shot").at(cx.scene.world_position(muzzle)))
     };
-    game.scene().run(node, rig.animation("a")?.on_event(shoot));
+    game.scene().run(node, rig.animation("a")?.at_event(shoot));
     game.step(0.9)?;
     let shot = game.scene().find("shot").ok_or("no shot")?;
     assert_near(game.scene()[shot].position, Vec2::from_angle(135f32.to_radians()) * 150.0, 0.01);

@@ -6,7 +6,7 @@ use super::tiles::Palettes;
 use super::{Pictures, area_key};
 use crate::assets::Atlas;
 use crate::assets::map::{Layer, LayerContent, Look, Map, MapData, PictureLook, PlacedObject, Stretching};
-use crate::assets::world::Level;
+use crate::assets::world::WorldLevel;
 use crate::base::geometry::Rect;
 use crate::base::properties::Property;
 use crate::formats::ldtk::{self, Background, Entity, EntityPicture, Fit, LayerDefinition};
@@ -23,7 +23,7 @@ pub(super) struct LevelBuilder<'a> {
 }
 
 impl LevelBuilder<'_> {
-    pub fn level(&mut self, level: ldtk::Level) -> Parsed<Level> {
+    pub fn level(&mut self, level: ldtk::Level) -> Parsed<WorldLevel> {
         let ldtk::Level { name, world, corner, size, depth, color, background, fields, layers: listed } = level;
         let mut layers = vec![Layer::new("__background", LayerContent::Nothing)];
         let child = |name, content| Layer { parent: Some(0), ..Layer::new(name, content) };
@@ -40,7 +40,7 @@ impl LevelBuilder<'_> {
         }
         let map =
             Map::new(MapData { size, background: color, parallax_origin: size / 2.0, properties: fields, layers });
-        Ok(Level { name, position: (corner + Vec2::Y * size.y) * UP, depth, map, world })
+        Ok(WorldLevel { name, position: (corner + Vec2::Y * size.y) * UP, depth, map, world })
     }
 
     /// With the part of the level that it is cut to.

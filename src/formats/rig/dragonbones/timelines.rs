@@ -194,7 +194,7 @@ impl Reader<'_, '_> {
                 motion.cues.push((time, event));
             }
             if let Some(sound) = at.maybe::<String>("sound")?.filter(|sound| !sound.is_empty()) {
-                motion.cues.push((time, RigEvent { sound: Some((sound.clone(), 1.0, 0.0)), ..RigEvent::new(&sound) }));
+                motion.cues.push((time, RigEvent { sound: Some(sound.clone()), ..RigEvent::new(&sound) }));
             }
         }
         Ok(())

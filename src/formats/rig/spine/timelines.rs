@@ -272,12 +272,13 @@ fn event(key: At, events: Option<At>) -> Parsed<RigEvent> {
     let name: String = key.need("name")?;
     let usual = events.and_then(|events| events.get(&name)).unwrap_or(key);
     let either = |field| if key.get(field).is_some() { key } else { usual };
-    let (volume, pan) = (either("volume").or("volume", 1.0)?, either("balance").or("balance", 0.0)?);
     Ok(RigEvent {
         int: either("int").or("int", 0)?,
         float: either("float").or("float", 0.0)?,
         text: either("string").or("string", String::new())?,
-        sound: usual.maybe("audio")?.map(|file| (file, volume, pan)),
+        sound: usual.maybe("audio")?,
+        volume: either("volume").or("volume", 1.0)?,
+        pan: either("balance").or("balance", 0.0)?,
         name,
     })
 }

@@ -10,7 +10,7 @@ use crate::input::edit::{Edit, Field};
 use crate::scene::action::ActionId;
 use crate::scene::tree::NodeId;
 use crate::scene::{Build, Scene};
-use crate::ui::parts::{Alignment, Flex, FlexItem, ScrollView, TextField, Widget};
+use crate::ui::parts::{Flex, FlexAlign, FlexItem, ScrollView, TextField, Widget};
 
 const LINES: [(&str, &[Field]); 7] = [
     ("position", &[Field::X, Field::Y]),
@@ -108,7 +108,7 @@ impl Panel {
         let key = key_of(node);
         ui.add_child(details.view, text(shortened(&title(&self.scene, node), 40), ACCENT));
         for (caption, fields) in LINES {
-            let line = ui.add_child(details.view, Flex::row().gap(2.0).align(Alignment::Center));
+            let line = ui.add_child(details.view, Flex::row().gap(2.0).align(FlexAlign::Center));
             ui.add_child(line, text(caption, FAINT).with(FlexItem::new().width(CAPTION)));
             let width = (ROOM - CAPTION) / fields.len() as f32 - 2.0;
             for &field in fields {

@@ -109,7 +109,7 @@ impl Panel {
         if std::mem::take(&mut tree.reveals_selection)
             && let Some(row) = tree.entries.iter().position(|entry| Some(entry.node) == self.browsing.selected)
         {
-            rows.scroll_to(row);
+            rows.scroll_to_row(row);
         }
     }
 
