@@ -19,7 +19,7 @@ const SUPPORTED: &str = "PNG, JPEG, WebP, GIF, BMP, TGA, SVG or Aseprite";
 
 pub fn kind(bytes: &[u8]) -> Option<Kind> {
     let is_svg = || {
-        let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1 << 16)]).0;
+        let start = super::text(&bytes[..bytes.len().min(1 << 16)]);
         start.trim_start().starts_with('<') && start.contains("<svg")
     };
     match image::guess_format(bytes) {

@@ -64,3 +64,15 @@ pub(crate) fn refuse_stand_ins(bytes: &[u8]) -> Parsed<()> {
 pub(crate) fn needs_feature(what: &str, feature: &str) -> String {
     format!("it is {what}, which needs multiplane's feature `{feature}`")
 }
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
+#[cfg(feature = "_encodings")]
+pub fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The text of a file in UTF-8. With no feature that reads documents, the only such files are shaders.
+#[cfg(not(feature = "_encodings"))]
+pub fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+}

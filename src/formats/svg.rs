@@ -26,7 +26,7 @@ pub fn parse(bytes: &[u8]) -> Parsed<Drawing> {
     if bytes.len() > MAX_BYTES {
         return Err(format!("an SVG file may have at most {MAX_BYTES} bytes"));
     }
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = super::text(bytes);
     // A drawing may not read other files.
     let images =
         usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };

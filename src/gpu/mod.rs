@@ -2,7 +2,7 @@
 
 mod atlas;
 mod canvases;
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "wayland-gl"))]
 mod copied;
 mod device;
 mod offscreen;

@@ -14,7 +14,7 @@ pub(crate) struct Surface(Kind);
 
 enum Kind {
     Swapchain(Swapchain),
-    #[cfg(target_os = "linux")]
+    #[cfg(all(target_os = "linux", feature = "wayland-gl"))]
     Copied(super::copied::CopiedSurface),
 }
 
@@ -22,7 +22,7 @@ impl Surface {
     fn swapchain(&mut self) -> Option<&mut Swapchain> {
         match &mut self.0 {
             Kind::Swapchain(swapchain) => Some(swapchain),
-            #[cfg(target_os = "linux")]
+            #[cfg(all(target_os = "linux", feature = "wayland-gl"))]
             Kind::Copied(_) => None,
         }
     }
@@ -45,7 +45,7 @@ impl Renderer {
     ) -> Result<(Self, Surface), Error> {
         let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
         let opened = Swapchain::open(descriptor, window.clone()).await;
-        #[cfg(target_os = "linux")]
+        #[cfg(all(target_os = "linux", feature = "wayland-gl"))]
         if opened.is_err()
             && let Some(copied) = super::copied::CopiedSurface::new(window)
         {
@@ -69,7 +69,7 @@ impl Renderer {
     ) -> Result<bool, Error> {
         match &mut surface.0 {
             Kind::Swapchain(swapchain) => swapchain.present(self, list, pages, before),
-            #[cfg(target_os = "linux")]
+            #[cfg(all(target_os = "linux", feature = "wayland-gl"))]
             Kind::Copied(copied) => copied.present(self, list, pages, before),
         }
     }

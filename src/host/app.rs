@@ -189,9 +189,13 @@ impl App {
     }
 
     fn language_for(&self, shown: bool) -> String {
+        #[cfg(feature = "language")]
+        let of_system = sys_locale::get_locale();
+        #[cfg(not(feature = "language"))]
+        let of_system = None::<String>;
         // "C" and "POSIX" are the names of no language.
-        let of_system = || sys_locale::get_locale().filter(|tag| shown && !["", "C", "POSIX"].contains(&&**tag));
-        self.language.clone().or_else(of_system).unwrap_or_else(|| USUAL_LANGUAGE.into())
+        let of_system = of_system.filter(|tag| shown && !["", "C", "POSIX"].contains(&&**tag));
+        self.language.clone().or(of_system).unwrap_or_else(|| USUAL_LANGUAGE.into())
     }
 
     fn storage(&self, shown: bool) -> Storage {

@@ -69,7 +69,7 @@ impl Loader for WorldLoader {
 
 /// It looks only at the start, where LDtk writes its header.
 fn is_ldtk(file: &File) -> bool {
-    let start = encoding_rs::UTF_8.decode(&file.bytes[..file.bytes.len().min(1024)]).0;
+    let start = crate::formats::text(&file.bytes[..file.bytes.len().min(1024)]);
     let has_key = ["\"__header__\"", "\"jsonVersion\"", "\"defs\""].iter().any(|key| start.contains(key));
     let has_extension = [".ldtk", ".ldtkl"].iter().any(|extension| file.name.to_lowercase().ends_with(extension));
     start.trim_start().starts_with('{') && (has_key || has_extension)

@@ -31,7 +31,7 @@ impl Loader for MaterialLoader {
     type Asset = Material;
 
     fn decode(&self, file: File, _: &mut Files) -> Result<Self::Decoded, Error> {
-        let compiled = compile(&encoding_rs::UTF_8.decode(&file.bytes).0).map_err(|cause| file.fault(cause))?;
+        let compiled = compile(&crate::formats::text(&file.bytes)).map_err(|cause| file.fault(cause))?;
         Ok((file.name, file.path, compiled))
     }
 
