@@ -192,7 +192,10 @@ fn live_restarts_the_game_for_each_good_build_and_each_failure() -> Result<()> {
     replace_in(&source, "fn main() {", "fn main() { let _: u8 = true;")?;
     live.says("mismatched types")?;
     live.says("the old game is still running")?;
-    eventually("the notice", || Ok(anyhow::ensure!(notice()?.contains("main.rs:2: mismatched types: expected `u8`"))))?;
+    eventually("the notice", || {
+        anyhow::ensure!(notice()?.contains("main.rs:2: mismatched types: expected `u8`"));
+        Ok(())
+    })?;
     order("75")?;
     live.says("version 1, failure false, hashes true")?;
 

@@ -16,16 +16,20 @@ struct User {
     game: PathBuf,
 }
 
+/// A folder that lasts until the next run of this test.
+fn kept(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
 impl User {
     fn cargo(&self, folder: &Path, arguments: &str) -> Result<Command> {
         eprintln!("cargo {arguments}");
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let path =
-            std::env::join_paths([self.home.join("tool/bin")].into_iter().chain(std::env::split_paths(&inherited)))?;
+        let installed = [self.home.join("tool/bin"), kept("tools/bin")];
+        let path = std::env::join_paths(installed.into_iter().chain(std::env::split_paths(&inherited)))?;
         let mut cargo = command(env!("CARGO"), folder);
-        // What has been built is kept for the next run of this test.
-        let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end");
-        cargo.env("PATH", path).env("CARGO_TARGET_DIR", built).env_remove("WAYLAND_DISPLAY").args(arguments.split(' '));
+        cargo.env("PATH", path).env("CARGO_TARGET_DIR", kept("end-to-end")).env_remove("WAYLAND_DISPLAY");
+        cargo.args(arguments.split(' '));
         Ok(cargo)
     }
 
@@ -70,7 +74,14 @@ fn packs_for_the_desktop(user: &User) -> Result<()> {
 }
 
 fn packs_for_the_web(user: &User) -> Result<()> {
-    user.runs("multiplane pack --web --out shipped")?;
+    let pack = "multiplane pack --web --out shipped";
+    if let Err(refusal) = user.runs(pack) {
+        // A new game may have a later wasm-bindgen than is installed, and the tool then says what to run.
+        let refusal = refusal.to_string();
+        let (_, remedy) = refusal.split_once("Run:\n    cargo ").context(refusal.clone())?;
+        succeeds(user.cargo(&user.home, remedy.trim())?.args(["--debug", "--root"]).arg(kept("tools")))?;
+        user.runs(pack)?;
+    }
     let mut zip = zip::ZipArchive::new(fs::File::open(user.game.join("shipped/honey-hunt-web.zip"))?)?;
     assert!(std::io::read_to_string(zip.by_name("index.html")?)?.contains("<title>honey-hunt<"));
 
