@@ -145,7 +145,7 @@ mod manual {
     }
     pages!(actions, assets, bodies, camera, collision, effects, extending, input, light, materials);
     pages!(interface, layout, levels, loading, movement, saves, scene, screens, skeletons, sound, testing, text);
-    pages!(phones, tutorial, views, window);
+    pages!(phones, recipes, tutorial, views, window);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

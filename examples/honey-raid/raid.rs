@@ -178,7 +178,7 @@ impl Raid {
         Ok(())
     }
 
-    pub fn add_lifecycle_listener(&mut self, cx: &mut Context, change: Lifecycle) {
+    pub fn on_lifecycle(&mut self, cx: &mut Context, change: Lifecycle) {
         if change == Lifecycle::Suspending {
             save_best(cx, self.score);
         }

@@ -63,7 +63,7 @@ impl Context {
 
     /// Returns whether there was one of that name.
     pub fn remove_lifecycle_listener(&mut self, name: &str) -> bool {
-        let place = self.listeners.iter().position(|known| known.name == name);
+        let place = self.listeners.iter().position(|known| *known.name == *name);
         place.map(|place| self.listeners.remove(place)).is_some()
     }
 

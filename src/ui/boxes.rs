@@ -7,6 +7,7 @@ use crate::base::geometry::Rect;
 use crate::scene::Scene;
 use crate::scene::tree::{NodeId, Part, Piece};
 use crate::scene::visual::{Panel, Shape, anchored};
+use crate::view::Seen;
 
 /// Layouts, and groups that are measured, nest no deeper than this.
 pub(super) const DEEPEST: usize = 48;
@@ -42,6 +43,12 @@ impl Scene {
     /// [`Context::lay_out`](crate::Context::lay_out). For a node that has been removed it is zero.
     pub fn layout_size(&self, id: NodeId) -> Vec2 {
         self.tree.index(id).and_then(|index| area(self, index)).unwrap_or_default().size()
+    }
+
+    /// Of the box that [`layout_size`](Self::layout_size) measures.
+    pub(crate) fn middle_on_screen(&mut self, id: NodeId) -> Option<Vec2> {
+        let area = area(self, self.tree.index(id)?).unwrap_or_default();
+        self.local_to_screen(Seen::directly(id), area).map(|area| area.center())
     }
 }
 

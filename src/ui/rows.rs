@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::flex::mark_row;
-use super::parts::{Rows, ScrollView};
+use super::parts::{Rows, ScrollView, Widget};
 use super::pieces::each_with;
 use super::scrolling::row_spacing;
 use super::state::{State, focus_candidates, is_within};
@@ -32,13 +32,22 @@ impl RowRequest {
         let id = scene.add_child(self.list, node.z(self.row.min(i32::MAX as usize - 1) as i32));
         mark_row(scene, id, self.row);
         scene.change(self.list, |rows: &mut Rows| _ = rows.made.insert(self.row, id));
-        let inside = focus_candidates(scene).take_while(|_| self.takes_focus).filter(|&it| is_within(scene, it, id));
-        if let Some(first) = inside.min_by(|a, b| scene.tree.order(a.index, b.index)) {
+        if self.takes_focus
+            && let Some(first) = first_to_focus(scene, id)
+        {
             let mut state = scene.state.take::<State>();
             state.focus = Some(first);
             scene.state.put(state);
         }
     }
+}
+
+/// A widget that has come back disabled still keeps the focus, or a second press would work that of the next row.
+fn first_to_focus(scene: &Scene, row: NodeId) -> Option<NodeId> {
+    let in_row = |&id: &NodeId| is_within(scene, id, row);
+    let in_order = |a: &NodeId, b: &NodeId| scene.tree.order(a.index, b.index);
+    let disabled = scene.each::<Widget>().filter(|(.., widget)| widget.focusable && !widget.enabled).map(|(id, ..)| id);
+    focus_candidates(scene).filter(in_row).min_by(in_order).or_else(|| disabled.filter(in_row).min_by(in_order))
 }
 
 /// Removes the rows that have gone out of view, and returns those that are missing.

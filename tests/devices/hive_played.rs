@@ -33,6 +33,8 @@ pub mod in_a_window {
     crate::cases![hive_replays_what_was_played_in_a_window];
 
     const HONEY: [u8; 4] = [255, 201, 51, 255];
+    const FRAME_OF_NEW_GAME: (i16, i16) = (480, 116);
+    const FRAME_OF_DIALOGUE: (i16, i16) = (300, 519);
 
     fn hive_replays_what_was_played_in_a_window() -> GameResult {
         let folder = tempfile::tempdir()?;
@@ -43,22 +45,12 @@ pub mod in_a_window {
         };
         let printed = folder.path().join("printed");
         let mut window = Window::of(game().args(["--record", "a.rec"]).stdout(std::fs::File::create(&printed)?))?;
-        let click_until = |x: &str, y: &str, (at_x, at_y): (i16, i16)| {
-            let answers = || window.click(x, y).and_then(|()| xdotool(&["sleep", "0.5"]));
-            eventually("the next screen", || {
-                window.has(at_x, at_y, HONEY).or_else(|_| answers().and(Err("not yet".into())))
-            })
-        };
-        // The first slot, and Start. Then the queen's button, until the bar shows with no dialogue beside it.
-        click_until("340", "272", FRAME_OF_NEW_GAME)?;
-        click_until("480", "335", FRAME_OF_DIALOGUE)?;
+        let has_frame = |(x, y)| window.has(x, y, HONEY);
+        eventually("the first slot", || window.click("325", "272").and(has_frame(FRAME_OF_NEW_GAME)))?;
+        eventually("the start", || window.click("480", "328").and(has_frame(FRAME_OF_DIALOGUE)))?;
         eventually("the end of the speech", || {
-            xdotool(&["key", "Return", "sleep", "0.3"])?;
-            if window.has(FRAME_OF_DIALOGUE.0, FRAME_OF_DIALOGUE.1, HONEY).is_ok() {
-                Err("it goes on".into())
-            } else {
-                Ok(())
-            }
+            xdotool(&["key", "Return"])?;
+            if has_frame(FRAME_OF_DIALOGUE).is_ok() { Err("it goes on".into()) } else { Ok(()) }
         })?;
         xdotool(&["keydown", "w", "keydown", "space", "sleep", "2", "keydown", "a", "sleep", "1"])?;
         xdotool(&["keyup", "w", "keyup", "a", "keyup", "space", "key", "F12"])?;
@@ -69,9 +61,6 @@ pub mod in_a_window {
         assert_eq!(String::from_utf8(game().args(["--headless", "--replay", "a.rec"]).output()?.stdout)?, printed);
         Ok(())
     }
-
-    const FRAME_OF_NEW_GAME: (i16, i16) = (480, 118);
-    const FRAME_OF_DIALOGUE: (i16, i16) = (300, 519);
 }
 
 /// The game, with a key that ends it and says whether a bee has left its start.

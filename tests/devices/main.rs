@@ -40,7 +40,7 @@ mod x11;
 #[allow(dead_code)]
 #[path = "../../examples/cards/main.rs"]
 mod cards;
-#[allow(dead_code)]
+#[allow(dead_code, clippy::duplicate_mod)]
 #[path = "../../examples/hive/main.rs"]
 mod hive;
 #[allow(dead_code)]

@@ -26,7 +26,7 @@ mod examples;
 mod fast_paths;
 mod font_versions;
 mod games;
-#[allow(dead_code)]
+#[allow(dead_code, clippy::duplicate_mod)]
 #[path = "../../examples/hive/main.rs"]
 mod hive;
 mod hive_played;

@@ -31,6 +31,8 @@ pub struct RandomGame {
     is_solid: bool,
     /// Whether its world is large and little changes in it, so that what is kept between frames comes into use.
     is_calm: bool,
+    /// Whether its crowds are of shapes, bars and labels as well as sprites.
+    has_bare_shapes: bool,
     /// Contacts, picks and queries, since this was last cleared.
     pub observed: Vec<String>,
 }
@@ -62,6 +64,8 @@ pub fn play_frame(game: &mut Headless, player: &mut Random) -> Vec<String> {
     match player.int(0..8) {
         0 => game.click(player.point(Rect::new(Vec2::ZERO, SIZE))),
         1 => game.tap(*player.choose(&[Key::Down, Key::Right, Key::Enter]).unwrap()),
+        2 | 3 => game.touch(1, player.point(Rect::new(Vec2::ZERO, SIZE))),
+        4 => game.lift(1),
         _ => {}
     }
     game.step(*player.choose(&[0.0, 1.0 / 144.0, 1.0 / 60.0, 1.0 / 60.0, 0.07]).unwrap()).unwrap();
@@ -93,6 +97,7 @@ impl RandomGame {
             level: root,
             is_solid: seed % 4 >= 2,
             is_calm,
+            has_bare_shapes: seed % 5 == 4,
             observed: Vec::new(),
         };
         game.level = cx.scene.add(game.tiles());
@@ -298,7 +303,8 @@ impl RandomGame {
     }
 
     fn join_crowd(&mut self, scene: &mut Scene, parent: NodeId) {
-        let node = self.sprite().at(self.place()).anchor(self.random.direction()).scale(self.random.range(0.3..2.0));
+        let node = if self.has_bare_shapes { self.trimming() } else { self.sprite().into() };
+        let node = node.at(self.place()).anchor(self.random.direction()).scale(self.random.range(0.3..2.0));
         let node = if self.random.chance(0.1) { node.color(self.color()) } else { node };
         let node = if self.random.chance(0.1) { node.with(self.collider()) } else { node };
         let id = scene.add_child(parent, node.visible(self.random.chance(0.95)));
@@ -357,6 +363,14 @@ impl RandomGame {
             6 => _ = scene.run(id, self.action()),
             7 if self.random.chance(0.3) => Self::toggle(scene, id, multiplane::Flex::row().gap(-9.0)),
             7 if self.random.chance(0.1) => Self::toggle(scene, crowd, multiplane::Flex::grid(16)),
+            7 if self.random.chance(0.2) => Self::toggle(scene, id, multiplane::ScrollView::vertical((40.0, 30.0))),
+            7 if self.random.chance(0.2) => {
+                Self::toggle(scene, id, multiplane::TextField::new("Bee").size((40.0, 20.0)))
+            }
+            7 if self.random.chance(0.3) => {
+                Self::toggle(scene, id, multiplane::Interactive::new(|_, _, _| ()).draggable(true))
+            }
+            7 if self.random.chance(0.2) => Self::toggle(scene, id, multiplane::FlowField::new(self.level)),
             7 => scene.stop_all(id),
             8 => Self::toggle(scene, id, Clip::centered((30.0, 9.0))),
             9 => Self::toggle(scene, id, Plane::ratio(0.5, 1.5)),

@@ -20,6 +20,8 @@ use crate::game::director::Director;
 use crate::game::{Context, Screen};
 use crate::gpu::Renderer;
 use crate::input::{Button, Event, Lifecycle, Pad, Pointer, Presence};
+#[cfg(feature = "text")]
+use crate::scene::tree::NodeId;
 
 /// A game that is stepped by hand, for tests and tools. It needs no display, and no GPU until a picture is asked for.
 ///
@@ -162,6 +164,17 @@ impl Headless {
     pub fn click(&mut self, position: impl Into<Vec2>) {
         self.move_pointer(position);
         self.tap(Pointer::Primary);
+    }
+
+    /// Clicks the middle of a widget or any other node, where the scene's own camera shows it. Whatever is on top there gets the click.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`] if the node has been removed, or is nowhere on the screen's plane.
+    #[cfg(feature = "text")]
+    pub fn click_on(&mut self, node: NodeId) -> Result<(), Error> {
+        let middle = self.director.cx.scene.middle_on_screen(node);
+        self.click(middle.ok_or_else(|| Error::bad_value("click_on", "the node has no place on the screen"))?);
+        Ok(())
     }
 
     /// Puts a finger down, or moves one that is down.

@@ -67,7 +67,8 @@ impl NavGrid {
         Self::of(Some(Followed::default()), None)
     }
 
-    /// So many columns and rows of its own, which all cost 1.
+    /// So many columns and rows of its own, which all cost 1. Its bottom-left corner is on its node, and its rows are
+    /// counted from the top, as a tile layer's are.
     ///
     /// # Errors
     /// If it has no cells or more than about 4,000 by 4,000, or if they have no size.

@@ -120,8 +120,11 @@ pub enum Gesture {
         /// pointer. For the root it is points of the screen. Several fingers give their mean between them.
         delta: Vec2,
     },
-    /// A drag is over.
+    /// A drag is over, in whatever way.
     DragEnd,
+    /// The player has ended a drag by letting go, at a place. It does not come for one that is cancelled, as when the window loses
+    /// the focus, so this is the moment to take a shot.
+    LetGo(Vec2),
     /// A drag was quick as it ended. This is the nearest of the four directions of the screen, such as `Vec2::NEG_X`.
     Swipe(Vec2),
     /// Two fingers have moved apart or together.

@@ -2,7 +2,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use multiplane::prelude::*;
-use multiplane::{Axis, Flex, Gesture, Interactive, Mask, ScrollView, Tooltip, View};
+use multiplane::{Axis, Flex, Gesture, Headless, Interactive, Mask, ScrollView, Tooltip, View};
 
 use super::{Log, Player, showing};
 use crate::support::*;
@@ -126,7 +126,7 @@ fn two_fingers_pinch_and_twist_and_do_not_tap() {
     let (zoom, turn, pan) = total.get();
     assert_near(vec2(zoom, turn), (2.0, 90.0), 1e-3);
     assert_near(pan, (30.0, 0.0), 1e-3);
-    assert_eq!(log.take(), "Press DragStart DragEnd Release");
+    assert_eq!(log.take(), "Press DragStart DragEnd Release LetGo");
 }
 
 /// A card in a list at (100, 280), and a pile at (260, 100).
@@ -164,7 +164,7 @@ fn a_card_is_carried_out_of_its_clip_and_glides_to_where_it_is_put() {
     assert_eq!(log.take(), "Press DragStart pile:DragEnter");
     game.lift(1);
     game.frames(1);
-    assert_eq!(log.take(), "pile:DragLeave DragEnd Release DropOn pile:Receive");
+    assert_eq!(log.take(), "pile:DragLeave DragEnd Release LetGo DropOn pile:Receive");
     assert_near(game.place("card"), (280.0, 110.0), 1e-3);
     game.frames(30);
     assert_eq!(game.place("card"), vec2(240.0, 100.0));
@@ -262,7 +262,7 @@ fn a_carried_card_scrolls_a_list_by_its_end_and_is_not_dropped_through_a_button(
     game.frames(10);
     game.lift(1);
     game.frames(1);
-    assert_eq!(log.take(), "Press DragStart DragEnd Release");
+    assert_eq!(log.take(), "Press DragStart DragEnd Release LetGo");
 }
 
 #[test]
@@ -290,4 +290,32 @@ fn what_starts_also_ends_when_a_gesture_opens_a_dialog() {
     game.click_at((160.0, 240.0));
     game.frames(1);
     assert_eq!(log.take(), "Press Release HoverStart FocusStart HoverEnd FocusEnd");
+}
+
+#[test]
+fn only_a_drag_that_the_player_ends_is_let_go() {
+    let endings: [fn(&mut Headless); 3] = [|game| game.lift(1), |game| game.cancel_touch(1), Headless::lose_focus];
+    for (end, last) in endings.into_iter().zip([" LetGo", "", ""]) {
+        let (game, _, log) = &mut showing(|log| Sprite::solid((60.0, 60.0)).with(log.listener("")).at((100.0, 100.0)));
+        game.touch(1, (100.0, 100.0));
+        game.frames(1);
+        game.touch(1, (160.0, 100.0));
+        game.frames(40);
+        log.take();
+        end(game);
+        game.frames(1);
+        assert_eq!(log.take(), format!("DragEnd Release{last}"));
+    }
+}
+
+#[test]
+fn a_test_can_click_on_a_widget_that_is_pinned_by_its_corner() -> GameResult {
+    let (game, id, log) = &mut showing(|log| log.button("Go").with(Pinned::new((1.0, 0.0), 12.0)));
+    game.frames(1);
+    game.click_on(*id)?;
+    game.frames(1);
+    assert_eq!(log.take(), "Go");
+    game.scene().remove(*id);
+    assert!(game.click_on(*id).is_err());
+    Ok(())
 }

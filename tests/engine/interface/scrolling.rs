@@ -294,3 +294,20 @@ fn a_bar_covers_no_child_and_keys_pass_over_no_page() {
     }
     assert_eq!(game.focused(), "c");
 }
+
+#[test]
+fn a_row_that_comes_back_disabled_keeps_the_focus() {
+    let (game, id, log) = &mut showing(|log| {
+        let log = log.clone();
+        let row =
+            move |_: &mut Context, row: usize| Ok(log.button(&row.to_string()).enabled(row >= log.0.borrow().len()));
+        ScrollView::vertical((220.0, 200.0)).with(Rows::new(40, 40.0, row)).at((160.0, 200.0))
+    });
+    for key in [Key::Enter, Key::Enter, Key::Enter, Key::Down, Key::Enter] {
+        game.frames(2);
+        game.tap(key);
+        game.frames(1);
+        game.scene().change(*id, Rows::refresh);
+    }
+    assert_eq!(log.take(), "0 1");
+}

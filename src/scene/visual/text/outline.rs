@@ -219,7 +219,10 @@ mod tests {
     use super::*;
     use crate::scene::visual::text::Align;
 
-    fn laid_out(font: &mut Outlines, text: &str, size: f32) -> (Vec<((u32, u32), Vec2)>, Vec2) {
+    /// With its pen.
+    type Glyph = ((u32, u32), Vec2);
+
+    fn laid_out(font: &mut Outlines, text: &str, size: f32) -> (Vec<Glyph>, Vec2) {
         let mut layout = TextLayout::default();
         font.lay_out(text, Setting { size, wrap: None, align: Align::Start, spacing: 1.3 }, &mut layout);
         (layout.glyphs.iter().map(|placed| (placed.glyph, placed.pen)).collect(), layout.size)

@@ -107,6 +107,9 @@ impl Presses {
         let Grip::Engaged(engagement) = std::mem::replace(&mut press.grip, Grip::Spent) else { return };
         let (node, position) = (press.owner.node, press.touch.position);
         self.disengage(handling, node, &engagement, true);
+        if engagement.has_dragged && self.partners(node).all(|(_, other)| !other.has_dragged) {
+            handling.tell(node, Gesture::LetGo(position));
+        }
         let (slop, velocity) = (slop(handling.scene), press.track.velocity());
         let is_long_enough = position.distance(press.touch.start) >= REACH * slop;
         if let Some(target) = engagement.over {

@@ -4,7 +4,6 @@ use glam::{Affine2, Vec2};
 
 use super::{ACCENT, Panel, WIDTH};
 use crate::base::color::Color;
-use crate::base::geometry::Rect;
 use crate::game::Context;
 use crate::scene::tree::NodeId;
 use crate::scene::visual::{Shape, Sprite};
@@ -80,7 +79,7 @@ impl Panel {
             self.zoom_about(point, (cx.input.wheel().y / 4.0).exp2());
         }
         let area = self.browsing.selected.and_then(|node| {
-            let bounds = self.scene.local_bounds(node.index).unwrap_or(Rect::default());
+            let bounds = self.scene.local_bounds(node.index).unwrap_or_default();
             self.as_seen(|scene| scene.local_to_screen(Seen::directly(node), bounds))
         });
         cx.scene[self.stage.frame].visible = area.is_some();
