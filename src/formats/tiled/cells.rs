@@ -47,7 +47,7 @@ impl Reader<'_> {
             let corner = corner.saturating_add(position);
             let size = UVec2::new(area.need("width")?, area.need("height")?);
             let (first, end) = (corner.as_i64vec2(), corner.as_i64vec2() + size.as_i64vec2());
-            if first.abs().max(end.abs()).max_element() > Grid::REACH.into() {
+            if first.abs().max(end.abs()).max_element() > i64::from(Grid::REACH) {
                 return Err(area.fault(format_args!("the cells reach past column or row {}", Grid::REACH)));
             }
             let side = glam::I64Vec2::splat(Grid::BLOCK.into());

@@ -161,7 +161,7 @@ impl SizeLayer {
             let lowest = (area.min - self.largest).map(f32::next_down).max(self.bounds.min);
             let (low, high) = (grid.coordinates(lowest), grid.coordinates(area.max.min(self.bounds.max)));
             let (columns, rows) = (high.0 - low.0 + 1, high.1 - low.1 + 1);
-            if columns <= grid.stride.into() && rows <= (grid.mask / grid.stride).into() {
+            if columns <= i64::from(grid.stride) && rows <= i64::from(grid.mask / grid.stride) {
                 for first in (low.1..=high.1).map(|row| grid.cell((low.0, row))) {
                     let (span, wrapped) = grid.span(grid.starts[first as usize], first + columns as u32);
                     test(&grid.sorted[span.start as usize..span.end as usize]);

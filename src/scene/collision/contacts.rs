@@ -270,7 +270,8 @@ impl Collisions {
         let lower = by_second[by_second.partition_point(|&place| second(place) < node.index)..].iter();
         let lower =
             lower.map(|&place| self.touching[place as usize].nodes(&self.proxies)).take_while(move |[_, b]| *b == node);
-        let higher = self.touching[self.touching.partition_point(|pair| pair.key >> 32 < node.index.into())..].iter();
+        let higher =
+            self.touching[self.touching.partition_point(|pair| pair.key >> 32 < u64::from(node.index))..].iter();
         let higher = higher.map(|pair| pair.nodes(&self.proxies)).take_while(move |[a, _]| *a == node);
         lower.map(|[a, _]| a).chain(higher.map(|[_, b]| b))
     }

@@ -92,7 +92,8 @@ impl Palettes {
         for tile in &layer.tiles {
             let (cell, variant) = cell_and_variant(tile, layer.cell);
             let id = ids[&variant];
-            let Some(info) = palette.get(id).filter(|_| cell.as_i64vec2().abs().max_element() <= Grid::REACH.into())
+            let Some(info) =
+                palette.get(id).filter(|_| cell.as_i64vec2().abs().max_element() <= i64::from(Grid::REACH))
             else {
                 skipped.note(|| {
                     format!(

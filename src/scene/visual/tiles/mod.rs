@@ -273,7 +273,7 @@ impl TileLayer {
             Some(tile) if self.palette.get(tile.id).is_none() => {
                 return refuse(format!("tile {} is in no tileset", tile.id));
             }
-            Some(_) if cell.as_i64vec2().abs().max_element() > Grid::REACH.into() => {
+            Some(_) if cell.as_i64vec2().abs().max_element() > i64::from(Grid::REACH) => {
                 return refuse(format!("it is past column or row {}", Grid::REACH));
             }
             Some(tile) => {
