@@ -14,7 +14,7 @@ use crate::project::{Project, folder_of};
 
 pub const TRIPLE: &str = "wasm32-unknown-unknown";
 const PROFILE: [&str; 6] =
-    ["inherits='release'", "opt-level='s'", "lto=true", "codegen-units=1", "panic='abort'", "strip='debuginfo'"];
+    ["inherits='release'", "opt-level='z'", "lto=true", "codegen-units=1", "panic='abort'", "strip='debuginfo'"];
 const ON_DEMAND: &str = "on-demand.txt";
 /// Some hosts take no file over 25 MiB. A pack that is fetched for one of its files should not be much more than that file.
 const PACK_BYTES: u64 = 16 << 20;
