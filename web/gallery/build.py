@@ -18,6 +18,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 FORMATTER = HtmlFormatter(style="gruvbox-dark", nobackground=True)
 FIRST = ["hive", "honey-raid", "platformer", "slingshot", "cards"]
+# The stored pictures that are not named after their examples.
+PICTURES = {"cards": "cards-table"}
 
 
 def sources(example: Path) -> list[Path]:
@@ -71,7 +73,7 @@ def main() -> None:
     for example in examples:
         name = example.stem
         subprocess.run([ROOT / "web" / "bundle", built / f"{name}.wasm", ROOT / "assets", out / name], check=True)
-        shutil.copy(ROOT / "tests" / "pictures" / "examples" / f"{name}.png", out)
+        shutil.copy(ROOT / "tests" / "pictures" / "examples" / f"{PICTURES.get(name, name)}.png", out / f"{name}.png")
         (out / f"{name}.html").write_text(example_page(example), encoding="utf-8")
     heading = "<header><h1>multiplane</h1><p>A 2D game engine for Rust. Each example runs here, beside its source.</p></header>"
     cards = "".join(map(card, examples))
