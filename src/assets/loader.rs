@@ -34,10 +34,10 @@ pub(super) trait Loader: Clone + Send + 'static {
     fn finish(&self, decoded: Self::Decoded, assets: &mut Assets) -> Result<Self::Asset, Error>;
 }
 
-fn variant_of<L: Loader>(loader: &L, set_normal_map_suffix: &str) -> String {
+fn variant_of<L: Loader>(loader: &L, normal_map_suffix: &str) -> String {
     let variant = loader.variant();
-    if L::HAS_NORMALS && !set_normal_map_suffix.is_empty() {
-        format!("{variant} with {set_normal_map_suffix}")
+    if L::HAS_NORMALS && !normal_map_suffix.is_empty() {
+        format!("{variant} with {normal_map_suffix}")
     } else {
         variant
     }
@@ -71,7 +71,7 @@ pub(super) struct Files {
     sources: Vec<Arc<dyn Source>>,
     loaded: LoadedKeys,
     /// Empty, if normal maps are not looked for.
-    pub set_normal_map_suffix: Arc<str>,
+    pub normal_map_suffix: Arc<str>,
     /// What this load has already decoded for its parts.
     required: HashSet<CacheKey>,
     /// Of the files on disk that have been read.
@@ -84,14 +84,14 @@ pub(super) struct Files {
 impl Files {
     /// The same files, for a load to be tried again.
     pub fn afresh(&self) -> Self {
-        Self::new(self.sources.clone(), self.loaded.clone(), self.set_normal_map_suffix.clone())
+        Self::new(self.sources.clone(), self.loaded.clone(), self.normal_map_suffix.clone())
     }
 
-    fn new(sources: Vec<Arc<dyn Source>>, loaded: LoadedKeys, set_normal_map_suffix: Arc<str>) -> Self {
+    fn new(sources: Vec<Arc<dyn Source>>, loaded: LoadedKeys, normal_map_suffix: Arc<str>) -> Self {
         Self {
             sources,
             loaded,
-            set_normal_map_suffix,
+            normal_map_suffix,
             required: HashSet::new(),
             stamps: Vec::new(),
             reports: Vec::new(),
@@ -122,7 +122,7 @@ impl Files {
             kind: TypeId::of::<L::Asset>(),
             name: fold(&location.name),
             path: location.canonical.clone(),
-            variant: variant_of(&loader, &self.set_normal_map_suffix),
+            variant: variant_of(&loader, &self.normal_map_suffix),
         };
         if self.loaded.contains(&key) || self.required.contains(&key) {
             return Ok(Pending { loader, search, key, work: None });
@@ -179,12 +179,12 @@ impl Files {
 
 impl Assets {
     pub(super) fn files(&self) -> Files {
-        Files::new(self.sources.snapshot(), self.cache.keys.clone(), self.set_normal_map_suffix.clone())
+        Files::new(self.sources.snapshot(), self.cache.keys.clone(), self.normal_map_suffix.clone())
     }
 
     /// The asset for a name that the game gives. A name that is given again finds it with no look at the files.
     pub(super) fn load<L: Loader>(&mut self, loader: L, name: &str) -> Result<L::Asset, Error> {
-        let variant = variant_of(&loader, &self.set_normal_map_suffix);
+        let variant = variant_of(&loader, &self.normal_map_suffix);
         if let Some(asset) = self.cache.by_alias(name, &variant) {
             return Ok(asset);
         }
@@ -215,9 +215,9 @@ impl Assets {
             asset.each_image(&mut |image| self.background.images.push(image.clone()));
         }
         self.warnings.extend(reports);
-        let set_normal_map_suffix = self.set_normal_map_suffix.clone();
+        let normal_map_suffix = self.normal_map_suffix.clone();
         let reload = move |assets: &mut Self, stamps: &mut Vec<Stamp>| {
-            let mut files = Files { set_normal_map_suffix: set_normal_map_suffix.clone(), ..assets.files() };
+            let mut files = Files { normal_map_suffix: normal_map_suffix.clone(), ..assets.files() };
             let decoded = files.read(&search).and_then(|file| loader.decode(file, &mut files));
             *stamps = files.stamps;
             let fresh = loader.finish(decoded?, assets)?;

@@ -56,7 +56,7 @@ pub struct Assets {
     sources: Sources,
     cache: Cache,
     pub(crate) background: Background,
-    set_normal_map_suffix: std::sync::Arc<str>,
+    normal_map_suffix: std::sync::Arc<str>,
     pub(crate) warnings: Warnings,
 }
 
@@ -66,7 +66,7 @@ impl Assets {
             sources: Sources::around_executable(folder),
             cache: Cache::default(),
             background: Background::default(),
-            set_normal_map_suffix: "".into(),
+            normal_map_suffix: "".into(),
             warnings: Warnings::default(),
         }
     }
@@ -92,7 +92,7 @@ impl Assets {
     ///
     /// An image that has none is flat. One whose map is of another size fails to load. An empty suffix ends this.
     pub fn set_normal_map_suffix(&mut self, suffix: &str) {
-        self.set_normal_map_suffix = suffix.into();
+        self.normal_map_suffix = suffix.into();
     }
 
     /// Sets whether images, atlases, tilesets, materials and the game's [own files](Self::custom) are loaded again when their files change. A file that cannot be

@@ -65,10 +65,10 @@ pub(super) fn decode_image(file: &File) -> Result<RgbaImage, Error> {
 
 /// The premultiplied normal map of an image file, if it has one and they are looked for.
 pub(super) fn normals_of(file: &File, image: &RgbaImage, files: &mut Files) -> Result<Option<RgbaImage>, Error> {
-    if files.set_normal_map_suffix.is_empty() {
+    if files.normal_map_suffix.is_empty() {
         return Ok(None);
     }
-    let map = match files.read(&Search::companion(&file.name, &files.set_normal_map_suffix)) {
+    let map = match files.read(&Search::companion(&file.name, &files.normal_map_suffix)) {
         Err(Error::NotFound { .. }) => return Ok(None),
         map => map?,
     };
