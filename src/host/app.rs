@@ -20,6 +20,17 @@ use crate::input::replay::{Player, Recorder, Start, USUAL_LANGUAGE};
 use crate::saves::{Shadow, Storage};
 use crate::view::Fit;
 
+#[cfg(feature = "language")]
+fn system_language() -> Option<String> {
+    // "C" and "POSIX" are the names of no language.
+    sys_locale::get_locale().filter(|tag| !["", "C", "POSIX"].contains(&&**tag))
+}
+
+#[cfg(not(feature = "language"))]
+fn system_language() -> Option<String> {
+    None
+}
+
 /// A game's settings, and the way to start it.
 ///
 /// ```no_run
@@ -189,13 +200,8 @@ impl App {
     }
 
     fn language_for(&self, shown: bool) -> String {
-        #[cfg(feature = "language")]
-        let of_system = sys_locale::get_locale();
-        #[cfg(not(feature = "language"))]
-        let of_system = None::<String>;
-        // "C" and "POSIX" are the names of no language.
-        let of_system = of_system.filter(|tag| shown && !["", "C", "POSIX"].contains(&&**tag));
-        self.language.clone().or(of_system).unwrap_or_else(|| USUAL_LANGUAGE.into())
+        let of_system = || if shown { system_language() } else { None };
+        self.language.clone().or_else(of_system).unwrap_or_else(|| USUAL_LANGUAGE.into())
     }
 
     fn storage(&self, shown: bool) -> Storage {
