@@ -85,6 +85,11 @@ impl Presses {
         }
     }
 
+    /// Whether a press has dragged a node, and no other press on it has.
+    fn is_last_drag(&self, node: NodeId, engagement: &Engagement) -> bool {
+        engagement.has_dragged && self.partners(node).all(|(_, other)| !other.has_dragged)
+    }
+
     /// Tells a node that a press has left it.
     pub(super) fn disengage(&self, handling: &mut Handling, node: NodeId, engagement: &Engagement, is_dropped: bool) {
         if engagement.carry.is_some() {
@@ -94,7 +99,7 @@ impl Presses {
         if let Some(target) = engagement.over {
             handling.tell(target, Gesture::DragLeave(node));
         }
-        if engagement.has_dragged && self.partners(node).all(|(_, other)| !other.has_dragged) {
+        if self.is_last_drag(node, engagement) {
             handling.tell(node, Gesture::DragEnd);
         }
         if self.partners(node).next().is_none() {
@@ -107,7 +112,7 @@ impl Presses {
         let Grip::Engaged(engagement) = std::mem::replace(&mut press.grip, Grip::Spent) else { return };
         let (node, position) = (press.owner.node, press.touch.position);
         self.disengage(handling, node, &engagement, true);
-        if engagement.has_dragged && self.partners(node).all(|(_, other)| !other.has_dragged) {
+        if self.is_last_drag(node, &engagement) {
             handling.tell(node, Gesture::LetGo(position));
         }
         let (slop, velocity) = (slop(handling.scene), press.track.velocity());
