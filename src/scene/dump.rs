@@ -43,7 +43,8 @@ impl Scene {
         hash.finish()
     }
 
-    /// Adds every node's fields and every label's text to a hash. Unlike the whole state's, it is cheap enough for each frame.
+    /// Adds each node's position, rotation, scale, colour, opacity and visibility to a hash, and each label's text. Unlike the
+    /// whole state's, it is cheap enough for each frame.
     pub(crate) fn hash_quickly(&self, hash: &mut StateHash) {
         for index in 0..self.tree.capacity() as u32 {
             let Node { position, scale, color, rotation, opacity, visible, .. } = *self.tree.node(index);

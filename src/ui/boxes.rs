@@ -45,7 +45,7 @@ impl Scene {
         self.tree.index(id).and_then(|index| area(self, index)).unwrap_or_default().size()
     }
 
-    /// Of the box that [`layout_size`](Self::layout_size) measures.
+    /// Where the middle of the box that [`layout_size`](Self::layout_size) measures is shown, unless the node has no place.
     pub(crate) fn middle_on_screen(&mut self, id: NodeId) -> Option<Vec2> {
         let area = area(self, self.tree.index(id)?).unwrap_or_default();
         self.local_to_screen(Seen::directly(id), area).map(|area| area.center())

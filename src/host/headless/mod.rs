@@ -169,7 +169,7 @@ impl Headless {
     /// Clicks the middle of a widget or any other node, where the scene's own camera shows it. Whatever is on top there gets the click.
     ///
     /// # Errors
-    /// [`Error::BadValue`] if the node has been removed, or is nowhere on the screen's plane.
+    /// [`Error::BadValue`] if the node has been removed, or its place is not a finite number.
     #[cfg(feature = "text")]
     pub fn click_on(&mut self, node: NodeId) -> Result<(), Error> {
         let middle = self.director.cx.scene.middle_on_screen(node);
