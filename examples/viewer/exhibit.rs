@@ -150,6 +150,8 @@ fn sound(assets: &mut Assets, name: &str) -> Shown {
     const BARS: usize = 400;
     let sound = assets.sound(name)?;
     let mut mixer = App::new("Mixer").headless(|_| Ok(()))?;
+    // A headless game hears nothing that is played before it first listens.
+    mixer.listen(0.0);
     mixer.context().audio.play(sound.clone());
     let samples = mixer.listen(sound.duration().min(60.0));
     let bars = samples.chunks(samples.len().div_ceil(BARS).max(1)).enumerate().map(|(at, stretch)| {
