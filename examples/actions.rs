@@ -1,7 +1,6 @@
 //! A gallery of the actions and the eases. Drag along the bar to scrub time, or press space to pause.
 
-use multiplane::Wipe;
-use multiplane::prelude::*;
+use multiplane::*;
 
 const INK: Color = Color::hex(0x2b1b24);
 const HONEY: Color = Color::hex(0xffc933);

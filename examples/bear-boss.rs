@@ -1,8 +1,7 @@
 //! A boss fight. The arrow keys move the bee and space stings, or hold the pointer down to do both.
 //! C makes the whole of each arm hurt, not just the palm. Left alone, the game plays itself.
 
-use multiplane::prelude::*;
-use multiplane::{Atlas, Wipe};
+use multiplane::*;
 
 const BEE: Group = Group::new(0);
 const STINGER: Group = Group::new(1);

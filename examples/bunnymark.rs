@@ -1,6 +1,6 @@
 //! How many sprites can bounce at once? Hold the pointer or space to add more, and backspace to take them away.
 
-use multiplane::prelude::*;
+use multiplane::*;
 
 const SIZE: Vec2 = vec2(1280.0, 720.0);
 

@@ -1,7 +1,6 @@
 //! Effects on subtrees, each in a mask. Space or a click shows the next kind of transition.
 
-use multiplane::prelude::*;
-use multiplane::{Effect, Effects, Gradient, Mask};
+use multiplane::*;
 
 const CARD: Vec2 = vec2(200.0, 140.0);
 const INK: Color = Color::hex(0x1b1426);

@@ -1,7 +1,7 @@
 //! Endless parallax: a tiled ground, and rocks, trees and clouds that come round again.
 //! The left and right arrows change speed and direction.
 
-use multiplane::prelude::*;
+use multiplane::*;
 
 const HORIZON: f32 = 60.0;
 
@@ -18,7 +18,7 @@ pub struct Runner {
 impl Runner {
     pub fn new(cx: &mut Context) -> GameResult<Self> {
         cx.scene.add(cx.assets.sprite("runner_sky.png")?.anchor((0.0, 0.0)).z(-1));
-        cx.scene.add_child(cx.scene.hud(), multiplane::TouchControl::stick(30.0).with(Pinned::new((0.0, 0.0), 8.0)));
+        cx.scene.add_child(cx.scene.hud(), TouchControl::stick(30.0).with(Pinned::new((0.0, 0.0), 8.0)));
         let land = cx.scene.add(Parallax::new());
         cx.scene.add_child(
             land,

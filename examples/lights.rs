@@ -1,7 +1,6 @@
 //! A cave with normal maps and soft shadows. The bee carries its lantern to the pointer, or wanders.
 
-use multiplane::prelude::*;
-use multiplane::{Effect, Effects, Light, Lighting, Trail, Unlit};
+use multiplane::*;
 
 const WALL: Group = Group::new(0);
 

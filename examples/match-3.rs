@@ -1,6 +1,6 @@
 //! Swipe a gem towards its neighbour, or tap one and then the other, to swap them. Line up three or more of a kind to score.
 
-use multiplane::prelude::*;
+use multiplane::*;
 
 const COLUMNS: usize = 7;
 const CELLS: usize = COLUMNS * 8;

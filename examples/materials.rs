@@ -1,7 +1,6 @@
 //! One picture under several shaders, from assets/materials. Edit one while this runs, and it changes in the window.
 
-use multiplane::prelude::*;
-use multiplane::{Gradient, Image};
+use multiplane::*;
 
 const HONEY: Color = Color::hex(0xffc933);
 

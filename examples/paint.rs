@@ -3,8 +3,7 @@
 
 use std::f32::consts::TAU;
 
-use multiplane::prelude::*;
-use multiplane::{Canvas, Effect, Effects, Gradient};
+use multiplane::*;
 
 const PAPER: Vec2 = vec2(660.0, 392.0);
 const MIDDLE: Vec2 = vec2(360.0, 222.0);
@@ -49,7 +48,7 @@ impl Easel {
             self.painted += 1.5;
             let ink = |place: f32| Color::hex(INKS[place as usize % INKS.len()]);
             let place = self.painted / 420.0;
-            let color = multiplane::Lerp::between(&ink(place), &ink(place + 1.0), place.fract());
+            let color = Lerp::between(&ink(place), &ink(place + 1.0), place.fract());
             let radius = if blend == Blend::Erase { 22.0 } else { 8.0 + 4.0 * (self.painted / 55.0).sin() };
             let on_canvas = at - MIDDLE + PAPER / 2.0;
             let dab = |radius| Shape::circle(radius).blend(blend).color(color).at(on_canvas);

@@ -1,7 +1,6 @@
 //! Two views of one world, and a map that shows a layer of its own. A and D steer one bee, and the arrows the other.
 
-use multiplane::prelude::*;
-use multiplane::{Layers, Mask, TouchControl, Trail, View};
+use multiplane::*;
 
 const MAP: Layers = Layers::new(1);
 const CREAM: Color = Color::hex(0xfff3d6);

@@ -1,6 +1,6 @@
 //! Three parallax planes in one container, which shrinks, grows and drifts for ever.
 
-use multiplane::prelude::*;
+use multiplane::*;
 
 fn main() -> GameResult {
     App::new("Title screen").size((320.0, 480.0)).flags().run(title)

@@ -1,7 +1,7 @@
 //! A 2D game engine: build a tree of nodes, and tell them what to do.
 //!
 //! ```no_run
-//! use multiplane::prelude::*;
+//! use multiplane::*;
 //!
 //! fn main() -> GameResult {
 //!     App::new("Hello").size((320.0, 480.0)).flags().run(|cx| {

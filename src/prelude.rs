@@ -1,4 +1,5 @@
-//! What nearly every game uses: `use multiplane::prelude::*;`. The rest is at the crate's root.
+//! A fixed set of the most used names, for a game that wants few in scope. It gains none in later releases; `use multiplane::*;`
+//! gives these and all the rest.
 
 pub use glam::{Vec2, vec2};
 

@@ -1,6 +1,6 @@
 //! The cards, and what they look like.
 
-use multiplane::prelude::*;
+use multiplane::*;
 
 const SUITS: [(char, &str, u32); 4] =
     [('♠', "spades", 0x22202b), ('♥', "hearts", 0xd2383f), ('♣', "clubs", 0x22202b), ('♦', "diamonds", 0xd2383f)];

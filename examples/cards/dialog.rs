@@ -1,7 +1,6 @@
 //! Dialogs: one that types its text out, and the frame that it shares with the deck.
 
-use multiplane::prelude::*;
-use multiplane::{Flex, Gesture, Interactive, Markup, Modal};
+use multiplane::*;
 
 use super::{GOLD, WOOD, board, options};
 

@@ -8,8 +8,7 @@ pub mod menu;
 pub mod options;
 pub mod table;
 
-use multiplane::prelude::*;
-use multiplane::{Flex, FocusRing};
+use multiplane::*;
 
 pub const FELT: Color = Color::hex(0x17342c);
 pub const WOOD: Color = Color::hex(0x3d2b33);

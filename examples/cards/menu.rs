@@ -1,7 +1,6 @@
 //! The first screen: a name, and a pager of foes.
 
-use multiplane::prelude::*;
-use multiplane::{Flex, FlexItem, Justify, ScrollView, TextField};
+use multiplane::*;
 
 use super::table::Table;
 use super::{WOOD, board, heading, options, page};

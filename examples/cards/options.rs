@@ -1,7 +1,6 @@
 //! The options, with rebinding, and their save.
 
-use multiplane::prelude::*;
-use multiplane::{Bindings, Flex, FlexItem, Stage, Tooltip};
+use multiplane::*;
 
 use super::{heading, page};
 
@@ -68,7 +67,7 @@ pub fn screen(cx: &mut Context) -> GameResult {
     let binding = |(action, ..): (&'static str, _, _)| {
         let button = Widget::button("", move |cx, widget| rebind(cx, widget, action));
         [
-            Label::new(action).font_size(18.0).with(FlexItem::new().align(multiplane::FlexAlign::Center)),
+            Label::new(action).font_size(18.0).with(FlexItem::new().align(FlexAlign::Center)),
             button.name(action).with(FlexItem::new().span(2)),
         ]
     };

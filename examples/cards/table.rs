@@ -1,7 +1,6 @@
 //! The fight: a hand to drag onto the foe, and a deck to draw from.
 
-use multiplane::prelude::*;
-use multiplane::{Flex, FlexItem, Gesture, Interactive, Justify, Rows, ScrollView, TextStyles, Tooltip};
+use multiplane::*;
 
 use super::card::Card;
 use super::menu::Foe;

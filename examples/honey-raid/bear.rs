@@ -1,7 +1,6 @@
 //! The boss.
 
-use multiplane::Wipe;
-use multiplane::prelude::*;
+use multiplane::*;
 
 use super::raid::{FOE, Foe, HARM, Raid};
 use super::{INK, waves};

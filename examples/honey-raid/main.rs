@@ -5,8 +5,7 @@ pub mod menus;
 pub mod raid;
 mod waves;
 
-use multiplane::Bus;
-use multiplane::prelude::*;
+use multiplane::*;
 use serde::{Deserialize, Serialize};
 
 pub const INK: Color = Color::hex(0x2b1b24);

@@ -1,7 +1,6 @@
 //! Every screen but the raid itself.
 
-use multiplane::Bus;
-use multiplane::prelude::*;
+use multiplane::*;
 
 use super::raid::Raid;
 use super::{HONEY, INK, Profile, save_best, save_volumes, scenery, text};

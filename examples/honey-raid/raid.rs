@@ -1,7 +1,6 @@
 //! The rules: moving, stinging, being hurt, and scoring.
 
-use multiplane::prelude::*;
-use multiplane::{Atlas, Lifecycle};
+use multiplane::*;
 
 use super::menus::{Paused, Verdict};
 use super::{HONEY, bear, save_best, scenery, text, waves};

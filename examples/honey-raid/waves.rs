@@ -1,6 +1,6 @@
 //! The waves that come before the bear.
 
-use multiplane::prelude::*;
+use multiplane::*;
 
 use super::raid::{FOE, Foe, Gift, Raid};
 use super::text;

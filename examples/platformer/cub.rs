@@ -1,7 +1,6 @@
 //! How the hero runs and jumps.
 
-use multiplane::Atlas;
-use multiplane::prelude::*;
+use multiplane::*;
 
 pub const GRAVITY: f32 = 900.0;
 const SPEED: f32 = 105.0;

@@ -1,7 +1,6 @@
 //! The level and its rules.
 
-use multiplane::prelude::*;
-use multiplane::{Map, ObjectShape, TouchControl};
+use multiplane::*;
 
 use super::cub::{Cub, GRAVITY};
 use super::{Verdict, text};

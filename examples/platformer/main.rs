@@ -6,7 +6,7 @@ mod cub;
 pub mod level;
 
 use level::Level;
-use multiplane::prelude::*;
+use multiplane::*;
 
 const INK: Color = Color::hex(0x2b1b24);
 

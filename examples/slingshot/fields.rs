@@ -1,7 +1,6 @@
 //! What there is to knock down.
 
-use multiplane::prelude::*;
-use multiplane::{Body, Gradient, Joint, Polygon, Surface};
+use multiplane::*;
 
 use super::{HONEY, INK};
 

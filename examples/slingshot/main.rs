@@ -5,8 +5,7 @@ pub mod fields;
 pub mod sling;
 
 use fields::{FIELDS, GROUND, POT, Pot, ROPE, STONE, Strand};
-use multiplane::Body;
-use multiplane::prelude::*;
+use multiplane::*;
 use sling::Sling;
 
 pub const STONES: u32 = 5;

@@ -1,7 +1,6 @@
 //! Aiming, and letting go.
 
-use multiplane::prelude::*;
-use multiplane::{Body, Rope, Surface, Trail};
+use multiplane::*;
 
 use super::INK;
 use super::fields::{STONE, WOOD};
