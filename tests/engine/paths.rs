@@ -226,6 +226,28 @@ fn on_every_kind_of_grid_a_step_goes_to_a_cell_that_shares_a_side() {
 }
 
 #[test]
+fn cells_and_points_of_the_world_convert_on_grids_and_on_tiles() -> GameResult {
+    let mut scene = Scene::new((320.0, 480.0));
+    let grids: [NodeBuilder; 2] =
+        [NavGrid::new((4, 3), (10.0, 10.0))?.into(), TileLayer::new([], (10.0, 10.0), (4, 3)).into()];
+    for grid in grids {
+        let grid = scene.add(grid.at((100.0, 200.0)).rotation(90.0).scale(2.0));
+        let corner = scene.cell_center(grid, (0, 0)).unwrap();
+        assert_near(corner, (150.0, 190.0), 1e-3);
+        assert_eq!(scene.cell_at(grid, (105.0, 125.0)), Some(ivec2(3, 2)));
+        assert_eq!(scene.cell_at(grid, (165.0, 205.0)), Some(ivec2(-1, -1)));
+        let cells = scene.find_path(grid, corner, (105.0, 125.0)).unwrap().cells().to_vec();
+        assert_eq!([cells[0], cells[cells.len() - 1]], [ivec2(0, 0), ivec2(3, 2)]);
+
+        assert_eq!(scene.cell_at(grid, Vec2::NAN), None);
+        scene.remove(grid);
+        assert_eq!((scene.cell_at(grid, corner), scene.cell_center(grid, (0, 0))), (None, None));
+    }
+    assert_eq!(scene.cell_at(scene.root(), Vec2::ZERO), None);
+    Ok(())
+}
+
+#[test]
 fn no_way_is_an_answer_and_no_grid_is_an_error() {
     let mut game = game();
     let walls = game.scene().add(tiles(&["..#."]));

@@ -134,6 +134,11 @@ impl NavGrid {
         }
     }
 
+    /// Where its cells lie, unless they are those of tiles.
+    pub(super) fn own_cells(&self) -> Option<Grid> {
+        self.sites.as_ref().filter(|_| self.tiles.is_none()).map(|sites| sites.lattice.grid)
+    }
+
     pub(super) fn ways(&self) -> Ways {
         match self.sites.as_ref().is_some_and(|sites| sites.lattice.is_hexagonal()) {
             true => Ways::Six,

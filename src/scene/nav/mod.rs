@@ -13,16 +13,18 @@ mod search;
 mod sites;
 mod smooth;
 
-use glam::{DAffine2, Vec2};
+use glam::{DAffine2, IVec2, Vec2};
 
 pub(crate) use self::flow::FlowReader;
 pub use self::flow::{Flow, FlowField};
 pub use self::grid::NavGrid;
 pub use self::path::NavPath;
 use crate::base::error::Error;
+use crate::base::geometry::Grid;
 use crate::scene::Scene;
 use crate::scene::action::{Route, WeakRoute};
 use crate::scene::tree::NodeId;
+use crate::scene::visual::TileLayer;
 
 /// The routes of the paths that have been found, for the debug overlay.
 #[derive(Default)]
@@ -30,7 +32,7 @@ struct FoundRoutes(Vec<WeakRoute>);
 
 /// # Finding the way
 impl Scene {
-    /// The cheapest way between two points of the world, over a node's [`NavGrid`] or [`TileLayer`](crate::TileLayer), as
+    /// The cheapest way between two points of the world, over a node's [`NavGrid`] or [`TileLayer`], as
     /// that is now. `None` is that there is no way, or that the goal is blocked or either point is off the grid.
     ///
     /// A start in a blocked cell first steps to the nearest open one beside it. If the node has no grid, or one that is too
@@ -62,6 +64,23 @@ impl Scene {
     /// it leads to the nearest cell at the edge, if that has a way.
     pub fn flow(&mut self, goal: NodeId, from: impl Into<Vec2>) -> Option<Flow> {
         self.read_flow(goal, |reader| reader.at(from.into().as_dvec2()))
+    }
+
+    /// The cell of a node's [`NavGrid`] or [`TileLayer`] that a point of the world is in, or would be in if the
+    /// cells went on that far. `None` is that the node has neither, or that the point has no place in its space.
+    pub fn cell_at(&self, grid: NodeId, point: impl Into<Vec2>) -> Option<IVec2> {
+        let (cells, local) = (self.cells_of(grid)?, self.to_local(grid, point));
+        local.is_finite().then(|| cells.cell_at(local))
+    }
+
+    /// The point of the world at the middle of a cell of a node's [`NavGrid`] or [`TileLayer`], if it has either.
+    pub fn cell_center(&self, grid: NodeId, cell: impl Into<IVec2>) -> Option<Vec2> {
+        let local = self.cells_of(grid)?.center(cell.into());
+        Some(self.to_world(grid, local))
+    }
+
+    fn cells_of(&self, id: NodeId) -> Option<Grid> {
+        self.part::<NavGrid>(id).and_then(NavGrid::own_cells).or_else(|| Some(self.part::<TileLayer>(id)?.grid))
     }
 
     /// Lends the field of a node to be read, if it leads anywhere.
