@@ -41,10 +41,10 @@ impl Attachment {
     /// Triangles of an image. Each vertex is a point, and its place in the image from (0, 0) at the bottom-left to (1, 1).
     pub fn mesh(
         image: Image,
-        vertices: impl IntoIterator<Item = (Vec2, Vec2)>,
+        vertices: impl IntoIterator<Item = (impl Into<Vec2>, impl Into<Vec2>)>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Self {
-        let (points, uvs): (Vec<_>, _) = vertices.into_iter().unzip();
+        let (points, uvs): (Vec<_>, _) = vertices.into_iter().map(|(point, uv)| (point, uv.into())).unzip();
         Self::new(Kind::Mesh(image, uvs, triangles.into_iter().collect()), points)
     }
 
@@ -59,7 +59,7 @@ impl Attachment {
     }
 
     /// Bézier curves for a [path constraint](super::Constraint::path). Each point is given between its two handles.
-    pub fn path(points: impl IntoIterator<Item = [Vec2; 3]>) -> Self {
+    pub fn path(points: impl IntoIterator<Item = [impl Into<Vec2>; 3]>) -> Self {
         Self::new(Kind::Path, points.into_iter().flatten())
     }
 
