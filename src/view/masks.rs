@@ -7,32 +7,41 @@ use crate::scene::tree::NodeId;
 /// How many subtrees one mask may lead to in all.
 const MOST_SOURCES: usize = 1024;
 
+/// A mask whose source is being walked.
+struct OpenMask {
+    index: u32,
+    /// A view shows no views, so a mask that is met again inside one that it is by is in no circle.
+    is_in_subview: bool,
+    is_in_circle: bool,
+}
+
 /// The masks whose sources are being walked, so that a circle of them is found.
 #[derive(Default)]
 pub(super) struct OpenMasks {
-    /// The node of each, and whether it has turned out to be in a circle.
-    open: Vec<(u32, bool)>,
+    open: Vec<OpenMask>,
     sources: usize,
 }
 
 impl OpenMasks {
     /// Returns whether to walk the source of a node's mask. If so, follow that with [`close`](Self::close).
-    pub fn open(&mut self, index: u32) -> bool {
-        if let Some(first) = self.open.iter().position(|&(other, _)| other == index) {
-            self.open[first..].iter_mut().for_each(|(_, is_in_circle)| *is_in_circle = true);
+    pub fn open(&mut self, index: u32, is_in_subview: bool) -> bool {
+        if let Some(first) =
+            self.open.iter().position(|open| open.index == index && open.is_in_subview == is_in_subview)
+        {
+            self.open[first..].iter_mut().for_each(|open| open.is_in_circle = true);
             return false;
         }
         self.sources = if self.open.is_empty() { 1 } else { self.sources + 1 };
         let has_room = self.open.len() < MOST_LEVELS as usize && self.sources <= MOST_SOURCES;
         if has_room {
-            self.open.push((index, false));
+            self.open.push(OpenMask { index, is_in_subview, is_in_circle: false });
         }
         has_room
     }
 
     /// Returns whether what the walk found counts.
     pub fn close(&mut self) -> bool {
-        self.open.pop().is_some_and(|(_, is_in_circle)| !is_in_circle)
+        self.open.pop().is_some_and(|open| !open.is_in_circle)
     }
 }
 

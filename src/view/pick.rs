@@ -198,9 +198,10 @@ impl Picker<'_> {
         let (walker, shown) = (self.walker, self.walker.shown);
         let Some(source) = mask.source else {
             let own = shown.visual(index).zip(self.view.place(index, eye, Vec4::ONE, shown));
-            return own.is_some_and(|(visual, at)| self.hits(visual, &at));
+            let is_unseen_view = self.subview.is_some() && shown.modifier::<View>(index).is_some();
+            return !is_unseen_view && own.is_some_and(|(visual, at)| self.hits(visual, &at));
         };
-        if !self.masks.open(index) {
+        if !self.masks.open(index, self.subview.is_some()) {
             return false;
         }
         let found = masks::locate(source, self.view, self.screen, walker).and_then(|(top, view)| {
@@ -252,7 +253,9 @@ impl Visitor for Picker<'_> {
     }
 
     fn visit_repetition(&mut self, repetition: &Repetition) -> bool {
-        if self.hits(repetition.visual, &repetition.at) {
+        // A plane that repeats draws no views.
+        let is_view = self.walker.shown.modifier::<View>(repetition.index).is_some();
+        if !is_view && self.hits(repetition.visual, &repetition.at) {
             self.note_hit(repetition.index);
         }
         true

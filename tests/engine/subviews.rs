@@ -30,6 +30,27 @@ fn each_half_of_a_split_screen_picks_a_plane_where_it_draws_it() {
 }
 
 #[test]
+fn a_mask_by_a_view_that_shows_its_node_is_in_no_circle() {
+    let mut game = wide();
+    let scene = game.scene();
+    let view = scene.add_child(scene.hud(), View::new((40.0, 40.0)).at((160.0, 90.0)).visible(false));
+    let wall = scene.add(square(160.0, 90.0, 100.0).with(Mask::by(view)));
+    assert_eq!([170.0, 190.0].map(|x| scene.pick((x, 90.0))), [Some(wall), None]);
+    assert!(game.draw_stats().unwrap().quads > 0);
+}
+
+#[test]
+fn what_is_not_drawn_of_a_rope_or_in_a_repeating_plane_is_not_picked() {
+    let mut game = wide();
+    let scene = game.scene();
+    let rope = scene.add(Rope::new([(20.0, 20.0), (40.0, 20.0), (60.0, 20.0)], 10.0));
+    assert_eq!([18.0, 22.0, 58.0, 62.0].map(|x| scene.pick((x, 20.0))), [None, Some(rope), Some(rope), None]);
+    scene.add(Plane::ratio(1.0, 1.0).period_x(100.0).child(View::new((40.0, 40.0)).at((160.0, 90.0))));
+    game.step_frames(1).unwrap();
+    assert_eq!(game.scene().pick((160.0, 90.0)), None);
+}
+
+#[test]
 fn a_point_goes_through_a_view_that_is_turned_scaled_and_in_the_world() -> GameResult {
     let mut game = wide();
     let scene = game.scene();

@@ -77,7 +77,13 @@ impl Visual for Rope {
     }
 
     fn covers(&self, _: Vec2, point: Vec2) -> bool {
-        self.points.windows(2).any(|pair| super::is_near(point, [pair[0], pair[1]], self.width / 2.0))
+        let is_past = |end: Vec2, before: Vec2| (point - end).dot(end - before) > 0.0;
+        self.points.windows(2).enumerate().any(|(number, pair)| {
+            let (is_first, is_last) = (number == 0, number + 2 == self.points.len());
+            // The two ends are cut square.
+            let is_cut_off = (is_first && is_past(pair[0], pair[1])) || (is_last && is_past(pair[1], pair[0]));
+            !is_cut_off && super::is_near(point, [pair[0], pair[1]], self.width / 2.0)
+        })
     }
 
     fn reach(&self, anchor: Vec2) -> Option<Rect> {

@@ -151,7 +151,7 @@ impl<'a> Drawer<'a, '_> {
                 }
                 true
             }
-            Some(source) if self.buffers.masks.open(scope.index) => {
+            Some(source) if self.buffers.masks.open(scope.index, self.is_in_subview) => {
                 if let Some((top, view)) = masks::locate(source, self.view, &self.setting.screen, walker) {
                     walker.walk_alone(&view, top, walker.shown.node(top).tint(), true, &mut self.inner(&view));
                 }
