@@ -50,6 +50,8 @@ mod outlines;
 mod random_game;
 mod saves;
 mod screens;
+#[path = "../fixtures/seeded.rs"]
+mod seeded;
 mod skeletons;
 mod sound_headers;
 mod subviews;

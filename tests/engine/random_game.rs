@@ -10,6 +10,7 @@ use multiplane::{
 };
 
 use crate::collision_properties::hitbox;
+use crate::seeded::toggle;
 use crate::support::*;
 
 pub const SIZE: Vec2 = vec2(320.0, 480.0);
@@ -246,18 +247,18 @@ impl RandomGame {
     pub fn restyle(&mut self, scene: &mut Scene, id: NodeId, style: usize) {
         let other = self.any_node();
         match style {
-            0 => Self::toggle(scene, id, Flash::new(self.color())),
-            1 => Self::toggle(scene, id, self.material()),
-            2 => Self::toggle(scene, id, Gradient::linear((0.0, 0.0), (9.0, 9.0), [self.color(), self.color()])),
-            3 => Self::toggle(scene, id, Effects::new([Effect::blur(2.0), Effect::material(self.material())])),
-            4 => Self::toggle(scene, id, Mask::new()),
-            5 => Self::toggle(scene, id, Mask::by(other).inverted()),
-            6 => Self::toggle(scene, id, Layers::new(self.random.int(0..2) as u32)),
-            7 => Self::toggle(scene, id, Lighting::ambient(self.color())),
-            8 => Self::toggle(scene, id, Light::point(90.0).shadows(Group::ALL)),
-            9 => Self::toggle(scene, id, Unlit),
-            10 => Self::toggle(scene, id, View::new((50.0, 40.0)).follow(other).layers(Layers::ALL)),
-            _ => Self::toggle(scene, id, View::onto(&self.canvas).follow(other)),
+            0 => toggle(scene, id, Flash::new(self.color())),
+            1 => toggle(scene, id, self.material()),
+            2 => toggle(scene, id, Gradient::linear((0.0, 0.0), (9.0, 9.0), [self.color(), self.color()])),
+            3 => toggle(scene, id, Effects::new([Effect::blur(2.0), Effect::material(self.material())])),
+            4 => toggle(scene, id, Mask::new()),
+            5 => toggle(scene, id, Mask::by(other).inverted()),
+            6 => toggle(scene, id, Layers::new(self.random.int(0..2) as u32)),
+            7 => toggle(scene, id, Lighting::ambient(self.color())),
+            8 => toggle(scene, id, Light::point(90.0).shadows(Group::ALL)),
+            9 => toggle(scene, id, Unlit),
+            10 => toggle(scene, id, View::new((50.0, 40.0)).follow(other).layers(Layers::ALL)),
+            _ => toggle(scene, id, View::onto(&self.canvas).follow(other)),
         }
     }
 
@@ -338,12 +339,6 @@ impl RandomGame {
         }
     }
 
-    fn toggle<T: Part>(scene: &mut Scene, id: NodeId, part: T) {
-        if scene.remove_part::<T>(id).is_none() {
-            scene.insert_part(id, part);
-        }
-    }
-
     fn change_something(&mut self, scene: &mut Scene) {
         let (id, other) = (self.any_node(), self.any_node());
         let crowd = *self.random.choose(&self.crowds).unwrap();
@@ -361,25 +356,23 @@ impl RandomGame {
             4 => scene.set_z(id, self.random.int(-1..2)),
             5 => scene.teleport(id, self.place()),
             6 => _ = scene.run(id, self.action()),
-            7 if self.random.chance(0.3) => Self::toggle(scene, id, multiplane::Flex::row().gap(-9.0)),
-            7 if self.random.chance(0.1) => Self::toggle(scene, crowd, multiplane::Flex::grid(16)),
-            7 if self.random.chance(0.2) => Self::toggle(scene, id, multiplane::ScrollView::vertical((40.0, 30.0))),
-            7 if self.random.chance(0.2) => {
-                Self::toggle(scene, id, multiplane::TextField::new("Bee").size((40.0, 20.0)))
-            }
+            7 if self.random.chance(0.3) => toggle(scene, id, multiplane::Flex::row().gap(-9.0)),
+            7 if self.random.chance(0.1) => toggle(scene, crowd, multiplane::Flex::grid(16)),
+            7 if self.random.chance(0.2) => toggle(scene, id, multiplane::ScrollView::vertical((40.0, 30.0))),
+            7 if self.random.chance(0.2) => toggle(scene, id, multiplane::TextField::new("Bee").size((40.0, 20.0))),
             7 if self.random.chance(0.3) => {
-                Self::toggle(scene, id, multiplane::Interactive::new(|_, _, _| ()).draggable(true))
+                toggle(scene, id, multiplane::Interactive::new(|_, _, _| ()).draggable(true))
             }
-            7 if self.random.chance(0.2) => Self::toggle(scene, id, multiplane::FlowField::new(self.level)),
+            7 if self.random.chance(0.2) => toggle(scene, id, multiplane::FlowField::new(self.level)),
             7 => scene.stop_all(id),
-            8 => Self::toggle(scene, id, Clip::centered((30.0, 9.0))),
-            9 => Self::toggle(scene, id, Plane::ratio(0.5, 1.5)),
-            10 => Self::toggle(scene, id, Parallax::new().velocity((20.0, 0.0))),
-            11 => Self::toggle(scene, id, YSort::new()),
-            12 => Self::toggle(scene, id, self.collider()),
-            13 => Self::toggle(scene, id, self.sprite()),
-            14 => Self::toggle(scene, id, Shape::rect((9.0, 5.0))),
-            15 => Self::toggle(scene, id, Widget::button("", |_, _| ()).enabled(false).size((9.0, 9.0))),
+            8 => toggle(scene, id, Clip::centered((30.0, 9.0))),
+            9 => toggle(scene, id, Plane::ratio(0.5, 1.5)),
+            10 => toggle(scene, id, Parallax::new().velocity((20.0, 0.0))),
+            11 => toggle(scene, id, YSort::new()),
+            12 => toggle(scene, id, self.collider()),
+            13 => toggle(scene, id, self.sprite()),
+            14 => toggle(scene, id, Shape::rect((9.0, 5.0))),
+            15 => toggle(scene, id, Widget::button("", |_, _| ()).enabled(false).size((9.0, 9.0))),
             16 if scene.is_paused(id) => scene.resume(id),
             16 => scene.pause(id),
             17 => scene.camera.follow = Some(id).filter(|_| self.random.chance(0.5)),

@@ -4,6 +4,8 @@ use std::rc::Rc;
 use multiplane::prelude::*;
 use multiplane::{Headless, Image, Tile};
 
+pub use crate::seeded::seeds;
+
 /// A screen that keeps the contacts that began, and those that ended.
 #[derive(Default)]
 pub struct Witness {
@@ -84,11 +86,6 @@ impl Calls {
 pub fn assert_near(got: Vec2, expected: impl Into<Vec2>, tolerance: f32) {
     let expected = expected.into();
     assert!(got.abs_diff_eq(expected, tolerance), "{got} is not within {tolerance} of {expected}");
-}
-
-/// The seeds of a property test. `MULTIPLANE_SEEDS=N` runs N times as many.
-pub fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("MULTIPLANE_SEEDS").map_or(1, |factor| factor.parse().unwrap())
 }
 
 /// A game whose assets are a folder of `tests/fixtures`.
