@@ -26,9 +26,12 @@ mod platforms;
 #[path = "../fixtures/probe.rs"]
 mod probe;
 mod promises;
+mod random_picks;
 mod replay;
 mod replayed_bodies;
 mod screens;
+#[path = "../fixtures/seeded.rs"]
+mod seeded;
 mod sprites;
 mod stored;
 mod text;
@@ -91,6 +94,7 @@ fn drawing_cases() -> impl Iterator<Item = Case> {
         loading::CASES,
         pages::CASES,
         picking::CASES,
+        random_picks::CASES,
         text::CASES,
         promises::CASES,
         command_line::DRAWING,
