@@ -52,24 +52,29 @@ pub mod in_a_window {
             xdotool(&["key", "Return"])?;
             if has_frame(FRAME_OF_DIALOGUE).is_ok() { Err("it goes on".into()) } else { Ok(()) }
         })?;
-        xdotool(&["keydown", "w", "keydown", "space", "sleep", "2", "keydown", "a", "sleep", "1"])?;
-        xdotool(&["keyup", "w", "keyup", "a", "keyup", "space", "key", "F12"])?;
+        xdotool(&["keydown", "w", "keydown", "space"])?;
+        eventually("the flight", || Ok(std::fs::read_to_string(&printed)?.find("flown").ok_or("no bee has flown")?))?;
+        xdotool(&["keydown", "a", "sleep", "1", "keyup", "w", "keyup", "a", "keyup", "space", "key", "F12"])?;
         eventually("quitting", || Ok(window.game.try_wait()?.ok_or("it is still running")?))?;
 
         let printed = std::fs::read_to_string(printed)?;
-        assert!(printed.starts_with("flown: true\nstate: "), "{printed}");
+        assert!(printed.starts_with("flown\nstate: "), "{printed}");
         assert_eq!(String::from_utf8(game().args(["--headless", "--replay", "a.rec"]).output()?.stdout)?, printed);
         Ok(())
     }
 }
 
-/// The game, with a key that ends it and says whether a bee has left its start.
+/// The game, with a key that ends it. It says when a bee has left its start.
 pub fn game() -> GameResult {
     let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
     crate::hive::app().assets(assets).flags().run(|cx| {
-        cx.add_system("quit", Stage::Update, |cx, _| {
+        let mut has_flown = false;
+        cx.add_system("watch", Stage::Update, move |cx, _| {
+            if !has_flown && cx.scene.each::<FlowField>().any(|(_, bee, _)| bee.position.y > 420.0) {
+                has_flown = true;
+                println!("flown");
+            }
             if cx.input.pressed(Key::F12) {
-                println!("flown: {}", cx.scene.each::<FlowField>().any(|(_, bee, _)| bee.position.y > 420.0));
                 cx.quit();
             }
         });

@@ -65,16 +65,16 @@ async function slingshot(page) {
 async function hive(page) {
   const clickUntil = (what, [x, y], isDone) =>
     eventually(what, async () => (await isDone()) || (await page.mouse.click(x, y), await page.waitForTimeout(400), false));
-  const hasSpeech = async () => (await count(page, [100, 257, 200, 5], isHoney)) > 150;
-  await eventually("the title shows", async () => (await count(page, [160, 40, 160, 70], isHoney)) > 200);
-  await clickUntil("a new game is offered", [170, 136], async () => (await count(page, [180, 56, 120, 6], isHoney)) > 100);
-  await clickUntil("the queen speaks", [240, 168], hasSpeech);
+  const isBoard = async (area) => (await count(page, area, near([26, 16, 21]))) === area[2] * area[3];
+  const hasSpeech = async () => (await isBoard([200, 213, 80, 5])) && (await count(page, [10, 18, 85, 6], isHoney)) > 400;
+  await eventually("the title shows", async () => (await count(page, [160, 40, 160, 70], isHoney)) > 900);
+  await clickUntil("a new game is offered", [170, 136], () => isBoard([165, 66, 20, 28]));
+  await clickUntil("the queen speaks, under a full health bar", [240, 168], hasSpeech);
   await clickUntil("she has finished", [398, 238], async () => !(await hasSpeech()));
-  await eventually("the health bar is full", async () => (await count(page, [10, 18, 85, 6], isHoney)) > 300);
-  const bees = () => count(page, [436, 48, 10, 9], isHoney);
-  const atHome = await bees();
+  const northOfHome = () => count(page, [434, 30, 12, 23], ([red, , blue]) => red > 200 && blue < 120);
+  assert.equal(await northOfHome(), 0);
   await page.keyboard.down("w");
-  await eventually("the bee leaves home on the map", async () => (await bees()) < atHome);
+  await eventually("the bee leaves home on the map", async () => (await northOfHome()) > 0);
   await page.keyboard.up("w");
   await eventually("it is heard", () => page.evaluate("loudest > 0.01"));
 }
