@@ -6,3 +6,7 @@
 #[allow(warnings, clippy::all)]
 #[rustfmt::skip]
 mod v0_1;
+
+#[allow(warnings, clippy::all)]
+#[rustfmt::skip]
+mod v0_1_1;

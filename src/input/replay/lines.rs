@@ -152,8 +152,7 @@ mod tests {
     use super::*;
     use crate::input::Pad;
 
-    /// The lines that the recording in `tests/compat` lacks, since it is of format 1 and was made with no touch screen or
-    /// gamepad.
+    /// `tests/compat` shows only that these lines are read.
     #[test]
     fn touches_and_gamepads_keep_their_wording() {
         for (text, event) in [
