@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FRAMES = 90
-ILLUSTRATED = re.compile(r"\(images/pages/([\w-]+)\.png\)\n\n```rust,no_run\n(.*?)```", re.DOTALL)
+ILLUSTRATED = re.compile(r"\(images/pages/([\w-]+)\.png\)\n\n```rust,\w+\n(.*?)```", re.DOTALL)
 
 
 def link_arguments() -> list[str]:
