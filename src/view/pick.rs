@@ -6,7 +6,7 @@ use super::masks::{self, OpenMasks};
 use super::repeat::Repetition;
 use super::{Inherited, SceneView, Viewport, Visitor, Walker, look};
 use crate::base::geometry::Rect;
-use crate::scene::tree::{Adornment, Clip, NodeId, Part, Placement, Shield, Tree, Visual};
+use crate::scene::tree::{Adornment, Clip, NodeId, Part, Piece, Placement, Shield, Tree, Visual};
 use crate::scene::visual::{Portion, TileLayer};
 use crate::scene::{Mask, Scene, ScreenPlacement, View};
 
@@ -18,9 +18,15 @@ use crate::scene::{Mask, Scene, ScreenPlacement, View};
 /// where it has a tile, and a [`View`] where nothing that it shows does. Hidden nodes, and those with an opacity of 0,
 /// do not count.
 impl Scene {
-    /// The topmost node that is drawn at a point.
+    /// The topmost node that is drawn at a point. A scroll view counts all over its area, and a dialog wherever it dims the screen.
     pub fn pick(&mut self, point: impl Into<Vec2>) -> Option<NodeId> {
-        Some(self.topmost(point.into(), Roots::Both, &|_, index| Some(index))?.node)
+        let found = self.topmost(point.into(), Roots::Both, &|tree, mut index| {
+            while tree.parts.get::<Piece>(index).is_some_and(|piece| !piece.is_listed) {
+                index = tree.link(index).parent;
+            }
+            Some(index)
+        })?;
+        Some(found.node)
     }
 
     /// The topmost node with a part of one type that is drawn at a point, itself or through a descendant; unless a

@@ -171,12 +171,6 @@ fn away_from_edges<T: PartialEq>([x, y]: [u32; 2], mut look: impl FnMut(u32, u32
     around.into_iter().all(|(right, up)| look(x - 2 + right, y - 2 + up) == middle).then_some(middle)
 }
 
-/// A scroll view takes the pointer all over, by a clear child of the engine's.
-fn is_clear_piece(scene: &Scene, node: NodeId, owners: &HashMap<[u8; 4], NodeId>) -> bool {
-    let is_in_scroll_view = scene.parent(node).is_some_and(|parent| scene.part::<ScrollView>(parent).is_some());
-    is_in_scroll_view && !owners.values().any(|&owner| owner == node)
-}
-
 /// Odd seeds have a fixed step, and every third is pixel art.
 fn what_is_picked_in_a_random_scene_is_what_is_drawn() -> GameResult {
     let mut on_nodes = 0;
@@ -196,7 +190,8 @@ fn what_is_picked_in_a_random_scene_is_what_is_drawn() -> GameResult {
                 let Some(color) = away_from_edges(pixel, |x, y| at(&picture, x, y)) else { continue };
                 let pick = |x, y| scene.pick((x as f32 + 0.5, y as f32 + 0.5));
                 let Some(picked) = away_from_edges(pixel, pick) else { continue };
-                if picked.is_some_and(|node| is_clear_piece(scene, node, &owners)) {
+                // A scroll view is picked all over, where it draws nothing too.
+                if picked.is_some_and(|node| scene.part::<ScrollView>(node).is_some()) {
                     continue;
                 }
                 let drawn = owners.get(&color).copied();

@@ -120,7 +120,7 @@ impl Part for Adornment {
 /// Marks a child that the engine has added to show something of its parent, such as a scroll bar.
 #[derive(Debug)]
 pub(crate) struct Piece {
-    /// Whether [`Scene::children`](crate::Scene::children) gives it.
+    /// Whether [`Scene::children`](crate::Scene::children) and [`Scene::pick`](crate::Scene::pick) give it.
     pub is_listed: bool,
 }
 

@@ -1,5 +1,5 @@
 use multiplane::prelude::*;
-use multiplane::{Flex, Modal, Shield};
+use multiplane::{Flex, Modal, ScrollView, Shield, TextField};
 
 use super::{Log, Player, showing};
 use crate::support::*;
@@ -23,6 +23,20 @@ fn a_click_does_not_go_through_a_shield_and_nor_does_a_key() {
     game.scene()[shield].opacity = 0.0;
     game.click_at((160.0, 240.0));
     assert_eq!((log.take(), game.scene().pick_with::<Gem>((70.0, 240.0))), ("play delete".into(), Some(gem)));
+}
+
+#[test]
+fn a_pick_gives_the_games_node_and_not_what_the_engine_has_added_to_show_it() {
+    let (game, field, _) = &mut showing(|_| TextField::new("Bee").size((200.0, 40.0)).at((160.0, 420.0)));
+    let rows = [100.0, 400.0].map(|height| Sprite::solid((20.0, height)));
+    let view = game.add(ScrollView::vertical((200.0, 200.0)).children(rows).at((160.0, 200.0)));
+    game.frames(1);
+    let (on_text, on_back, beside_rows, on_thumb) = ((80.0, 420.0), (250.0, 420.0), (225.0, 200.0), (256.0, 290.0));
+    assert_eq!([on_text, on_back].map(|point| game.scene().pick(point)), [Some(*field); 2]);
+    assert_eq!([beside_rows, on_thumb].map(|point| game.scene().pick(point)), [Some(view); 2]);
+    assert_eq!(game.scene().pick((5.0, 5.0)), None);
+    let dialog = game.add(Sprite::solid((50.0, 50.0)).with(Modal::new()).at((160.0, 240.0)));
+    assert_eq!(game.scene().pick((5.0, 5.0)), Some(dialog));
 }
 
 #[test]
