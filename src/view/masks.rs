@@ -10,7 +10,8 @@ const MOST_SOURCES: usize = 1024;
 /// A mask whose source is being walked.
 struct OpenMask {
     index: u32,
-    /// A view shows no views, so a mask that is met again inside one that it is by is in no circle.
+    /// Whether the mask was met inside a `View`. A mask whose source is a view can be met a second time in what that view shows.
+    /// That is no circle, since a view shows no views and the walk ends there.
     is_in_subview: bool,
     is_in_circle: bool,
 }

@@ -152,7 +152,7 @@ mod tests {
     use super::*;
     use crate::input::Pad;
 
-    /// `tests/compat` shows only that these lines are read.
+    /// The recordings of `tests/compat` check that these lines are read. This checks that they are written the same way too.
     #[test]
     fn touches_and_gamepads_keep_their_wording() {
         for (text, event) in [

@@ -67,7 +67,8 @@ impl Scene {
     }
 
     /// The cell of a node's [`NavGrid`] or [`TileLayer`] that a point of the world is in, or would be in if the
-    /// cells went on that far. `None` is that the node has neither, or that the point has no place in its space.
+    /// cells went on that far. Returns `None` if the node has neither, or if the point is not finite in the node's space, as
+    /// when that has a scale of 0.
     pub fn cell_at(&self, grid: NodeId, point: impl Into<Vec2>) -> Option<IVec2> {
         let (cells, local) = (self.cells_of(grid)?, self.to_local(grid, point));
         local.is_finite().then(|| cells.cell_at(local))
